@@ -1,0 +1,28 @@
+/* Whole files and folders, with failures reported to the job. */
+#ifndef TRC_BASE_FILES_H
+#define TRC_BASE_FILES_H
+
+#include "base/array.h"
+
+/* Appends the file to `bytes`. Fails if it holds more than `limit`. */
+bool file_read_whole(struct job *job, const char *path, size_t limit, struct bytes *bytes);
+
+/* What follows the last separator. */
+const char *path_base_name(const char *path);
+
+/* Whether the path ends in this suffix, such as ".bin", in any letter case. */
+bool path_has_suffix(const char *path, const char *suffix);
+
+/* Makes the folder and any missing parents. */
+bool folder_make(struct job *job, const char *path);
+
+struct path_list {
+    char **items;
+    size_t count, capacity;
+};
+
+/* The paths in a folder, less hidden ones, sorted by name with numbers by value: 9 before 10. */
+bool folder_list(struct job *job, const char *folder, struct path_list *paths);
+void path_list_free(struct path_list *paths);
+
+#endif

@@ -1,0 +1,151 @@
+/*
+ * A trace being decoded: the meeting place of decoders, which add events to its batch, and of the
+ * sink, which is handed each full batch and knows no wire format.
+ */
+#ifndef TRC_DECODE_TRACE_H
+#define TRC_DECODE_TRACE_H
+
+#include "base/event.h"
+#include "base/message.h"
+#include "decode/trace_info.h"
+#include "input/program.h"
+
+/* What a sink wants its events to stand for. */
+enum layer {
+    LAYER_EVENTS,
+    /*
+     * Wire packets. `kind` is the packet's type and the arguments are its fields, led by
+     * TRC_KEY_TRACE_ID where there is one. `ticks` holds its offset, and TRC_HAS_TICKS is off.
+     */
+    LAYER_PACKETS
+};
+
+struct sink {
+    void (*consume)(struct sink *sink, const struct trc_event *events, size_t count);
+    /* Optional. A live source has no more for now; it is called at least every 100 ms. */
+    void (*idle)(struct sink *sink);
+    /* Optional. The input has ended, and the job has not failed. */
+    void (*finish)(struct sink *sink);
+    void (*destroy)(struct sink *sink);
+};
+
+struct trace_options {
+    /* From the user. */
+    const char *format;
+    uint64_t frequency;
+    bool tpiu;
+    bool has_trace_id;
+    unsigned trace_id;
+    /* "NAME=VALUE" for each --register, and for --etmcr, --etmidr and --etmccer. */
+    const char *const *registers;
+    size_t register_count;
+
+    /* From the command, which sets them as it opens its sink. */
+    enum layer layer;
+    bool any_order;    /* events need not be sorted by time */
+    bool skip_details; /* messages, and arguments outside the vocabulary, will not be looked at */
+};
+
+enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
+
+struct trace {
+    struct job *job;
+    struct trace_options options;
+    struct trace_info info;
+    struct trc_names names;
+    struct program *program; /* null when there are no symbols */
+
+    struct sink *sink;
+    /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */
+    struct sink *stage;
+
+    /* Of the events passed to the sink so far, the batch that it is consuming included. */
+    uint64_t event_count;
+    bool has_time;
+    uint64_t first_ticks, last_ticks;
+    uint64_t damage_count;
+
+    struct trc_event *next_event;
+    struct trc_arg *next_arg;
+    struct arena batch_memory;
+    struct trc_event events[BATCH_EVENTS];
+    struct trc_arg args[BATCH_ARGS + EVENT_MAX_ARGS];
+};
+
+/* Null when the job fails. The caller sets the sink, and destroys it. */
+struct trace *trace_new(struct job *job);
+void trace_free(struct trace *trace);
+
+/* Hands the batch on, and polls the host. Decoders need not call it; long loops check job_ok(). */
+void trace_deliver(struct trace *trace);
+/* Gives events straight to the sink. */
+void trace_pass(struct trace *trace, const struct trc_event *events, size_t count);
+
+/* Adds an event to the batch, and returns it zeroed. It may be filled in until the next is added.
+ */
+static ALWAYS_INLINE struct trc_event *trace_add_event(struct trace *trace, enum trc_source source,
+                                                       trc_name kind)
+{
+    if (UNLIKELY(trace->next_event == trace->events + BATCH_EVENTS ||
+                 trace->next_arg >= trace->args + BATCH_ARGS))
+        trace_deliver(trace);
+    struct trc_event *event = trace->next_event++;
+    *event = (struct trc_event){.args = trace->next_arg, .kind = kind, .source = (uint16_t)source};
+    return event;
+}
+
+static ALWAYS_INLINE void event_set_ticks(struct trc_event *event, uint64_t ticks)
+{
+    event->ticks = ticks;
+    event->flags |= TRC_HAS_TICKS;
+}
+
+static ALWAYS_INLINE void event_set_core(struct trc_event *event, unsigned core)
+{
+    event->core = (uint16_t)core;
+    event->flags |= TRC_HAS_CORE;
+}
+
+/* Adds to the newest event. Arguments beyond EVENT_MAX_ARGS are dropped. */
+static ALWAYS_INLINE void event_add_arg(struct trace *trace, struct trc_event *event,
+                                        struct trc_arg arg)
+{
+    if (LIKELY(event->arg_count < EVENT_MAX_ARGS)) {
+        *trace->next_arg++ = arg;
+        event->arg_count++;
+    }
+}
+
+/* For every type that is kept in `number`, signed ones included. */
+static ALWAYS_INLINE void event_add(struct trace *trace, struct trc_event *event, trc_name key,
+                                    enum trc_arg_type type, uint64_t number)
+{
+    event_add_arg(trace, event, (struct trc_arg){key, type, {number}});
+}
+
+/* These two copy the text. */
+void event_add_text(struct trace *trace, struct trc_event *event, trc_name key, const void *text,
+                    size_t length);
+/* Returns room for the format's values, which the caller fills in; null if there are none. */
+struct trc_arg *event_set_message(struct trace *trace, struct trc_event *event, const void *text,
+                                  size_t length, size_t value_count, unsigned word_bits);
+
+/* Adds a `damage` event, and warns of the first few. It has no time unless the caller sets one. */
+PRINTF_LIKE(4)
+struct trc_event *trace_add_damage(struct trace *trace, enum trc_source source, uint64_t offset,
+                                   const char *format, ...);
+
+/* Adds a `lost` event. `count` is 0 when unknown; `reason` may be null. */
+struct trc_event *trace_add_loss(struct trace *trace, enum trc_source source, uint64_t count,
+                                 const char *reason);
+
+/* Takes the trace's own clock rate, unless the user gave one. */
+void trace_set_frequency(struct trace *trace, uint64_t frequency);
+
+/* Sets or replaces a line of `trc info`. For text, give a name. */
+void trace_set_fact(struct trace *trace, const char *key, enum trc_arg_type type, uint64_t number);
+
+/* Warns why a stream is empty or noise, with the next step, and keeps that for `trc info`. */
+PRINTF_LIKE(2) void trace_diagnose(struct trace *trace, const char *format, ...);
+
+#endif

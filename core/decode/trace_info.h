@@ -1,0 +1,64 @@
+/* What a trace says of itself. Decoders fill it in as they learn; a zeroed field is unknown. */
+#ifndef TRC_DECODE_TRACE_INFO_H
+#define TRC_DECODE_TRACE_INFO_H
+
+#include "base/array.h"
+#include "trc/event.h"
+
+enum object_class {
+    OBJECT_OTHER,
+    OBJECT_TASK,
+    OBJECT_ISR,
+    OBJECT_QUEUE,
+    OBJECT_SEMAPHORE,
+    OBJECT_MUTEX,
+    OBJECT_TIMER,
+    OBJECT_EVENT_GROUP,
+    OBJECT_STREAM_BUFFER,
+    OBJECT_MESSAGE_BUFFER,
+    OBJECT_CLASS_COUNT
+};
+
+/* A kernel object as a snapshot's table shows it at the halt, or a stream's table at its start. */
+struct object_info {
+    trc_name name;
+    enum object_class type;
+    bool has_priority, has_count, has_owner;
+    int64_t priority;
+    uint64_t count; /* items in a queue or a semaphore */
+    trc_name owner; /* of a mutex; with `has_owner`, TRC_NO_NAME means that it is free */
+};
+
+struct trace_info {
+    const char *format; /* as --format spells it */
+    const char *title;  /* for people: "TraceRecorder RingBuffer" */
+    unsigned version;
+    bool has_byte_order, big_endian;
+    unsigned word_bits;
+    unsigned cores;
+    uint64_t frequency; /* set with trace_set_frequency() */
+
+    trc_name kernel;
+    bool low_priority_number_wins; /* as in ThreadX and Zephyr */
+    trc_name recorder_error;
+    /* Why a stream is empty or noise; set with trace_diagnose(). */
+    trc_name diagnosis;
+
+    bool is_snapshot;
+    bool wrapped;
+    bool stopped_when_full;
+    bool maybe_earlier_run;
+    bool has_address;
+    uint64_t address;                  /* of the recorder in the target */
+    uint64_t size;                     /* of the recorder, in bytes */
+    uint64_t buffer_size, buffer_used; /* of its event buffers, in bytes */
+
+    bool has_heap;
+    uint64_t heap_used, heap_peak, heap_size;
+
+    ARRAY_OF(struct object_info) objects;
+    /* Whatever else `trc info` should show; set with trace_set_fact(). */
+    ARRAY_OF(struct trc_arg) facts;
+};
+
+#endif

@@ -1,0 +1,98 @@
+/**
+ * @file What the library asks of the program that it runs in.
+ *
+ * The library never touches the standard streams, the terminal, signals or a debug probe. Every
+ * callback may be null, and is called on the thread that called the library.
+ *
+ * A callback reports through `*status`, which is TRC_CANCELLED on entry. One that is cut short, as
+ * by an exception in a ctypes callback, thus cancels the command without having to do anything.
+ */
+#ifndef TRC_HOST_H
+#define TRC_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "trc/status.h"
+
+enum trc_channel {
+    TRC_RESULTS = 0, /**< Standard output. */
+    TRC_MESSAGES = 1 /**< Standard error: warnings and progress. */
+};
+
+enum trc_style {
+    TRC_STYLE_TITLE = 0,
+    TRC_STYLE_QUIET = 1,
+    TRC_STYLE_CONTEXT = 2, /**< Tasks, interrupts and functions. */
+    TRC_STYLE_OBJECT = 3,
+    TRC_STYLE_ADDRESS = 4,
+    TRC_STYLE_FILE = 5,
+    TRC_STYLE_NOTICE = 6,
+    TRC_STYLE_PROBLEM = 7,
+    TRC_STYLE_COUNT = 8
+};
+
+/** Where output goes. The library zeroes it and sets `size`; the host fills in what it knows. */
+struct trc_display {
+    size_t size;
+    int results_on_terminal;
+    int messages_on_terminal; /**< Progress is shown only then. */
+    int colour;
+    int unicode;
+    int columns, rows; /**< 0 when unknown. */
+    /** The escape sequence that starts each style, or null for the library's own. */
+    const char *styles[TRC_STYLE_COUNT];
+};
+
+/** A place in the firmware. Its strings must stay valid until the next callback. */
+struct trc_symbol {
+    size_t size;
+    const char *name; /**< The function or variable, or null. */
+    const char *file; /**< Its source file, or null. */
+    uint64_t address; /**< Where `name` starts, without the Thumb bit. */
+    uint64_t length;  /**< Its size in bytes, or 0 when unknown. */
+    uint32_t line;
+};
+
+/** A part of the firmware's address space. */
+struct trc_section {
+    size_t size;
+    uint64_t address, length;
+    int writable;
+};
+
+struct trc_host {
+    size_t size; /**< sizeof(struct trc_host), so that the structure can grow. */
+    void *user;  /**< The first argument of every callback. */
+
+    /** Shows text. TRC_CLOSED ends the command quietly; TRC_IO_FAILED ends it with an error. */
+    void (*write)(void *user, int channel, const char *text, size_t length, int *status);
+    /** Called about every 50 ms during long work. TRC_DONE lets the work go on. */
+    void (*poll)(void *user, int *status);
+    void (*describe_display)(void *user, struct trc_display *display, int *status);
+
+    /**
+     * Reads the SOURCE `-`. `*length` is the room on entry and the bytes read on return: 0 when
+     * nothing came within `timeout_ms`. TRC_CLOSED is the end of the input.
+     */
+    void (*read_input)(void *user, void *bytes, size_t *length, int timeout_ms, int *status);
+
+    /** Hands the terminal to a full-screen view, or takes it back and restores it. */
+    void (*full_screen)(void *user, int on, int *status);
+    /** Gives a key that was pressed in a full-screen view, or 0. It does not wait. */
+    void (*read_key)(void *user, int *key, int *status);
+
+    /** Reads the target. A host that sets this makes the target the default SOURCE. */
+    void (*read_memory)(void *user, uint64_t address, void *bytes, size_t length, int *status);
+    /** Writes a 32-bit device register. Only `trc etb` does so. */
+    void (*write_register)(void *user, uint64_t address, uint32_t value, int *status);
+    /** Gives the target's pointer size in bytes and its byte order. */
+    void (*describe_target)(void *user, int *pointer_size, int *big_endian, int *status);
+
+    /** These three answer TRC_NOT_FOUND when they have nothing to give. */
+    void (*symbol_named)(void *user, const char *name, struct trc_symbol *symbol, int *status);
+    void (*symbol_at)(void *user, uint64_t address, struct trc_symbol *symbol, int *status);
+    void (*section)(void *user, size_t index, struct trc_section *section, int *status);
+};
+
+#endif

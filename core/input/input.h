@@ -1,0 +1,36 @@
+/* Bytes in order, from a file, a pipe, a connection or a serial port. */
+#ifndef TRC_INPUT_INPUT_H
+#define TRC_INPUT_INPUT_H
+
+#include "base/job.h"
+
+enum input_result {
+    INPUT_BYTES,
+    INPUT_SILENCE, /* nothing came for JOB_POLL_MS */
+    INPUT_GAP,     /* bytes are missing here, as after a reconnection */
+    INPUT_END      /* also when the job has failed */
+};
+
+struct input {
+    /* `*length` is the room on entry, and the bytes read on return. */
+    enum input_result (*read)(struct input *input, uint8_t *bytes, size_t *length);
+    void (*close)(struct input *input);
+    struct job *job;
+    uint64_t size;    /* in bytes, or 0 when unknown */
+    bool is_file;     /* it never waits, and opening it again gives the same bytes */
+    bool is_endless;  /* it ends only when the user stops it */
+    const char *flaw; /* why bytes were skipped, valid after INPUT_GAP */
+};
+
+struct input_options {
+    bool follow;
+    uint64_t baud;
+};
+
+/* Opens a SOURCE: a path, "-", "tcp:HOST:PORT" or a serial device. Null when the job fails. */
+struct input *input_open(struct job *job, const char *source, const struct input_options *options);
+
+/* Accepts null. */
+void input_close(struct input *input);
+
+#endif

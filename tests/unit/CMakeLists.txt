@@ -1,0 +1,26 @@
+# Each NAME_test.c is a cmocka program. Every other file here is support that any of them may use.
+find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+trc_sources(support .)
+set(tests ${support})
+list(FILTER tests INCLUDE REGEX "_test\\.c$")
+list(FILTER support EXCLUDE REGEX "_test\\.c$")
+
+add_library(trc_test_support STATIC ${support})
+target_include_directories(trc_test_support PUBLIC . SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
+target_compile_definitions(trc_test_support PUBLIC "TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\"")
+target_link_libraries(trc_test_support PUBLIC trc_objects "${CMOCKA_LIBRARY}")
+# So that a test can make any allocation fail.
+target_link_options(trc_test_support INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+foreach(source IN LISTS tests)
+    file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+    string(REGEX REPLACE "_test\\.c$" "" name "${name}")
+    string(MAKE_C_IDENTIFIER "${name}_test" program)
+    add_executable(${program} "${source}")
+    target_link_libraries(${program} PRIVATE trc_test_support)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    add_test(NAME "unit/${name}" COMMAND ${program})
+    set_tests_properties("unit/${name}" PROPERTIES TIMEOUT 300)
+endforeach()
