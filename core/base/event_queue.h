@@ -20,4 +20,14 @@ const struct trc_event *event_queue_front(const struct event_queue *queue);
 void event_queue_pop(struct event_queue *queue);
 void event_queue_free(struct event_queue *queue);
 
+/* A walk from the oldest event to the newest. The queue must not be popped meanwhile. */
+struct event_walk {
+    struct event_block *block;
+    size_t offset;
+};
+
+struct event_walk event_queue_walk(const struct event_queue *queue);
+/* Null after the newest. */
+const struct trc_event *event_walk_next(struct event_walk *walk);
+
 #endif

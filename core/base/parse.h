@@ -4,6 +4,12 @@
 
 #include "base/common.h"
 
+/* tolower() would depend on the host's locale. */
+static inline int ascii_lower(int character)
+{
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
 /* 0 to 15, or -1. */
 int hex_digit_value(int character);
 

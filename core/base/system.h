@@ -7,12 +7,19 @@
 
 #include "base/common.h"
 
+#ifdef _WIN32
+#define SYSTEM_PATH_SEPARATORS "/\\"
+#else
+#define SYSTEM_PATH_SEPARATORS "/"
+#endif
+
 struct system_text {
     char text[160];
 };
 
 struct system_text system_error_text(int error);
 bool system_error_is_exists(int error);
+bool system_error_is_unknown_host(int error);
 
 uint64_t system_monotonic_ms(void);
 void system_sleep_ms(unsigned ms);
@@ -28,6 +35,8 @@ bool system_same_file(const char *a, const char *b);
 int system_rename(const char *from, const char *to, bool replace);
 /* Removes a file, or an empty folder. */
 int system_remove(const char *path);
+/* Adds to a file, which it creates if need be: all of the bytes, or none. */
+int system_append(const char *path, const void *bytes, size_t length);
 int system_make_folder(const char *path);
 /* Calls `visit` with the name of each entry but "." and "..", in any order, while it returns true.
  */

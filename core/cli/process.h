@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A captured program that is silent for this long is ended. */
+enum { PROCESS_TIMEOUT_MS = 30000 };
+
 /* The path of a program on PATH, or of `name` itself if it has a folder; free() it. Or null. */
 char *process_find(const char *name);
 

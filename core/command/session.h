@@ -17,4 +17,7 @@ struct trc_session {
     struct session_memory *target_memory;
 };
 
+/* Keeps how the job stands, for trc_session_status() and trc_session_error(). */
+void session_note_outcome(struct trc_session *session, const struct job *job);
+
 #endif

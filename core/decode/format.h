@@ -12,6 +12,8 @@ struct decoder {
     void (*feed)(struct decoder *decoder, const uint8_t *bytes, size_t length);
     /* Optional. The source has gone silent: release what waits for later bytes. */
     void (*flush)(struct decoder *decoder);
+    /* Optional. A live source trickles with no silence: release what is held only to be checked. */
+    void (*hurry)(struct decoder *decoder);
     /* Optional. Bytes are missing here: release what is whole, drop the rest, and find step again.
      */
     void (*gap)(struct decoder *decoder);
@@ -72,5 +74,9 @@ struct format {
 extern const struct format *const formats[];
 
 const struct format *format_named(const char *name);
+
+/* The stream format that is surest of these first bytes, or null. */
+const struct format *format_detect(const uint8_t *head, size_t length, bool more_may_come,
+                                   enum match *match);
 
 #endif

@@ -33,6 +33,7 @@ struct recorder_search {
     bool saw_too_large;
     struct recorder_image found;
     struct recorder_image doubtful; /* the first that was sound but for its end marker */
+    bool doubtful_is_measured;      /* it has a whole header, so it outranks one that has not */
 };
 
 /* Returns true once `found` is a whole recorder. Only that much of the input is kept. */

@@ -29,6 +29,9 @@ struct sink {
     void (*destroy)(struct sink *sink);
 };
 
+/* The `destroy` of a sink that is the first member of its only allocation. */
+void sink_free(struct sink *sink);
+
 struct trace_options {
     /* From the user. */
     const char *format;
@@ -44,6 +47,11 @@ struct trace_options {
     enum layer layer;
     bool any_order;    /* events need not be sorted by time */
     bool skip_details; /* messages, and arguments outside the vocabulary, will not be looked at */
+    bool untimed;      /* times will not be looked at, so no event need wait for one */
+    bool raw_ports;    /* ITM ports give their writes, even those that hold PSF */
+    bool accepts_text; /* a stream of plain text is read as the writes of ITM port 0 */
+    bool has_port;     /* of ITM events, only overflows, damage and writes to `port` are wanted */
+    unsigned port;
 };
 
 enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };

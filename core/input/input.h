@@ -4,6 +4,9 @@
 
 #include "base/job.h"
 
+/* How often a growing file is looked at. */
+enum { INPUT_FOLLOW_MS = 10 };
+
 enum input_result {
     INPUT_BYTES,
     INPUT_SILENCE, /* nothing came for JOB_POLL_MS */
@@ -19,7 +22,10 @@ struct input {
     uint64_t size;    /* in bytes, or 0 when unknown */
     bool is_file;     /* it never waits, and opening it again gives the same bytes */
     bool is_endless;  /* it ends only when the user stops it */
-    const char *flaw; /* why bytes were skipped, valid after INPUT_GAP */
+    bool is_packed;   /* its bytes were unpacked, and only its end tells whether they were sound */
+    bool has_address; /* the latest bytes were at their offset plus `address_bias` in the target */
+    uint64_t address_bias;
+    char flaw[200]; /* what was wrong with the packing, or "" */
 };
 
 struct input_options {
@@ -29,6 +35,9 @@ struct input_options {
 
 /* Opens a SOURCE: a path, "-", "tcp:HOST:PORT" or a serial device. Null when the job fails. */
 struct input *input_open(struct job *job, const char *source, const struct input_options *options);
+
+/* A connection that is made again whenever it drops. `address` is HOST:PORT. */
+struct input *input_open_tcp(struct job *job, const char *address);
 
 /* Accepts null. */
 void input_close(struct input *input);

@@ -39,6 +39,10 @@ struct arguments {
     struct arena *memory;
 };
 
+/* The option that a word such as "--last=5" or "-o" names, or null. */
+const struct option *option_spelled(const struct option *const lists[MAX_OPTION_LISTS],
+                                    const char *word);
+
 /* Options go anywhere, as "--name VALUE" or "--name=VALUE", until "--". `argv` is copied. */
 bool arguments_parse(struct job *job, struct arguments *arguments,
                      const struct option *const lists[MAX_OPTION_LISTS], int argc,

@@ -1,0 +1,87 @@
+#include "base/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* For `value` below `divisor`: long multiplication, a bit at a time, that keeps only the remainder.
+ */
+static uint64_t scale_fraction(uint64_t value, uint64_t multiplier, uint64_t divisor)
+{
+    uint64_t quotient = 0;
+    uint64_t remainder = 0;
+    for (int bit = 63; bit >= 0; bit--) {
+        bool carry = remainder >= divisor - remainder;
+        remainder += remainder - (carry ? divisor : 0);
+        quotient += quotient + carry;
+        if (multiplier >> bit & 1) {
+            carry = remainder >= divisor - value;
+            remainder += value - (carry ? divisor : 0);
+            quotient += carry;
+        }
+    }
+    return quotient;
+}
+
+uint64_t scale_exactly(uint64_t value, uint64_t multiplier, uint64_t divisor)
+{
+    uint64_t result;
+    if (LIKELY(!__builtin_mul_overflow(value, multiplier, &result)))
+        return result / divisor;
+
+    uint64_t fraction;
+    if (__builtin_mul_overflow(value % divisor, multiplier, &fraction))
+        fraction = scale_fraction(value % divisor, multiplier, divisor);
+    else
+        fraction /= divisor;
+    if (__builtin_mul_overflow(value / divisor, multiplier, &result) ||
+        __builtin_add_overflow(result, fraction, &result))
+        return UINT64_MAX;
+    return result;
+}
+
+struct short_text duration_text(uint64_t ticks, uint64_t frequency)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    struct short_text result;
+    if (!frequency) {
+        snprintf(result.text, sizeof result.text, "%" PRIu64 " tick%s", ticks,
+                 ticks == 1 ? "" : "s");
+        return result;
+    }
+    uint64_t ns = ticks_to_ns(ticks, frequency);
+    uint64_t scale = 1;
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && ns / scale >= 1000; unit++)
+        scale *= 1000;
+
+    uint64_t whole = ns / scale;
+    unsigned hundredths = (unsigned)(ns % scale * 100 / scale);
+    if (!unit || whole >= 100)
+        snprintf(result.text, sizeof result.text, "%" PRIu64 " %s", whole, units[unit]);
+    else if (whole >= 10)
+        snprintf(result.text, sizeof result.text, "%" PRIu64 ".%u %s", whole, hundredths / 10,
+                 units[unit]);
+    else
+        snprintf(result.text, sizeof result.text, "%" PRIu64 ".%02u %s", whole, hundredths,
+                 units[unit]);
+    return result;
+}
+
+struct short_text frequency_text(uint64_t frequency)
+{
+    static const char *const units[] = {"Hz", "kHz", "MHz", "GHz"};
+    uint64_t scale = 1;
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && frequency / scale >= 1000; unit++)
+        scale *= 1000;
+
+    struct short_text result;
+    size_t end = (size_t)snprintf(result.text, sizeof result.text, "%" PRIu64 ".%09" PRIu64,
+                                  frequency / scale, frequency % scale * (NS_PER_SECOND / scale));
+    while (result.text[end - 1] == '0')
+        end--;
+    end -= result.text[end - 1] == '.';
+    snprintf(result.text + end, sizeof result.text - end, " %s", units[unit]);
+    return result;
+}

@@ -1,0 +1,175 @@
+#include "command/line/arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "command/line/suggestion.h"
+
+static const char *const examples[] = {
+    [OPTION_NUMBER] = "a whole number, such as 20 or 0x2000_0000",
+    [OPTION_SIZE] = "a size, such as 4096 or 64K",
+    [OPTION_FREQUENCY] = "a whole rate in Hz, such as 168000000, 168M or 32.768kHz",
+    [OPTION_SPAN] = "a time with its unit, such as 1.5ms, -200us or 300ticks",
+};
+
+const struct option *option_spelled(const struct option *const lists[MAX_OPTION_LISTS],
+                                    const char *word)
+{
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < MAX_OPTION_LISTS && word[0] == '-'; i++) {
+        for (const struct option *option = lists[i]; option && option->name; option++) {
+            bool is_long = word[1] == '-' && length == strlen(option->name) + 2 &&
+                           !strncmp(word + 2, option->name, length - 2);
+            if (is_long || (option->letter && word[1] == option->letter &&
+                            (!word[2] || option->type != OPTION_FLAG)))
+                return option;
+        }
+    }
+    return NULL;
+}
+
+static bool refuse_unknown(struct job *job, const struct option *const lists[MAX_OPTION_LISTS],
+                           const char *word)
+{
+    struct suggestion suggestion = suggestion_for(word + strspn(word, "-"));
+    for (size_t i = 0; i < MAX_OPTION_LISTS; i++) {
+        for (const struct option *option = lists[i]; option && option->name; option++)
+            suggestion_offer(&suggestion, option->name);
+    }
+    if (suggestion.best)
+        return job_fail(job, TRC_BAD_USAGE, "unknown option %s; did you mean --%s?", word,
+                        suggestion.best);
+    return job_fail(job, TRC_BAD_USAGE, "unknown option %s; --help lists them", word);
+}
+
+static bool convert(struct given_option *given)
+{
+    switch (given->option->type) {
+    case OPTION_NUMBER:
+        return parse_number(given->text, &given->number);
+    case OPTION_SIZE:
+        return parse_size(given->text, &given->number);
+    case OPTION_FREQUENCY:
+        return parse_frequency(given->text, &given->number);
+    case OPTION_SPAN:
+        return parse_span(given->text, &given->span);
+    default:
+        return true;
+    }
+}
+
+static const char *keep(struct job *job, struct arguments *arguments, const char *word)
+{
+    return arena_copy_text(job, arguments->memory, word, strlen(word));
+}
+
+static bool add_option(struct job *job, struct arguments *arguments, const struct option *option,
+                       const char *value)
+{
+    if (option->type == OPTION_FLAG && value)
+        return job_fail(job, TRC_BAD_USAGE, "--%s takes no value", option->name);
+    if (option->type != OPTION_FLAG && !value)
+        return job_fail(job, TRC_BAD_USAGE, "--%s needs a value: --%s %s", option->name,
+                        option->name, option->value_name);
+    struct given_option given = {.option = option,
+                                 .text = keep(job, arguments, value ? value : "")};
+    if (given.text && !convert(&given))
+        return job_fail(job, TRC_BAD_USAGE, "--%s needs %s, not '%s'", option->name,
+                        examples[option->type], value);
+    struct given_option *slot = given.text ? ARRAY_PUSH(job, &arguments->options) : NULL;
+    if (slot)
+        *slot = given;
+    return slot;
+}
+
+static void add_operand(struct job *job, struct arguments *arguments, const char *word)
+{
+    const char *copy = keep(job, arguments, word);
+    const char **slot = copy ? ARRAY_PUSH(job, &arguments->operands) : NULL;
+    if (slot)
+        *slot = copy;
+}
+
+/* The value in "--name=VALUE" or "-nVALUE", or null. */
+static const char *attached_value(const char *word)
+{
+    if (word[1] != '-')
+        return word[2] ? word + 2 : NULL;
+    const char *equals = strchr(word, '=');
+    return equals ? equals + 1 : NULL;
+}
+
+bool arguments_parse(struct job *job, struct arguments *arguments,
+                     const struct option *const lists[MAX_OPTION_LISTS], int argc,
+                     const char *const *argv)
+{
+    *arguments = (struct arguments){.memory = job_alloc(job, 1, sizeof(struct arena))};
+    bool takes_options = true;
+    for (int i = 0; i < argc && arguments->memory && job_ok(job); i++) {
+        const char *word = argv[i];
+        if (!takes_options || word[0] != '-' || !word[1]) {
+            add_operand(job, arguments, word);
+        } else if (!strcmp(word, "--")) {
+            takes_options = false;
+        } else {
+            const struct option *option = option_spelled(lists, word);
+            if (!option)
+                return refuse_unknown(job, lists, word);
+            const char *value = attached_value(word);
+            if (!value && option->type != OPTION_FLAG && i + 1 < argc)
+                value = argv[++i];
+            add_option(job, arguments, option, value);
+        }
+    }
+    return job_ok(job);
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    if (arguments->memory)
+        arena_free(arguments->memory);
+    free(arguments->memory);
+    free(arguments->options.items);
+    free(arguments->operands.items);
+    *arguments = (struct arguments){0};
+}
+
+const struct given_option *arguments_find(const struct arguments *arguments, const char *name)
+{
+    for (size_t i = arguments->options.count; i--;) {
+        if (!strcmp(arguments->options.items[i].option->name, name))
+            return &arguments->options.items[i];
+    }
+    return NULL;
+}
+
+bool arguments_have(const struct arguments *arguments, const char *name)
+{
+    return arguments_find(arguments, name);
+}
+
+const char *arguments_text(const struct arguments *arguments, const char *name)
+{
+    const struct given_option *given = arguments_find(arguments, name);
+    return given ? given->text : NULL;
+}
+
+uint64_t arguments_number(const struct arguments *arguments, const char *name, uint64_t absent)
+{
+    const struct given_option *given = arguments_find(arguments, name);
+    return given ? given->number : absent;
+}
+
+const char *const *arguments_all(struct job *job, struct arguments *arguments, const char *name,
+                                 size_t *count)
+{
+    const char **values =
+        arena_take(job, arguments->memory, arguments->options.count * sizeof *values);
+    *count = 0;
+    for (size_t i = 0; values && i < arguments->options.count; i++) {
+        if (!strcmp(arguments->options.items[i].option->name, name))
+            values[(*count)++] = arguments->options.items[i].text;
+    }
+    return values;
+}

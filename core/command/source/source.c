@@ -1,0 +1,195 @@
+#include "command/source/source.h"
+
+#include <stdlib.h>
+
+#include "command/source/stream.h"
+#include "input/unpack.h"
+
+/* Small enough to stay in the processor's cache between the read and the decoder. */
+#define PIECE_SIZE (128 * KIB)
+
+/* How far a file is searched for a recorder, by how much its start looks like a stream. */
+static const uint64_t search_limits[] = {
+    [MATCH_NO] = UINT64_MAX,
+    [MATCH_LAST_RESORT] = UINT64_MAX,
+    [MATCH_PLAUSIBLE] = 64 * MIB,
+    [MATCH_STRUCTURE] = 2 * MIB,
+    [MATCH_MAGIC] = 0,
+};
+
+struct reader {
+    struct job *job;
+    struct input *input;
+    uint8_t *piece;
+    size_t length;
+    uint64_t total;
+};
+
+static bool reader_open(struct reader *reader, struct job *job, const char *source,
+                        const struct input_options *options)
+{
+    *reader =
+        (struct reader){.job = job, .input = input_unpacked(input_open(job, source, options))};
+    if (reader->input)
+        reader->piece = job_alloc(job, PIECE_SIZE, 1);
+    return reader->input && reader->piece;
+}
+
+static enum input_result reader_next(struct reader *reader)
+{
+    reader->length = 0;
+    if (!job_continue(reader->job) || reader->job->stop_reading)
+        return INPUT_END;
+    reader->length = PIECE_SIZE;
+    enum input_result result = reader->input->read(reader->input, reader->piece, &reader->length);
+    reader->total += reader->length;
+    return result;
+}
+
+static void reader_close(struct reader *reader)
+{
+    input_close(reader->input);
+    free(reader->piece);
+    *reader = (struct reader){0};
+}
+
+/* Gives the place of a recorder that was just found, then reads on to learn if its packing was
+ * sound. */
+static void note_recorder(struct reader *reader, const struct recorder_image *image,
+                          struct trace_info *info)
+{
+    if (reader->input->has_address) {
+        info->has_address = true;
+        info->address = image->offset + reader->input->address_bias - image->extent.lead;
+    }
+    while (reader->input->is_packed && reader_next(reader) != INPUT_END)
+        continue;
+}
+
+static bool search_for_recorder(struct reader *reader, struct recorder_search *search,
+                                bool may_be_stream)
+{
+    enum match match = MATCH_NO;
+    while (reader->total <= search_limits[match] && reader_next(reader) != INPUT_END) {
+        if (may_be_stream && reader->total == reader->length)
+            format_detect(reader->piece, reader->length, false, &match);
+        if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))
+            return true;
+    }
+    if (match < MATCH_STRUCTURE && recorder_search_finish(search))
+        return job_ok(reader->job);
+    if (search->saw_too_large && match < MATCH_STRUCTURE)
+        job_fail(reader->job, TRC_BAD_INPUT,
+                 "the recorder claims more than the limit of %zu MiB; its header is probably "
+                 "overwritten",
+                 RECORDER_MAX_SIZE / MIB);
+    return false;
+}
+
+bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image)
+{
+    struct reader reader;
+    struct recorder_search search = {.job = job};
+    *image = (struct recorder_image){0};
+    if (reader_open(&reader, job, source, &(struct input_options){0}) &&
+        search_for_recorder(&reader, &search, false)) {
+        note_recorder(&reader, &search.found, &(struct trace_info){0});
+        if (reader.input->flaw[0])
+            job_warn(job, "%s: %s", source, reader.input->flaw);
+        *image = search.found;
+        search.found = (struct recorder_image){0};
+    }
+    recorder_search_free(&search);
+    reader_close(&reader);
+    return image->format;
+}
+
+static bool decode_dump(struct reader *reader, struct trace *trace, const struct format *only)
+{
+    struct recorder_search search = {.job = trace->job, .only = only};
+    bool found = search_for_recorder(reader, &search, !only);
+    if (found && format_suits_sink(search.found.format, trace)) {
+        note_recorder(reader, &search.found, &trace->info);
+        recorder_image_decode(&search.found, trace);
+    }
+    recorder_search_free(&search);
+    return found;
+}
+
+static void decode_stream(struct reader *reader, struct invocation *invocation)
+{
+    const struct input *input = reader->input;
+    struct job *job = &invocation->job;
+    struct stream stream;
+    stream_begin(&stream, invocation,
+                 input->is_file      ? STREAM_FILE
+                 : input->is_endless ? STREAM_LIVE
+                                     : STREAM_PIPE);
+    job->reading_live = !input->is_file;
+    for (enum input_result result;
+         stream_wants_more(&stream) && (result = reader_next(reader)) != INPUT_END;) {
+        if (result == INPUT_SILENCE)
+            stream_fall_silent(&stream);
+        else if (result == INPUT_GAP)
+            stream_skip(&stream, 0);
+        else
+            stream_feed(&stream, reader->piece, reader->length);
+        if (input->is_file)
+            job_progress(job, reader->total, input->size);
+    }
+    job->reading_live = false;
+    if (!stream_wants_more(&stream))
+        note_recorder(reader, &stream.search.found, &invocation->trace->info);
+    stream_end(&stream);
+}
+
+void source_read_input(struct invocation *invocation, const char *source)
+{
+    struct job *job = &invocation->job;
+    struct trace *trace = invocation->trace;
+    const struct format *forced =
+        trace->options.format ? format_named(trace->options.format) : NULL;
+    const struct input_options options = {
+        .follow = arguments_have(&invocation->arguments, "follow"),
+        .baud = arguments_number(&invocation->arguments, "baud", 0),
+    };
+    struct reader reader;
+    bool is_open = reader_open(&reader, job, source, &options);
+    bool is_dump = false;
+    if (is_open && forced && forced->start_marker && !reader.input->is_endless) {
+        is_dump =
+            decode_dump(&reader, trace, forced) ||
+            job_fail(job, TRC_BAD_INPUT,
+                     "%s holds no %s recorder; leave --format out to have its format detected",
+                     source, forced->name);
+    } else if (is_open && !forced && reader.input->is_file) {
+        is_dump = decode_dump(&reader, trace, NULL);
+        if (!is_dump) {
+            reader_close(&reader);
+            is_open = job_ok(job) && reader_open(&reader, job, source, &options);
+        }
+    }
+    if (is_open && !is_dump && job_ok(job))
+        decode_stream(&reader, invocation);
+    if (is_open && reader.input->flaw[0])
+        trace_add_damage(trace, TRC_FROM_INPUT, reader.total, "%s", reader.input->flaw);
+    reader_close(&reader);
+}
+
+void source_read(struct invocation *invocation)
+{
+    for (const struct source_kind *const *kind = source_kinds; *kind && job_ok(&invocation->job);
+         kind++) {
+        if ((*kind)->accepts(invocation)) {
+            (*kind)->read(invocation);
+            return;
+        }
+    }
+    const struct arguments *arguments = &invocation->arguments;
+    if (arguments->operands.count == 1 && job_ok(&invocation->job))
+        source_read_input(invocation, arguments->operands.items[0]);
+    else
+        job_fail(&invocation->job, TRC_BAD_USAGE,
+                 "name one trace to read, as in `trc %s dump.bin`; '-' is the standard input",
+                 invocation->command->name);
+}

@@ -1,0 +1,174 @@
+#include "command/source/stream.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/system.h"
+
+/* With the 50 ms that make a silence, output follows its bytes within 100 ms. */
+enum { HURRY_MS = 30 };
+
+/* How long and how much of a pipe that looks like no stream is held, in case it is a dump. */
+enum { PATIENCE_MS = 1000 };
+#define MAX_HELD (16 * MIB)
+
+/* A pipe that brings this much before the first hurry is a file being poured in. */
+#define POURED (256 * KIB)
+
+enum occasion { MORE_CAME, TIME_PASSED, FELL_SILENT, ENDED };
+
+bool format_suits_sink(const struct format *format, struct trace *trace)
+{
+    return trace->options.layer != LAYER_PACKETS || format->has_packets ||
+           job_fail(
+               trace->job, TRC_BAD_USAGE,
+               "this is a %s trace, which has no packets to list; `trc events` shows what is in it",
+               format->name);
+}
+
+static void start_decoder(struct stream *stream, const struct format *format)
+{
+    struct trace *trace = stream->invocation->trace;
+    if (!format || !format->open) {
+        job_fail(trace->job, TRC_BAD_INPUT,
+                 format ? "a recorder in memory cannot be read as a live stream; name a dump of it"
+                        : "the input is in no format that trc knows");
+        return;
+    }
+    if (!format_suits_sink(format, trace))
+        return;
+    trace->info.format = format->name;
+    stream->decoder = format->open(trace);
+    if (stream->decoder && stream->held.count)
+        stream->decoder->feed(stream->decoder, stream->held.items, stream->held.count);
+    free(stream->held.items);
+    stream->held = (struct bytes){0};
+}
+
+static bool should_wait(const struct stream *stream, enum match match, enum occasion occasion)
+{
+    if (occasion == ENDED || match == MATCH_MAGIC || stream->held.count >= MAX_HELD)
+        return false;
+    if (!stream->held.count || match == MATCH_TOO_SHORT)
+        return true;
+    if (!stream->searching)
+        return occasion == MORE_CAME && stream->held.count < FORMAT_HEAD_SIZE;
+    if (occasion == MORE_CAME || recorder_search_has_candidate(&stream->search))
+        return true;
+    if (match >= MATCH_PLAUSIBLE)
+        return occasion == TIME_PASSED && stream->held.count >= POURED && match == MATCH_PLAUSIBLE;
+    return system_monotonic_ms() - stream->held_since_ms < PATIENCE_MS;
+}
+
+static void choose_format(struct stream *stream, enum occasion occasion)
+{
+    static const uint8_t nothing[1];
+    if (stream->decoder || !stream_wants_more(stream) || !job_ok(&stream->invocation->job))
+        return;
+    enum match match = MATCH_NO;
+    const struct format *format = format_detect(stream->held.count ? stream->held.items : nothing,
+                                                stream->held.count, occasion != ENDED, &match);
+    if (should_wait(stream, match, occasion))
+        return;
+    if (match >= MATCH_STRUCTURE)
+        stream->searching = false;
+    if (!(stream->searching && occasion == ENDED && recorder_search_finish(&stream->search)))
+        start_decoder(stream, format);
+}
+
+void stream_begin(struct stream *stream, struct invocation *invocation, enum stream_origin origin)
+{
+    const char *forced = invocation->trace->options.format;
+    *stream = (struct stream){.invocation = invocation,
+                              .origin = origin,
+                              .searching = origin == STREAM_PIPE && !forced,
+                              .search.job = &invocation->job};
+    if (forced)
+        start_decoder(stream, format_named(forced));
+}
+
+static void show_what_is_ready(struct stream *stream)
+{
+    struct trace *trace = stream->invocation->trace;
+    trace_deliver(trace);
+    if (trace->sink && trace->sink->idle && job_ok(trace->job))
+        trace->sink->idle(trace->sink);
+    writer_flush(&stream->invocation->out);
+    stream->next_hurry_ms = system_monotonic_ms() + HURRY_MS;
+}
+
+static void hurry_if_due(struct stream *stream)
+{
+    if (stream->origin == STREAM_FILE || system_monotonic_ms() < stream->next_hurry_ms)
+        return;
+    choose_format(stream, TIME_PASSED);
+    if (stream->decoder && stream->decoder->hurry && job_ok(&stream->invocation->job))
+        stream->decoder->hurry(stream->decoder);
+    show_what_is_ready(stream);
+}
+
+void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length)
+{
+    struct trace *trace = stream->invocation->trace;
+    if (!length || !job_ok(trace->job))
+        return;
+    /* Once real events are out, it is too late to take the input for a dump. */
+    stream->searching &= trace->event_count <= trace->damage_count;
+    if (stream->searching && recorder_search_feed(&stream->search, bytes, length))
+        return;
+    if (stream->decoder) {
+        stream->decoder->feed(stream->decoder, bytes, length);
+    } else {
+        if (!stream->held.count) {
+            stream->held_since_ms = system_monotonic_ms();
+            stream->next_hurry_ms = stream->held_since_ms + HURRY_MS;
+        }
+        bytes_append(trace->job, &stream->held, bytes, length);
+        choose_format(stream, MORE_CAME);
+    }
+    hurry_if_due(stream);
+}
+
+void stream_fall_silent(struct stream *stream)
+{
+    choose_format(stream, FELL_SILENT);
+    if (stream->decoder && stream->decoder->flush && job_ok(&stream->invocation->job))
+        stream->decoder->flush(stream->decoder);
+    show_what_is_ready(stream);
+}
+
+void stream_skip(struct stream *stream, uint64_t length)
+{
+    struct trace *trace = stream->invocation->trace;
+    choose_format(stream, FELL_SILENT);
+    stream->held.count = 0;
+    if (stream->decoder && stream->decoder->gap && job_ok(trace->job))
+        stream->decoder->gap(stream->decoder);
+
+    char reason[80] = "the input was interrupted";
+    if (length)
+        snprintf(reason, sizeof reason, "%" PRIu64 " bytes of input were dropped", length);
+    job_warn(trace->job, "%s", reason);
+    if (trace->options.layer == LAYER_EVENTS)
+        trace_add_loss(trace, TRC_FROM_INPUT, 0, reason);
+}
+
+void stream_end(struct stream *stream)
+{
+    struct trace *trace = stream->invocation->trace;
+    choose_format(stream, ENDED);
+    if (stream->decoder && stream_wants_more(stream) && job_ok(trace->job))
+        stream->decoder->finish(stream->decoder);
+    if (stream->decoder) {
+        trace_deliver(trace);
+        stream->decoder->destroy(stream->decoder);
+    }
+    if (!stream_wants_more(stream) && job_ok(trace->job) &&
+        format_suits_sink(stream->search.found.format, trace)) {
+        trace->info.diagnosis = TRC_NO_NAME;
+        recorder_image_decode(&stream->search.found, trace);
+    }
+    recorder_search_free(&stream->search);
+    free(stream->held.items);
+}

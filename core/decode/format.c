@@ -1,0 +1,29 @@
+#include "decode/format.h"
+
+#include "base/parse.h"
+
+const struct format *format_named(const char *name)
+{
+    for (const struct format *const *format = formats; *format; format++) {
+        if (equal_ignoring_case((*format)->name, name))
+            return *format;
+    }
+    return NULL;
+}
+
+const struct format *format_detect(const uint8_t *head, size_t length, bool more_may_come,
+                                   enum match *match)
+{
+    const struct format *best = NULL;
+    *match = MATCH_NO;
+    for (const struct format *const *format = formats; *format; format++) {
+        enum match own = (*format)->recognise
+                             ? (*format)->recognise(head, MIN(length, FORMAT_HEAD_SIZE))
+                             : MATCH_NO;
+        if (own > *match && (more_may_come || own != MATCH_TOO_SHORT)) {
+            best = *format;
+            *match = own;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,177 @@
+#include "decode/trace.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DAMAGE_WARNINGS = 5 };
+
+void sink_free(struct sink *sink)
+{
+    free(sink);
+}
+
+struct trace *trace_new(struct job *job)
+{
+    struct trace *trace = job_alloc(job, 1, sizeof *trace);
+    if (!trace)
+        return NULL;
+    trace->job = job;
+    trace->next_event = trace->events;
+    trace->next_arg = trace->args;
+    if (names_init(&trace->names, job))
+        return trace;
+    trace_free(trace);
+    return NULL;
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+    program_close(trace->program);
+    names_free(&trace->names);
+    arena_free(&trace->batch_memory);
+    free(trace->info.objects.items);
+    free(trace->info.facts.items);
+    free(trace);
+}
+
+void trace_deliver(struct trace *trace)
+{
+    size_t count = (size_t)(trace->next_event - trace->events);
+    if (count && trace->stage && job_ok(trace->job))
+        trace->stage->consume(trace->stage, trace->events, count);
+    else
+        trace_pass(trace, trace->events, count);
+    trace->next_event = trace->events;
+    trace->next_arg = trace->args;
+    arena_reset(&trace->batch_memory);
+    job_continue(trace->job);
+}
+
+static void note_times(struct trace *trace, const struct trc_event *events, size_t count)
+{
+    for (size_t i = 0; i < count && !trace->has_time; i++) {
+        trace->has_time = events[i].flags & TRC_HAS_TICKS;
+        trace->first_ticks = trace->has_time ? events[i].ticks : 0;
+    }
+    for (size_t i = count; i-- && trace->has_time;) {
+        if (events[i].flags & TRC_HAS_TICKS) {
+            trace->last_ticks = events[i].ticks;
+            break;
+        }
+    }
+}
+
+void trace_pass(struct trace *trace, const struct trc_event *events, size_t count)
+{
+    if (!count || !job_ok(trace->job))
+        return;
+    trace->event_count += count;
+    if (trace->options.layer == LAYER_EVENTS)
+        note_times(trace, events, count);
+    if (trace->sink)
+        trace->sink->consume(trace->sink, events, count);
+}
+
+void event_add_text(struct trace *trace, struct trc_event *event, trc_name key, const void *text,
+                    size_t length)
+{
+    const char *copy =
+        arena_copy_text(trace->job, &trace->batch_memory, text, MIN(length, NAMES_MAX_LENGTH));
+    if (copy)
+        event_add_arg(trace, event, (struct trc_arg){key, TRC_ARG_TEXT, {.text = copy}});
+}
+
+struct trc_arg *event_set_message(struct trace *trace, struct trc_event *event, const void *text,
+                                  size_t length, size_t value_count, unsigned word_bits)
+{
+    struct stored_message {
+        struct trc_message message;
+        struct trc_arg values[];
+    };
+    length = MIN(length, MESSAGE_MAX_LENGTH);
+    size_t head_size = sizeof(struct stored_message) + value_count * sizeof(struct trc_arg);
+    struct stored_message *stored =
+        arena_take(trace->job, &trace->batch_memory, head_size + length + 1);
+    if (!stored)
+        return NULL;
+    char *copy = (char *)stored + head_size;
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    stored->message = (struct trc_message){copy, stored->values, (uint32_t)length,
+                                           (uint16_t)value_count, (uint16_t)word_bits};
+    event->message = &stored->message;
+    return value_count ? stored->values : NULL;
+}
+
+struct trc_event *trace_add_damage(struct trace *trace, enum trc_source source, uint64_t offset,
+                                   const char *format, ...)
+{
+    char text[JOB_MESSAGE_SIZE] = "";
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    if (++trace->damage_count <= DAMAGE_WARNINGS)
+        job_warn(trace->job, "at byte %" PRIu64 ": %s", offset, text);
+    else if (trace->damage_count == DAMAGE_WARNINGS + 1)
+        job_warn(trace->job, "there is more damage; `trc events --kind damage` lists it all");
+
+    struct trc_event *event = trace_add_event(trace, source, TRC_DAMAGE);
+    if (trace->options.layer == LAYER_PACKETS)
+        event->ticks = offset;
+    else
+        event_add(trace, event, TRC_KEY_OFFSET, TRC_ARG_UNSIGNED, offset);
+    event_set_message(trace, event, text, strlen(text), 0, 0);
+    return event;
+}
+
+struct trc_event *trace_add_loss(struct trace *trace, enum trc_source source, uint64_t count,
+                                 const char *reason)
+{
+    struct trc_event *event = trace_add_event(trace, source, TRC_LOST);
+    if (count)
+        event_add(trace, event, TRC_KEY_COUNT, TRC_ARG_UNSIGNED, count);
+    if (reason)
+        event_set_message(trace, event, reason, strlen(reason), 0, 0);
+    return event;
+}
+
+void trace_set_frequency(struct trace *trace, uint64_t frequency)
+{
+    trace->info.frequency = trace->options.frequency ? trace->options.frequency : frequency;
+}
+
+void trace_set_fact(struct trace *trace, const char *key, enum trc_arg_type type, uint64_t number)
+{
+    trc_name name = names_add_string(&trace->names, key);
+    struct trc_arg *fact = NULL;
+    for (size_t i = 0; i < trace->info.facts.count && !fact; i++) {
+        if (trace->info.facts.items[i].key == name)
+            fact = &trace->info.facts.items[i];
+    }
+    if (!fact)
+        fact = ARRAY_PUSH(trace->job, &trace->info.facts);
+    if (fact)
+        *fact = (struct trc_arg){name, type, {number}};
+}
+
+void trace_diagnose(struct trace *trace, const char *format, ...)
+{
+    char text[JOB_MESSAGE_SIZE] = "";
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    trc_name diagnosis = names_add_string(&trace->names, text);
+    if (diagnosis != trace->info.diagnosis)
+        job_warn(trace->job, "%s", text);
+    trace->info.diagnosis = diagnosis;
+}

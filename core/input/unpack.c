@@ -1,0 +1,112 @@
+#include "input/unpack.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads more of the inner input, and takes on what that has learnt of itself. */
+static enum input_result read_inner(struct unpacker *self, uint8_t *bytes, size_t *length)
+{
+    enum input_result result = INPUT_END;
+    if (!self->inner_ended)
+        result = self->inner->read(self->inner, bytes, length);
+    if (result != INPUT_BYTES)
+        *length = 0;
+    self->inner_ended = result == INPUT_END;
+    self->input.is_packed |= self->inner->is_packed;
+    if (self->input.is_packed)
+        self->input.size = 0;
+    if (self->inner->flaw[0])
+        unpacker_report(self, "%s", self->inner->flaw);
+    return result;
+}
+
+enum input_result unpacker_refill(struct unpacker *unpacker)
+{
+    if (unpacker->left)
+        return INPUT_BYTES;
+    unpacker->next = unpacker->buffer;
+    unpacker->left = sizeof unpacker->buffer;
+    return read_inner(unpacker, unpacker->buffer, &unpacker->left);
+}
+
+void unpacker_report(struct unpacker *unpacker, const char *format, ...)
+{
+    if (unpacker->input.flaw[0])
+        return;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(unpacker->input.flaw, sizeof unpacker->input.flaw, format, values);
+    va_end(values);
+}
+
+/* A silence settles it too, because a live stream must not be kept waiting. */
+static bool decide(struct unpacker *self)
+{
+    enum packing_match match = PACKING_TOO_SHORT;
+    while (match == PACKING_TOO_SHORT && self->left < sizeof self->buffer) {
+        size_t length = sizeof self->buffer - self->left;
+        if (read_inner(self, self->buffer + self->left, &length) != INPUT_BYTES)
+            break;
+        self->left += length;
+        match = self->packing->recognise(self->buffer, self->left);
+    }
+    if (match == PACKING_YES) {
+        self->state = self->packing->start(self->input.job);
+        self->input.is_packed = true;
+        self->input.size = 0;
+    }
+    return self->left || self->inner_ended;
+}
+
+static enum input_result read_unpacked(struct input *input, uint8_t *bytes, size_t *length)
+{
+    struct unpacker *self = CONTAINER_OF(input, struct unpacker, input);
+    self->decided = self->decided || decide(self);
+    if (!self->decided || !job_ok(input->job)) {
+        *length = 0;
+        return job_ok(input->job) ? INPUT_SILENCE : INPUT_END;
+    }
+    if (self->state)
+        return self->packing->read(self, bytes, length);
+    if (!self->left)
+        return read_inner(self, bytes, length);
+    *length = MIN(*length, self->left);
+    memcpy(bytes, self->next, *length);
+    self->next += *length;
+    self->left -= *length;
+    return INPUT_BYTES;
+}
+
+static void close_unpacked(struct input *input)
+{
+    struct unpacker *self = CONTAINER_OF(input, struct unpacker, input);
+    if (self->state)
+        self->packing->destroy(self->state);
+    input_close(self->inner);
+    free(self);
+}
+
+static struct input *wrap(struct input *inner, const struct packing *packing)
+{
+    struct unpacker *self = inner ? job_alloc(inner->job, 1, sizeof *self) : NULL;
+    if (!self) {
+        input_close(inner);
+        return NULL;
+    }
+    self->input = *inner;
+    self->input.read = read_unpacked;
+    self->input.close = close_unpacked;
+    self->inner = inner;
+    self->packing = packing;
+    self->next = self->buffer;
+    return &self->input;
+}
+
+struct input *input_unpacked(struct input *input)
+{
+    if (!input || input->is_endless)
+        return input;
+    return wrap(wrap(input, &gzip_packing), &hex_packing);
+}
