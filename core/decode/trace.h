@@ -36,6 +36,7 @@ struct trace_options {
     /* From the user. */
     const char *format;
     uint64_t frequency;
+    uint64_t itm_clock; /* of ITM timestamps alone, so a recorder on a port keeps its own rate */
     bool tpiu;
     bool has_trace_id;
     unsigned trace_id;

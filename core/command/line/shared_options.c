@@ -15,6 +15,7 @@ const struct option source_options[] = {
     {"strict", OPTION_FLAG, NULL, "Fail if the input has any damage"},
     {"follow", OPTION_FLAG, NULL, "Keep reading a file as it grows"},
     {"baud", OPTION_FREQUENCY, "RATE", "The rate of a serial port"},
+    {"itm-clock", OPTION_FREQUENCY, "HZ", "The rate of ITM timestamps; a recorder keeps its own"},
     {"tpiu", OPTION_FLAG, NULL, "The stream is in TPIU frames"},
     {"trace-id", OPTION_NUMBER, "N", "The trace source to read from TPIU frames"},
     {"etmcr", OPTION_NUMBER, "VALUE", "ETMCR, for --format ptm and etm3"},
@@ -98,6 +99,7 @@ bool trace_options_from(struct job *job, struct arguments *arguments, struct tra
     *options = (struct trace_options){
         .format = format ? format->name : NULL,
         .frequency = arguments_number(arguments, "frequency", 0),
+        .itm_clock = arguments_number(arguments, "itm-clock", 0),
         .tpiu = arguments_have(arguments, "tpiu"),
         .has_trace_id = arguments_have(arguments, "trace-id"),
         .trace_id = (unsigned)trace_id,
