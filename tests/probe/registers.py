@@ -1,0 +1,79 @@
+"""The board's memory map, and the registers of a Cortex-M3 with their bits."""
+
+from enum import IntEnum
+
+from unicorn import arm_const as arm
+
+CODE_BASE, RAM_BASE, MEMORY_SIZE = 0x0000_0000, 0x2000_0000, 256 * 1024
+PPB_BASE, PPB_SIZE = 0xE000_0000, 0x10_0000  # private peripheral bus
+CORE_HZ = 8_000_000
+WORD = 0xFFFF_FFFF
+
+
+class Reg(IntEnum):
+    """Memory-mapped registers, named as in the ARMv7-M architecture manual."""
+
+    ITM_STIM0 = 0xE000_0000
+    ITM_TER = 0xE000_0E00
+    ITM_TCR = 0xE000_0E80
+    DWT_CTRL = 0xE000_1000
+    DWT_CYCCNT = 0xE000_1004
+    DWT_PCSR = 0xE000_101C
+    FP_CTRL = 0xE000_2000
+    FP_COMP0 = 0xE000_2008
+    SYST_CSR = 0xE000_E010
+    SYST_RVR = 0xE000_E014
+    SYST_CVR = 0xE000_E018
+    NVIC_ISER = 0xE000_E100
+    NVIC_ICER = 0xE000_E180
+    NVIC_ISPR = 0xE000_E200
+    NVIC_IPR = 0xE000_E400
+    CPUID = 0xE000_ED00
+    ICSR = 0xE000_ED04
+    VTOR = 0xE000_ED08
+    AIRCR = 0xE000_ED0C
+    SHPR1 = 0xE000_ED18
+    DFSR = 0xE000_ED30
+    DHCSR = 0xE000_EDF0
+    DCRSR = 0xE000_EDF4
+    DCRDR = 0xE000_EDF8
+    DEMCR = 0xE000_EDFC
+    TPIU_SSPSR = 0xE004_0000
+    TPIU_ACPR = 0xE004_0010
+    TPIU_SPPR = 0xE004_00F0
+    TPIU_DEVID = 0xE004_0FC8
+
+
+C_DEBUGEN, C_HALT, C_STEP, C_MASKINTS = 1, 2, 4, 8  # DHCSR control
+S_REGRDY, S_HALT, S_LOCKUP = 1 << 16, 1 << 17, 1 << 19  # DHCSR status
+S_RETIRE_ST, S_RESET_ST = 1 << 24, 1 << 25
+DFSR_HALTED, DFSR_BKPT, DFSR_VCATCH = 1, 2, 8
+VC_CORERESET, TRCENA = 1, 1 << 24  # DEMCR
+ITMENA, TSENA, TXENA = 1, 2, 8  # ITM_TCR
+CYCCNTENA, PCSAMPLENA, EXCTRCENA = 1, 1 << 12, 1 << 16  # DWT_CTRL
+PENDSTSET, PENDSVSET = 1 << 26, 1 << 28  # ICSR
+SPSEL = 2  # CONTROL
+XPSR_THUMB, XPSR_REALIGNED, XPSR_EXCEPTION = 1 << 24, 1 << 9, 0x1FF
+SVCALL, PENDSV, SYSTICK, IRQ0 = 11, 14, 15, 16  # exception numbers
+ENTERED, EXITED, RESUMED = 1, 2, 3  # exception trace events
+EXC_RETURN_BASE = 0xFFFF_FFF0
+BREAKPOINTS = 6
+STIMULUS_END = Reg.ITM_STIM0 + 4 * 32
+
+CONSTANTS: dict[int, int] = {
+    Reg.CPUID: 0x412F_C231,  # Cortex-M3 r2p1
+    Reg.AIRCR: 0xFA05_0000,
+    Reg.TPIU_SSPSR: 1,
+    Reg.TPIU_DEVID: 1 << 11,  # UART encoding
+}
+R0_TO_R12 = [getattr(arm, f"UC_ARM_REG_R{n}") for n in range(13)]
+SP, LR, PC, XPSR = arm.UC_ARM_REG_SP, arm.UC_ARM_REG_LR, arm.UC_ARM_REG_PC, arm.UC_ARM_REG_XPSR
+MSP, PSP, CONTROL = arm.UC_ARM_REG_MSP, arm.UC_ARM_REG_PSP, arm.UC_ARM_REG_CONTROL
+PRIMASK, BASEPRI, FAULTMASK = (
+    arm.UC_ARM_REG_PRIMASK,
+    arm.UC_ARM_REG_BASEPRI,
+    arm.UC_ARM_REG_FAULTMASK,
+)
+DEBUG_REGISTERS = [*R0_TO_R12, SP, LR, PC, XPSR, MSP, PSP]  # indexed by DCRSR.REGSEL
+SPECIAL_SELECTOR, SPECIAL_REGISTERS = 20, [PRIMASK, BASEPRI, FAULTMASK, CONTROL]  # a byte each
+STACKED_REGISTERS = [*R0_TO_R12[:4], R0_TO_R12[12], LR, PC, XPSR]
