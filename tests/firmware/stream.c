@@ -59,7 +59,7 @@ int main(void)
     link_print("Hello from the board\n");
     if (AWAIT_START)
         await_start();
-    for (uint32_t round = 0; round < REPEAT; round++)
+    for (int round = 0; round < REPEAT; round++)
         for (uint32_t i = 0; i < capture_count; i++)
             play(&captures[i]);
     link_print("That was all\n");

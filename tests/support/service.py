@@ -1,12 +1,15 @@
 """Programs that run in the background during a test."""
 
+import os
 import re
 import shutil
 import socket
 import subprocess
 import time
 
-PATIENCE = 60  # seconds; only a failing test waits that long
+PATIENCE = int(
+    os.environ.get("TRC_TEST_PATIENCE", "60")
+)  # seconds; only a failing test waits that long
 # So that a test run that is killed leaves nothing behind.
 DIE_WITH_PARENT = ["setpriv", "--pdeathsig", "TERM"] if shutil.which("setpriv") else []
 
