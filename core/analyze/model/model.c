@@ -1,0 +1,216 @@
+/* The model's life, its clock, and which part each kind of event goes to. */
+#include <stdlib.h>
+
+#include "analyze/model/parts.h"
+
+typedef void event_rule(struct model *model, const struct trc_event *event);
+
+static event_rule *const rules[] = {
+    [TRC_TASK_SWITCH] = apply_task_switch,
+    [TRC_TASK_CREATE] = apply_task_create,
+    [TRC_TASK_DELETE] = apply_task_delete,
+    [TRC_TASK_READY] = apply_task_ready,
+    [TRC_TASK_DELAY] = apply_delay,
+    [TRC_TASK_DELAY_UNTIL] = apply_delay,
+    [TRC_TASK_SUSPEND] = apply_task_suspend,
+    [TRC_TASK_RESUME] = apply_task_call,
+    [TRC_TASK_NOTIFY] = apply_task_call,
+    [TRC_TASK_NOTIFY_TAKE] = apply_task_call,
+    [TRC_TASK_NOTIFY_WAIT] = apply_task_call,
+    [TRC_PRIORITY_SET] = apply_priority,
+    [TRC_PRIORITY_INHERIT] = apply_priority,
+    [TRC_PRIORITY_DISINHERIT] = apply_priority,
+    [TRC_ISR_BEGIN] = apply_isr_begin,
+    [TRC_ISR_RESUME] = apply_isr_resume,
+    [TRC_ISR_END] = apply_isr_end,
+    [TRC_QUEUE_CREATE] = apply_create,
+    [TRC_QUEUE_DELETE] = apply_delete,
+    [TRC_QUEUE_SEND] = apply_queue_call,
+    [TRC_QUEUE_RECEIVE] = apply_queue_call,
+    [TRC_QUEUE_PEEK] = apply_queue_call,
+    [TRC_MUTEX_CREATE] = apply_create,
+    [TRC_MUTEX_DELETE] = apply_delete,
+    [TRC_MUTEX_TAKE] = apply_take,
+    [TRC_MUTEX_GIVE] = apply_give,
+    [TRC_SEMAPHORE_CREATE] = apply_create,
+    [TRC_SEMAPHORE_DELETE] = apply_delete,
+    [TRC_SEMAPHORE_TAKE] = apply_take,
+    [TRC_SEMAPHORE_GIVE] = apply_give,
+    [TRC_MALLOC] = apply_malloc,
+    [TRC_FREE] = apply_free,
+    [TRC_EXCEPTION_ENTER] = apply_isr_begin,
+    [TRC_EXCEPTION_EXIT] = apply_isr_end,
+    [TRC_EXCEPTION_RETURN] = apply_exception_return,
+};
+
+void model_init(struct model *model, struct trace *trace)
+{
+    *model = (struct model){
+        .trace = trace,
+        .job = trace->job,
+        .preempted_key = names_add_string(&trace->names, "preempted"),
+        .after_gap = true,
+        .actors = {&trace->names, sizeof(struct actor)},
+        .resources = {&trace->names, sizeof(struct resource)},
+    };
+}
+
+void model_free(struct model *model)
+{
+    roster_free(&model->actors);
+    roster_free(&model->resources);
+    free(model->cores.items);
+    free(model->heap.blocks.items);
+    id_map_free(&model->heap.places);
+    free(model->known_tasks.items);
+    free(model->known_resources.items);
+    free(model->known_cores.items);
+    id_map_free(&model->table_rows);
+}
+
+void model_observe(struct model *model, struct observer *observer)
+{
+    struct observer **last = &model->observers;
+    while (*last)
+        last = &(*last)->next;
+    observer->next = NULL;
+    *last = observer;
+    model->observes_events |= observer->event != NULL;
+}
+
+static void forget_everything(struct model *model)
+{
+    model_settle(model);
+    NOTIFY(model, forgetting, observer);
+    forget_heap(model);
+    forget_cores(model);
+    for (size_t i = 0; i < model->known_tasks.count; i++) {
+        struct actor *task = model->known_tasks.items[i];
+        forget_task(model, task, task->state == TASK_DELETED ? TASK_DELETED : TASK_UNKNOWN);
+        task->listed = false;
+    }
+    model->known_tasks.count = 0;
+    forget_resources(model);
+}
+
+static bool is_gap(trc_name kind)
+{
+    return kind == TRC_LOST || kind == TRC_DAMAGE || kind == TRC_RESTART || kind == TRC_OVERFLOW;
+}
+
+/* What is known ends with the event before the gap, so the clock stays where it is. */
+static void apply_gap(struct model *model)
+{
+    if (model->after_gap)
+        return;
+    forget_everything(model);
+    model->gaps++;
+    model->after_gap = true;
+}
+
+/* A recorder's stream may travel among ITM packets, whose times are those of another clock. */
+static bool follow_source(struct model *model, const struct trc_event *event)
+{
+    if (model->source == TRC_FROM_RECORDER && event->source != TRC_FROM_RECORDER)
+        return false;
+    if (event->source == TRC_FROM_RECORDER && model->source != TRC_FROM_RECORDER) {
+        apply_gap(model);
+        model->has_time = false;
+        model->gaps = model->start = model->now = 0;
+    }
+    model->source = (enum trc_source)event->source;
+    return true;
+}
+
+static NEVER_INLINE bool take_unusual_event(struct model *model, const struct trc_event *event)
+{
+    if (is_gap(event->kind)) {
+        /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
+        if (model->source != TRC_FROM_RECORDER || event->source != TRC_FROM_ITM)
+            apply_gap(model);
+        return false;
+    }
+    if (!follow_source(model, event))
+        return false;
+    bool timed = event->flags & TRC_HAS_TICKS;
+    if (model->after_gap)
+        model->known_since = model->heap.since = timed ? event->ticks : model->now;
+    model->after_gap = false;
+    if (timed && !model->has_time) {
+        /* Whatever began without a time cannot be measured. */
+        forget_everything(model);
+        model->has_time = true;
+        model->start = model->known_since = model->heap.since = event->ticks;
+    }
+    return true;
+}
+
+static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
+{
+    model->event = event;
+    trc_name kind = event->kind;
+    bool timed = event->flags & TRC_HAS_TICKS;
+    bool unusual = is_gap(kind) | model->after_gap | (event->source != model->source) |
+                   (timed & !model->has_time);
+    if (UNLIKELY(unusual) && !take_unusual_event(model, event))
+        return;
+    model->now = timed ? event->ticks : model->now;
+    if (kind < COUNT_OF(rules) && rules[kind])
+        rules[kind](model, event);
+    else if (event->result)
+        apply_other_call(model, event);
+}
+
+void model_consume(struct model *model, const struct trc_event *events, size_t count)
+{
+    for (const struct trc_event *event = events; event < events + count; event++) {
+        apply(model, event);
+        if (model->observes_events) {
+            NOTIFY(model, event, observer, event);
+        }
+    }
+    model->event = NULL;
+}
+
+void model_apply(struct model *model, const struct trc_event *event)
+{
+    model_consume(model, event, 1);
+}
+
+void model_finish(struct model *model)
+{
+    model->ended = true;
+    if (model_table_is_current(model))
+        adopt_table_owners(model);
+    forget_everything(model);
+}
+
+struct actor *model_caller(const struct model *model, const struct trc_event *event)
+{
+    return caller_of(model, event);
+}
+
+const struct object_info *model_table_row(struct model *model, trc_name name)
+{
+    const struct trace_info *info = &model->trace->info;
+    const struct trc_names *names = &model->trace->names;
+    if (model->table_rows_seen > info->objects.count)
+        model->table_rows_seen = 0;
+    while (model->table_rows_seen < info->objects.count) {
+        trc_name listed = info->objects.items[model->table_rows_seen++].name;
+        id_map_set(model->job, &model->table_rows, names_identity(names, listed),
+                   (uint32_t)model->table_rows_seen);
+    }
+    uint32_t place = id_map_get(&model->table_rows, names_identity(names, name));
+    if (!place || place > info->objects.count || info->objects.items[place - 1].name != name)
+        return NULL;
+    return &info->objects.items[place - 1];
+}
+
+bool model_table_is_current(const struct model *model)
+{
+    /* The table goes on changing after the recorder has stopped. */
+    const struct trace_info *info = &model->trace->info;
+    return info->is_snapshot && !info->stopped_when_full && !info->recorder_error &&
+           !(model->after_gap && model->gaps);
+}

@@ -1,0 +1,87 @@
+/* What the parts of the model call in each other. */
+#ifndef TRC_ANALYZE_MODEL_PARTS_H
+#define TRC_ANALYZE_MODEL_PARTS_H
+
+#include "analyze/model.h"
+
+/* The arguments begin with `observer`. */
+#define NOTIFY(model, callback, ...)                                                               \
+    for (struct observer *observer = (model)->observers; observer; observer = observer->next)      \
+        if (observer->callback)                                                                    \
+    observer->callback(__VA_ARGS__)
+
+/* tasks.c */
+struct actor *admit_actor(struct model *model, trc_name name, bool is_isr);
+void set_task_state(struct model *model, struct actor *task, enum task_state state);
+void end_wait(struct model *model, struct actor *task, enum trc_result result);
+void forget_task(struct model *model, struct actor *task, enum task_state state);
+void apply_task_create(struct model *model, const struct trc_event *event);
+void apply_task_delete(struct model *model, const struct trc_event *event);
+void apply_task_ready(struct model *model, const struct trc_event *event);
+void apply_task_suspend(struct model *model, const struct trc_event *event);
+void apply_priority(struct model *model, const struct trc_event *event);
+
+/* cores.c */
+void apply_task_switch(struct model *model, const struct trc_event *event);
+void apply_isr_begin(struct model *model, const struct trc_event *event);
+void apply_isr_resume(struct model *model, const struct trc_event *event);
+void apply_isr_end(struct model *model, const struct trc_event *event);
+void apply_exception_return(struct model *model, const struct trc_event *event);
+void forget_cores(struct model *model);
+
+/* calls.c */
+void apply_create(struct model *model, const struct trc_event *event);
+void apply_delete(struct model *model, const struct trc_event *event);
+void apply_delay(struct model *model, const struct trc_event *event);
+void apply_task_call(struct model *model, const struct trc_event *event);
+void apply_queue_call(struct model *model, const struct trc_event *event);
+void apply_take(struct model *model, const struct trc_event *event);
+void apply_give(struct model *model, const struct trc_event *event);
+void apply_other_call(struct model *model, const struct trc_event *event);
+void set_holder(struct model *model, struct resource *lock, struct actor *holder,
+                const struct trc_event *take);
+void adopt_table_owners(struct model *model);
+void forget_resources(struct model *model);
+
+/* heap.c */
+void apply_malloc(struct model *model, const struct trc_event *event);
+void apply_free(struct model *model, const struct trc_event *event);
+/* The caller's newest blocks, up to two, have become a kernel object. */
+void claim_blocks(struct model *model, const struct trc_event *create, size_t count);
+void forget_heap(struct model *model);
+
+/* Null for no name, and when the job fails. */
+static inline struct actor *actor_named(struct model *model, trc_name name, bool is_isr)
+{
+    struct member *member = roster_find(&model->actors, name);
+    if (UNLIKELY(!member))
+        return admit_actor(model, name, is_isr);
+    struct actor *actor = CONTAINER_OF(member, struct actor, id);
+    return actor->is_isr == is_isr ? actor : NULL;
+}
+
+/* Null until something has run there. */
+static inline struct core *core_of(const struct model *model, const struct trc_event *event)
+{
+    return event->core < model->cores.count ? &model->cores.items[event->core] : NULL;
+}
+
+static inline struct actor *caller_of(const struct model *model, const struct trc_event *event)
+{
+    const struct core *core = core_of(model, event);
+    /* A handler that is not traced leaves its calls in the middle of a task. */
+    if (!core || ((event->flags & TRC_FROM_ISR) && !core->nesting))
+        return NULL;
+    return core->running;
+}
+
+static inline void take_priority(struct actor *actor, const struct trc_event *event)
+{
+    const struct trc_arg *priority = event_arg(event, TRC_KEY_PRIORITY);
+    if (priority) {
+        actor->priority = priority->value.integer;
+        actor->has_priority = true;
+    }
+}
+
+#endif

@@ -1,0 +1,49 @@
+/*
+ * Kernel objects, found by the names that events give them.
+ *
+ * A handle is used again after its object is deleted, so a deleted member loses its handle. A later
+ * object of the same name takes its place: a worker that is started a million times is one member.
+ */
+#ifndef TRC_ANALYZE_MODEL_ROSTER_H
+#define TRC_ANALYZE_MODEL_ROSTER_H
+
+#include "base/id_map.h"
+#include "base/names.h"
+
+enum { ROSTER_MAX_MEMBERS = 1 << 19 };
+
+/* The start of whatever a roster holds. */
+struct member {
+    trc_name name;
+    uint32_t index;
+    uint32_t life; /* how often it has been deleted */
+    bool retired;
+    uint32_t next_retired; /* one more than the index of another of the same name, or 0 */
+};
+
+/* Zero it, and set the first two members. */
+struct roster {
+    struct trc_names *names;
+    size_t member_size;
+    ARRAY_OF(struct member *) members;
+    ARRAY_OF(struct member *) by_name; /* each is under its identity too */
+    struct id_map retired;             /* by a hash of the name's text */
+    struct arena memory;
+};
+
+static inline struct member *roster_find(const struct roster *roster, trc_name name)
+{
+    return name < roster->by_name.capacity ? roster->by_name.items[name] : NULL;
+}
+
+/*
+ * For a name that roster_find() does not know. A member that is new is zeroed beyond its start.
+ * `*displaced` is the one that had this handle under another name, or null. Null when the job
+ * fails.
+ */
+struct member *roster_admit(struct roster *roster, trc_name name, struct member **displaced);
+
+void roster_retire(struct roster *roster, struct member *member);
+void roster_free(struct roster *roster);
+
+#endif

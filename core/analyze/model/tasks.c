@@ -1,0 +1,178 @@
+/* The life, state and priority of tasks. */
+#include <string.h>
+
+#include "analyze/model/parts.h"
+
+/* Whether the name is the word, in either case, alone or with a core's number after it. */
+static bool is_called(const char *name, const char *word)
+{
+    for (; *word; name++, word++) {
+        if ((*name | ' ') != *word)
+            return false;
+    }
+    return name[strspn(name, "0123456789 /_")] == '\0';
+}
+
+struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
+{
+    if (!name)
+        return NULL;
+    struct member *displaced = NULL;
+    struct member *member = roster_admit(&model->actors, name, &displaced);
+    if (displaced)
+        forget_task(model, CONTAINER_OF(displaced, struct actor, id), TASK_UNKNOWN);
+    if (!member)
+        return NULL;
+
+    struct actor *actor = CONTAINER_OF(member, struct actor, id);
+    const char *text = names_label(&model->trace->names, name);
+    actor->is_isr = is_isr;
+    actor->is_idle = !is_isr && (is_called(text, "idle") || is_called(text, "swapper"));
+    actor->is_startup = strcmp(text, "(startup)") == 0;
+    const struct object_info *row = model_table_row(model, name);
+    if (row && row->has_priority && !actor->has_priority) {
+        actor->priority = row->priority;
+        actor->has_priority = true;
+    }
+    return actor;
+}
+
+static NEVER_INLINE void list_task(struct model *model, struct actor *task)
+{
+    struct actor **place = ARRAY_PUSH(model->job, &model->known_tasks);
+    if (place) {
+        *place = task;
+        task->listed = true;
+    }
+}
+
+void set_task_state(struct model *model, struct actor *task, enum task_state state)
+{
+    if (UNLIKELY(!task->listed))
+        list_task(model, task);
+    enum task_state previous = task->state;
+    uint64_t since = task->changed.ticks;
+    task->state = state;
+    task->changed = mark_of(model->event, model->now);
+    NOTIFY(model, task_changed, observer, task, previous, since);
+}
+
+void end_wait(struct model *model, struct actor *task, enum trc_result result)
+{
+    NOTIFY(model, wait_ended, observer, task, result);
+    task->wait.active = task->wait.pending = false;
+}
+
+void forget_task(struct model *model, struct actor *task, enum task_state state)
+{
+    if (task->state != state)
+        set_task_state(model, task, state);
+    if (task->wait.active)
+        end_wait(model, task, TRC_NO_RESULT);
+    task->woken = task->boosted = false;
+}
+
+void apply_task_create(struct model *model, const struct trc_event *event)
+{
+    struct actor *task = actor_named(model, event->object, false);
+    if (!task || event->result == TRC_FAILED)
+        return;
+    /* Some kernels make a task ready before they say that it is created. */
+    if (task->state != TASK_READY && task->state != TASK_RUNNING)
+        forget_task(model, task, TASK_UNKNOWN);
+    take_priority(task, event);
+    claim_blocks(model, event, 2);
+}
+
+void apply_task_delete(struct model *model, const struct trc_event *event)
+{
+    struct actor *task = actor_named(model, event->object, false);
+    if (!task || event->result == TRC_FAILED)
+        return;
+    forget_task(model, task, TASK_DELETED);
+    roster_retire(&model->actors, &task->id);
+}
+
+static struct actor *find_waker(const struct model *model, const struct trc_event *event,
+                                const struct actor *task)
+{
+    const struct core *core = core_of(model, event);
+    if (!core)
+        return NULL;
+    trc_name awaited = task->wait.active ? task->wait.began.object : TRC_NO_NAME;
+    bool signalled =
+        core->signalled && (core->signalled == task->id.name || core->signalled == awaited);
+    return signalled || core->nesting ? core->running : NULL;
+}
+
+void apply_task_ready(struct model *model, const struct trc_event *event)
+{
+    struct actor *task = actor_named(model, event->object, false);
+    if (!task)
+        return;
+    task->wait.pending = false;
+    /* A kernel also says this of a task that only moves to the list of another priority. */
+    if (task->state == TASK_RUNNING || task->state == TASK_READY)
+        return;
+    task->woken = true;
+    task->waker = find_waker(model, event, task);
+    set_task_state(model, task, TASK_READY);
+}
+
+void apply_task_suspend(struct model *model, const struct trc_event *event)
+{
+    struct actor *task =
+        event->object ? actor_named(model, event->object, false) : caller_of(model, event);
+    if (!task || task->is_isr || event->result == TRC_FAILED)
+        return;
+    if (task->state != TASK_RUNNING) {
+        task->woken = false;
+        set_task_state(model, task, TASK_SUSPENDED);
+    } else if (!task->wait.pending) {
+        /* It runs on until the next switch. */
+        if (task->wait.active)
+            end_wait(model, task, TRC_NO_RESULT);
+        task->wait = (struct wait){mark_of(event, model->now), .pending = true};
+    }
+}
+
+static void inherit(struct model *model, const struct trc_event *event, struct actor *holder)
+{
+    if (!holder->boosted)
+        holder->base_priority = holder->priority;
+    holder->boosted = true;
+    const struct actor *waiter = caller_of(model, event);
+    if (!waiter || waiter == holder)
+        return;
+    if (model_outranks(model, waiter, holder))
+        holder->priority = waiter->priority;
+    /* This names the holder even when its take is older than the trace. */
+    struct resource *lock = waiter->wait.active ? waiter->wait.resource : NULL;
+    if (lock && lock->type == OBJECT_MUTEX && !lock->holder)
+        set_holder(model, lock, holder, NULL);
+}
+
+void apply_priority(struct model *model, const struct trc_event *event)
+{
+    struct actor *task = actor_named(model, event->object, false);
+    if (!task || event->result == TRC_FAILED)
+        return;
+    if (event->kind == TRC_PRIORITY_INHERIT) {
+        inherit(model, event, task);
+    } else if (event->kind == TRC_PRIORITY_DISINHERIT && task->boosted) {
+        task->priority = task->base_priority;
+        task->boosted = false;
+    } else {
+        task->has_priority = false;
+    }
+    take_priority(task, event);
+}
+
+const char *task_state_text(enum task_state state)
+{
+    static const char *const texts[] = {
+        [TASK_UNKNOWN] = "unknown", [TASK_RUNNING] = "running",     [TASK_READY] = "ready",
+        [TASK_BLOCKED] = "blocked", [TASK_SUSPENDED] = "suspended", [TASK_DELETED] = "deleted",
+    };
+    return texts[state];
+}
