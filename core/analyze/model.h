@@ -86,7 +86,7 @@ struct core {
     uint64_t since;
     struct actor *task;
     trc_name signalled; /* the object of the last call that may have woken a task */
-    bool listed;
+    bool used, listed;
     unsigned nesting;
     struct interrupt interrupts[MODEL_MAX_NESTING];
 };
@@ -139,11 +139,14 @@ struct model {
     bool scheduling;   /* a task_switch has been seen */
     bool shows_blocks; /* so has a call that blocks */
     bool disordered;   /* time went backwards on a core */
+    bool ends_early;   /* set by whoever holds the last events back from it */
     bool ended;
 
     struct roster actors, resources;
     ARRAY_OF(struct core) cores;
+    unsigned cores_used;
     struct heap heap;
+    const struct actor *reprioritised; /* since the last switch */
 
     /* What has been learnt of since the last gap. */
     ARRAY_OF(struct actor *) known_tasks;
@@ -161,8 +164,8 @@ void model_free(struct model *model);
 /* Observers are called in the order in which they were added. */
 void model_observe(struct model *model, struct observer *observer);
 
-void model_apply(struct model *model, const struct trc_event *event);
 void model_consume(struct model *model, const struct trc_event *events, size_t count);
+void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count);
 
 /* Reports each core's time so far, as a change from what runs to the same. For live views. */
 void model_settle(struct model *model);
@@ -217,6 +220,12 @@ static inline bool model_outranks(const struct model *model, const struct actor 
         return false;
     return model->trace->info.low_priority_number_wins ? a->priority < b->priority
                                                        : a->priority > b->priority;
+}
+
+/* Its priority without what it has inherited. */
+static inline int64_t actor_own_priority(const struct actor *actor)
+{
+    return actor->boosted ? actor->base_priority : actor->priority;
 }
 
 /* A mutex, or a semaphore that is given back by whoever took it, two times in three or more. */

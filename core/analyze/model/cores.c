@@ -19,7 +19,8 @@ static NEVER_INLINE struct core *wake_core(struct model *model, unsigned number)
         return NULL;
     *place = number;
     struct core *core = &model->cores.items[number];
-    core->listed = true;
+    model->cores_used += !core->used;
+    core->listed = core->used = true;
     core->since = model->now;
     return core;
 }
@@ -104,6 +105,7 @@ static void switch_task(struct model *model, struct core *core, struct actor *ne
 {
     struct actor *task = core->task;
     core->task = next;
+    model->reprioritised = NULL;
     if (task && task->state == TASK_RUNNING && task->core == core->number)
         set_task_state(model, task, state_after_switch(model, task, next, event));
     if (!next)

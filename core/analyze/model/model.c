@@ -161,20 +161,21 @@ static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *eve
         apply_other_call(model, event);
 }
 
-void model_consume(struct model *model, const struct trc_event *events, size_t count)
+void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count)
 {
-    for (const struct trc_event *event = events; event < events + count; event++) {
-        apply(model, event);
+    for (size_t i = 0; i < count; i++) {
+        apply(model, events[i]);
         if (model->observes_events) {
-            NOTIFY(model, event, observer, event);
+            NOTIFY(model, event, observer, events[i]);
         }
     }
     model->event = NULL;
 }
 
-void model_apply(struct model *model, const struct trc_event *event)
+void model_consume(struct model *model, const struct trc_event *events, size_t count)
 {
-    model_consume(model, event, 1);
+    for (const struct trc_event *event = events; event < events + count; event++)
+        model_consume_chosen(model, &event, 1);
 }
 
 void model_finish(struct model *model)
@@ -212,5 +213,5 @@ bool model_table_is_current(const struct model *model)
     /* The table goes on changing after the recorder has stopped. */
     const struct trace_info *info = &model->trace->info;
     return info->is_snapshot && !info->stopped_when_full && !info->recorder_error &&
-           !(model->after_gap && model->gaps);
+           !model->ends_early && !(model->after_gap && model->gaps);
 }

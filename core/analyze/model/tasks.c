@@ -69,6 +69,7 @@ void forget_task(struct model *model, struct actor *task, enum task_state state)
         set_task_state(model, task, state);
     if (task->wait.active)
         end_wait(model, task, TRC_NO_RESULT);
+    task->priority = actor_own_priority(task);
     task->woken = task->boosted = false;
 }
 
@@ -105,16 +106,28 @@ static struct actor *find_waker(const struct model *model, const struct trc_even
     return signalled || core->nesting ? core->running : NULL;
 }
 
+/* A kernel also reports as ready a task that only moves to the list of another priority. */
+static bool changes_priority(const struct model *model, const struct trc_event *event,
+                             const struct actor *task)
+{
+    const struct actor *caller = caller_of(model, event);
+    return task == model->reprioritised ||
+           (caller && caller->wait.pending && caller->wait.began.kind == TRC_MUTEX_TAKE);
+}
+
 void apply_task_ready(struct model *model, const struct trc_event *event)
 {
     struct actor *task = actor_named(model, event->object, false);
     if (!task)
         return;
     task->wait.pending = false;
-    /* A kernel also says this of a task that only moves to the list of another priority. */
-    if (task->state == TASK_RUNNING || task->state == TASK_READY)
+    if (task->state == TASK_RUNNING || (task->state == TASK_READY && task->woken))
         return;
-    task->woken = true;
+    bool woken = task->state == TASK_BLOCKED || task->state == TASK_SUSPENDED ||
+                 !changes_priority(model, event, task);
+    if (!woken && task->state == TASK_READY)
+        return;
+    task->woken = woken;
     task->waker = find_waker(model, event, task);
     set_task_state(model, task, TASK_READY);
 }
@@ -165,6 +178,7 @@ void apply_priority(struct model *model, const struct trc_event *event)
     } else {
         task->has_priority = false;
     }
+    model->reprioritised = task;
     take_priority(task, event);
 }
 

@@ -1,0 +1,215 @@
+#include "analyze/statistics.h"
+
+#include <stdlib.h>
+
+enum route { TO_MODEL = 1, TO_PROFILE = 2 };
+
+/* Where events go that are not a recorder's. Most are only counted. */
+static const uint8_t routes[256] = {
+    [TRC_TASK_SWITCH] = TO_MODEL,
+    [TRC_TASK_READY] = TO_MODEL,
+    [TRC_LOST] = TO_MODEL,
+    [TRC_DAMAGE] = TO_MODEL,
+    [TRC_RESTART] = TO_MODEL,
+    [TRC_OVERFLOW] = TO_MODEL,
+    [TRC_ISR_BEGIN] = TO_MODEL,
+    [TRC_ISR_END] = TO_MODEL,
+    [TRC_EXCEPTION_ENTER] = TO_MODEL,
+    [TRC_EXCEPTION_EXIT] = TO_MODEL,
+    [TRC_EXCEPTION_RETURN] = TO_MODEL,
+    [TRC_PC_SAMPLE] = TO_PROFILE,
+};
+
+static void slice_ended(struct slices *slices, const struct slice *slice)
+{
+    struct statistics *statistics = CONTAINER_OF(slices, struct statistics, slices);
+    struct job *job = statistics->trace->job;
+    uint32_t place = id_map_get(&statistics->slice_places, slice->name);
+    if (!place) {
+        if (!ARRAY_PUSH(job, &statistics->slice_totals))
+            return;
+        place = (uint32_t)statistics->slice_totals.count;
+        statistics->slice_totals.items[place - 1] = (struct slice_total){slice->name};
+        id_map_set(job, &statistics->slice_places, slice->name, place);
+    }
+    struct slice_total *total = &statistics->slice_totals.items[place - 1];
+    if (!slice->has_end) {
+        total->unfinished++;
+        return;
+    }
+    uint64_t ticks = slice->end - slice->start;
+    if (ticks > total->max || !total->count) {
+        total->max = ticks;
+        total->max_at = slice->start;
+    }
+    total->count++;
+    total->ticks += ticks;
+    total->self_ticks += ticks - slice->nested;
+}
+
+void statistics_init(struct statistics *statistics, struct trace *trace, bool wants_slices)
+{
+    *statistics = (struct statistics){
+        .trace = trace,
+        .first_ticks = UINT64_MAX,
+        .wants_slices = wants_slices,
+        .slices = {trace, slice_ended},
+    };
+    model_init(&statistics->model, trace);
+    timing_init(&statistics->timing, &statistics->model);
+    usage_init(&statistics->usage, &statistics->model);
+}
+
+static inline bool note_time(struct statistics *statistics, const struct trc_event *event)
+{
+    if (!(event->flags & TRC_HAS_TICKS))
+        return false;
+    statistics->first_ticks = MIN(statistics->first_ticks, event->ticks);
+    statistics->last_ticks = MAX(statistics->last_ticks, event->ticks);
+    statistics->has_time = true;
+    return true;
+}
+
+static void note_times(struct statistics *statistics, const struct trc_event *events, size_t count)
+{
+    if (statistics->unsorted) {
+        for (size_t i = 0; i < count; i++)
+            note_time(statistics, &events[i]);
+    } else if (statistics->trace->has_time) {
+        size_t first = 0;
+        while (first < count && !note_time(statistics, &events[first]))
+            first++;
+        while (count > first && !note_time(statistics, &events[count - 1]))
+            count--;
+    }
+}
+
+/* Sorts the batch into lists without a branch, since its kinds come in no order to predict. */
+static void route(struct statistics *statistics, const struct trc_event *events, size_t count)
+{
+    const struct trc_event *for_model[BATCH_EVENTS];
+    const struct trc_event *for_profile[BATCH_EVENTS];
+    size_t model_count = 0;
+    size_t profile_count = 0;
+    uint64_t *kinds = statistics->kinds.items;
+    unsigned everything = statistics->model.observes_events;
+    for (const struct trc_event *event = events; event < events + count; event++) {
+        kinds[event->kind]++;
+        unsigned to = routes[MIN(event->kind, COUNT_OF(routes) - 1)];
+        for_model[model_count] = for_profile[profile_count] = event;
+        model_count += (to & TO_MODEL) | (event->source == TRC_FROM_RECORDER) | everything;
+        profile_count += to / TO_PROFILE;
+    }
+    model_consume_chosen(&statistics->model, for_model, model_count);
+    profile_add(statistics->trace->job, &statistics->profile, for_profile, profile_count);
+}
+
+static void notice_order(struct statistics *statistics, const struct trc_event *event)
+{
+    bool needs_sorting = event->source == TRC_FROM_PERFETTO || event->source == TRC_FROM_FXT;
+    if (needs_sorting && statistics->trace->options.any_order) {
+        statistics->unsorted = true;
+        timing_keep_to_cpu(&statistics->timing);
+    }
+}
+
+void statistics_consume(struct statistics *statistics, const struct trc_event *events, size_t count)
+{
+    struct trace *trace = statistics->trace;
+    if (!count || !ARRAY_RESERVE(trace->job, &statistics->kinds, trace->names.entries.count))
+        return;
+    notice_order(statistics, &events[0]);
+    notice_order(statistics, &events[count - 1]);
+    statistics->events += count;
+    note_times(statistics, events, count);
+
+    uint64_t losses = statistics->kinds.items[TRC_LOST];
+    for (size_t done = 0; done < count; done += BATCH_EVENTS)
+        route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS));
+    for (size_t i = 0; losses != statistics->kinds.items[TRC_LOST] && i < count; i++) {
+        if (events[i].kind == TRC_LOST)
+            statistics->lost += event_number(&events[i], TRC_KEY_COUNT, 0);
+    }
+    if (statistics->wants_slices)
+        slices_consume(&statistics->slices, events, count);
+}
+
+void statistics_finish(struct statistics *statistics)
+{
+    /* The model has seen all of a recorder's events, but of any others only a few. */
+    if (statistics->model.source != TRC_FROM_RECORDER && statistics->model.has_time)
+        statistics->model.now = statistics->last_ticks;
+    model_finish(&statistics->model);
+    slices_finish(&statistics->slices);
+}
+
+void statistics_free(struct statistics *statistics)
+{
+    model_free(&statistics->model);
+    free(statistics->kinds.items);
+    timing_free(&statistics->timing);
+    usage_free(&statistics->usage);
+    profile_free(&statistics->profile);
+    slices_free(&statistics->slices);
+    free(statistics->slice_totals.items);
+    id_map_free(&statistics->slice_places);
+}
+
+bool statistics_knows_cpu(const struct statistics *statistics)
+{
+    return !statistics->unsorted || (!statistics->model.disordered && !statistics->model.gaps);
+}
+
+struct ranking statistics_rank_actors(const struct statistics *statistics)
+{
+    const struct model *model = &statistics->model;
+    struct ranking ranking = {0};
+    for (size_t i = 0; statistics_knows_cpu(statistics) && i < model_actor_count(model); i++) {
+        const struct actor *actor = model_actor(model, i);
+        uint64_t ticks = timing_of(&statistics->timing, actor)->cpu_ticks;
+        ranking_add(model->job, &ranking, i, model->has_time ? ticks : actor->runs);
+    }
+    ranking_sort(&ranking);
+    return ranking;
+}
+
+struct ranking statistics_rank_kinds(const struct statistics *statistics)
+{
+    struct ranking ranking = {0};
+    for (size_t i = 0; i < statistics->kinds.capacity; i++) {
+        if (statistics->kinds.items[i])
+            ranking_add(statistics->trace->job, &ranking, i, statistics->kinds.items[i]);
+    }
+    ranking_sort(&ranking);
+    return ranking;
+}
+
+struct ranking statistics_rank_waits(const struct statistics *statistics)
+{
+    struct ranking ranking = {0};
+    for (size_t i = 0; i < statistics->usage.waits.count; i++)
+        ranking_add(statistics->trace->job, &ranking, i, statistics->usage.waits.items[i].ticks);
+    ranking_sort(&ranking);
+    return ranking;
+}
+
+struct ranking statistics_rank_queues(const struct statistics *statistics)
+{
+    struct ranking ranking = {0};
+    for (size_t i = 0; i < statistics->usage.queues.capacity; i++) {
+        const struct peak *peak = &statistics->usage.queues.items[i].peak;
+        if (peak->seen)
+            ranking_add(statistics->trace->job, &ranking, i, (uint64_t)peak->value);
+    }
+    ranking_sort(&ranking);
+    return ranking;
+}
+
+struct ranking statistics_rank_slices(const struct statistics *statistics)
+{
+    struct ranking ranking = {0};
+    for (size_t i = 0; i < statistics->slice_totals.count; i++)
+        ranking_add(statistics->trace->job, &ranking, i, statistics->slice_totals.items[i].ticks);
+    ranking_sort(&ranking);
+    return ranking;
+}

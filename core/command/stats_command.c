@@ -1,0 +1,81 @@
+/* `trc stats`: where the time went. */
+#include <stdlib.h>
+
+#include "command/command.h"
+#include "output/statistics/statistics_output.h"
+
+struct stats_sink {
+    struct sink sink;
+    struct invocation *invocation;
+    struct statistics statistics;
+};
+
+static const struct option stats_options[] = {
+    {"slices", OPTION_FLAG, NULL, "add time by slice name; this sorts Perfetto and FXT events"},
+    {"folded", OPTION_FLAG, NULL, "print only PC samples, as lines for a flame graph"},
+    {"all", OPTION_FLAG, NULL, "show every row of long tables"},
+    {0},
+};
+
+static void consume(struct sink *sink, const struct trc_event *events, size_t count)
+{
+    statistics_consume(&CONTAINER_OF(sink, struct stats_sink, sink)->statistics, events, count);
+}
+
+static void finish(struct sink *sink)
+{
+    struct stats_sink *stats = CONTAINER_OF(sink, struct stats_sink, sink);
+    const struct arguments *arguments = &stats->invocation->arguments;
+    struct writer *out = &stats->invocation->out;
+    statistics_finish(&stats->statistics);
+    if (!job_ok(out->job))
+        return;
+    if (arguments_have(arguments, "folded"))
+        write_folded_profile(out, &stats->statistics);
+    else if (arguments_have(arguments, "json"))
+        write_statistics_json(out, &stats->statistics);
+    else
+        write_statistics_text(out, &stats->statistics,
+                              arguments_have(arguments, "all") ? SIZE_MAX : STATISTICS_USUAL_ROWS);
+}
+
+static void destroy(struct sink *sink)
+{
+    struct stats_sink *stats = CONTAINER_OF(sink, struct stats_sink, sink);
+    statistics_free(&stats->statistics);
+    free(stats);
+}
+
+static struct sink *open_sink(struct invocation *invocation)
+{
+    struct arguments *arguments = &invocation->arguments;
+    if (arguments_have(arguments, "folded") && arguments_have(arguments, "json")) {
+        job_fail(&invocation->job, TRC_BAD_USAGE, "give --folded or --json, not both");
+        return NULL;
+    }
+    struct stats_sink *stats = job_alloc(&invocation->job, 1, sizeof(*stats));
+    if (!stats)
+        return NULL;
+    stats->sink = (struct sink){consume, NULL, finish, destroy};
+    stats->invocation = invocation;
+
+    struct filter_options window = filter_options_from(&invocation->job, arguments);
+    bool wants_slices = arguments_have(arguments, "slices");
+    invocation->trace->options.any_order = !wants_slices && !window.has_since && !window.has_until;
+    invocation->trace->options.skip_details = true;
+    statistics_init(&stats->statistics, invocation->trace, wants_slices);
+    stats->statistics.model.ends_early = window.has_until;
+    return filter_open(invocation->trace, &window, &stats->sink);
+}
+
+const struct command stats_command = {
+    .name = "stats",
+    .operands = "SOURCE",
+    .summary = "Show where the time went",
+    .help = "Gives the processor share of each task and interrupt; its latency from ready to\n"
+            "running, run time and period; the time blocked on each object; and the peaks of\n"
+            "queues and the heap. From SWO it gives the time in each exception, and a profile of\n"
+            "PC samples, by function with --elf.\n",
+    .options = {stats_options, window_options, json_option, source_options},
+    .open_sink = open_sink,
+};
