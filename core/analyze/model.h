@@ -44,6 +44,8 @@ struct actor {
     int64_t priority, base_priority;
     uint64_t runs; /* how often it was switched in, or entered */
 
+    uint64_t longest_lifetime; /* of the heap blocks that it allocated and that were freed */
+
     /* For a task. */
     enum task_state state;
     struct mark changed; /* the event that brought that state about */
@@ -193,6 +195,13 @@ static inline size_t model_resource_count(const struct model *model)
     return model->resources.members.count;
 }
 
+/* The object that has this name now, or null. */
+static inline const struct resource *model_find_resource(const struct model *model, trc_name name)
+{
+    const struct member *member = roster_find(&model->resources, name);
+    return member ? CONTAINER_OF(member, const struct resource, id) : NULL;
+}
+
 static inline const char *model_label(const struct model *model, const struct member *id)
 {
     return names_label(&model->trace->names, id->name);
@@ -208,6 +217,9 @@ struct actor *model_caller(const struct model *model, const struct trc_event *ev
 
 /* The object's row in the trace's own table, or null. */
 const struct object_info *model_table_row(struct model *model, trc_name name);
+
+/* Adds the tasks that only that table knows of. */
+void model_adopt_table_tasks(struct model *model);
 
 /* Whether that table shows the state just after the last event. */
 bool model_table_is_current(const struct model *model);
@@ -234,8 +246,20 @@ bool resource_is_lock(const struct resource *resource);
 /* Whether the lock's holder was deleted while it held it. */
 bool resource_is_abandoned(const struct resource *lock);
 
-/* The holder of the lock that the task is still waiting to take, or null. */
-struct actor *task_blocker(const struct actor *task);
+/* Whether it is in a call that blocked, or a delay, and nothing has woken it. */
+static inline bool task_is_waiting(const struct actor *task)
+{
+    return task->wait.active && task->wait.pending;
+}
+
+/* The holder of the lock that the task's call is to take, or null. */
+struct actor *wait_holder(const struct actor *task);
+
+/* The same, only while nothing has woken the task. */
+static inline struct actor *task_blocker(const struct actor *task)
+{
+    return task->wait.pending ? wait_holder(task) : NULL;
+}
 
 /* "running", "ready" and so on. */
 const char *task_state_text(enum task_state state);

@@ -44,7 +44,9 @@ static uint32_t take_place(struct slices *slices)
                         "more than %d slices are open at once, which is too many to pair; "
                         "`trc events` can still list them",
                         SLICES_MAX_OPEN);
-    return ARRAY_PUSH(slices->trace->job, &slices->open) ? (uint32_t)slices->open.count : 0;
+    if (!ARRAY_RESERVE(slices->trace->job, &slices->open, slices->open.count + 1))
+        return 0;
+    return (uint32_t)++slices->open.count;
 }
 
 static uint32_t begin_slice(struct slices *slices, const struct trc_event *event, uint64_t track,

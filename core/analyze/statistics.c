@@ -23,16 +23,11 @@ static const uint8_t routes[256] = {
 static void slice_ended(struct slices *slices, const struct slice *slice)
 {
     struct statistics *statistics = CONTAINER_OF(slices, struct statistics, slices);
-    struct job *job = statistics->trace->job;
-    uint32_t place = id_map_get(&statistics->slice_places, slice->name);
-    if (!place) {
-        if (!ARRAY_PUSH(job, &statistics->slice_totals))
-            return;
-        place = (uint32_t)statistics->slice_totals.count;
-        statistics->slice_totals.items[place - 1] = (struct slice_total){slice->name};
-        id_map_set(job, &statistics->slice_places, slice->name, place);
-    }
-    struct slice_total *total = &statistics->slice_totals.items[place - 1];
+    struct slice_total *total =
+        KEYED_GET(statistics->trace->job, &statistics->slice_totals, slice->name, SIZE_MAX);
+    if (!total)
+        return;
+    total->name = slice->name;
     if (!slice->has_end) {
         total->unfinished++;
         return;
@@ -151,8 +146,7 @@ void statistics_free(struct statistics *statistics)
     usage_free(&statistics->usage);
     profile_free(&statistics->profile);
     slices_free(&statistics->slices);
-    free(statistics->slice_totals.items);
-    id_map_free(&statistics->slice_places);
+    KEYED_FREE(&statistics->slice_totals);
 }
 
 bool statistics_knows_cpu(const struct statistics *statistics)
@@ -187,7 +181,7 @@ struct ranking statistics_rank_kinds(const struct statistics *statistics)
 struct ranking statistics_rank_waits(const struct statistics *statistics)
 {
     struct ranking ranking = {0};
-    for (size_t i = 0; i < statistics->usage.waits.count; i++)
+    for (size_t i = 0; i < statistics->usage.waits.keyed.count; i++)
         ranking_add(statistics->trace->job, &ranking, i, statistics->usage.waits.items[i].ticks);
     ranking_sort(&ranking);
     return ranking;
@@ -208,7 +202,7 @@ struct ranking statistics_rank_queues(const struct statistics *statistics)
 struct ranking statistics_rank_slices(const struct statistics *statistics)
 {
     struct ranking ranking = {0};
-    for (size_t i = 0; i < statistics->slice_totals.count; i++)
+    for (size_t i = 0; i < statistics->slice_totals.keyed.count; i++)
         ranking_add(statistics->trace->job, &ranking, i, statistics->slice_totals.items[i].ticks);
     ranking_sort(&ranking);
     return ranking;

@@ -31,8 +31,7 @@ struct statistics {
 
     bool wants_slices;
     struct slices slices;
-    ARRAY_OF(struct slice_total) slice_totals;
-    struct id_map slice_places;
+    KEYED_OF(struct slice_total) slice_totals;
 };
 
 /* It must not move afterwards. Further observers may be added to its model. */

@@ -240,9 +240,9 @@ bool resource_is_abandoned(const struct resource *lock)
     return lock->holder && lock->holder->id.life != lock->holder_life;
 }
 
-struct actor *task_blocker(const struct actor *task)
+struct actor *wait_holder(const struct actor *task)
 {
-    const struct resource *lock = task->wait.pending ? task->wait.resource : NULL;
+    const struct resource *lock = task->wait.active ? task->wait.resource : NULL;
     trc_name call = task->wait.began.kind;
     if (!lock || (call != TRC_MUTEX_TAKE && call != TRC_SEMAPHORE_TAKE) ||
         resource_is_abandoned(lock))

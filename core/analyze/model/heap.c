@@ -48,7 +48,7 @@ void apply_malloc(struct model *model, const struct trc_event *event)
             return;
         heap->blocks.count++;
     }
-    const struct actor *owner = caller_of(model, event);
+    struct actor *owner = caller_of(model, event);
     uint64_t size = size_of(event);
     heap->blocks.items[place - 1] =
         (struct heap_block){address, size, model->now, owner, owner ? owner->runs : 0};
@@ -70,7 +70,10 @@ void apply_free(struct model *model, const struct trc_event *event)
         struct heap_block *block = &heap->blocks.items[place - 1];
         size = block->size;
         heap->paired_frees++;
-        heap->paired_lifetimes += model_elapsed(model, block->born);
+        uint64_t lifetime = model_elapsed(model, block->born);
+        heap->paired_lifetimes += lifetime;
+        if (block->owner)
+            block->owner->longest_lifetime = MAX(block->owner->longest_lifetime, lifetime);
         *block = heap->blocks.items[--heap->blocks.count];
         if (block->address != address)
             id_map_set(model->job, &heap->places, block->address, place);

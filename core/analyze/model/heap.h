@@ -11,9 +11,9 @@ enum { HEAP_MAX_BLOCKS = 1 << 17 };
 struct heap_block {
     uint64_t address, size;
     uint64_t born;
-    const struct actor *owner; /* null when unknown */
-    uint64_t owner_run;        /* the owner's count of runs at the time */
-    bool for_kernel;           /* it became a task, a queue or a lock */
+    struct actor *owner; /* null when unknown */
+    uint64_t owner_run;  /* the owner's count of runs at the time */
+    bool for_kernel;     /* it became a task, a queue or a lock */
 };
 
 struct heap {

@@ -84,6 +84,11 @@ void roster_retire(struct roster *roster, struct member *member)
     id_map_set(roster->names->job, &roster->retired, key, member->index + 1);
 }
 
+bool roster_has_retired(const struct roster *roster, trc_name name)
+{
+    return id_map_get(&roster->retired, hash_text(names_label(roster->names, name))) != 0;
+}
+
 void roster_free(struct roster *roster)
 {
     free(roster->members.items);

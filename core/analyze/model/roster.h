@@ -44,6 +44,7 @@ static inline struct member *roster_find(const struct roster *roster, trc_name n
 struct member *roster_admit(struct roster *roster, trc_name name, struct member **displaced);
 
 void roster_retire(struct roster *roster, struct member *member);
+bool roster_has_retired(const struct roster *roster, trc_name name);
 void roster_free(struct roster *roster);
 
 #endif

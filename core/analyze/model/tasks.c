@@ -37,6 +37,18 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
     return actor;
 }
 
+void model_adopt_table_tasks(struct model *model)
+{
+    const struct trace_info *info = &model->trace->info;
+    for (size_t i = 0; i < info->objects.count; i++) {
+        trc_name name = info->objects.items[i].name;
+        trc_name identity = names_identity(&model->trace->names, name);
+        if (info->objects.items[i].type == OBJECT_TASK && !roster_find(&model->actors, identity) &&
+            !roster_has_retired(&model->actors, name))
+            admit_actor(model, name, false);
+    }
+}
+
 static NEVER_INLINE void list_task(struct model *model, struct actor *task)
 {
     struct actor **place = ARRAY_PUSH(model->job, &model->known_tasks);

@@ -4,29 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static NEVER_INLINE void add_place(struct job *job, struct profile *profile, uint64_t key)
-{
-    struct profile_place *place =
-        profile->places.count < PROFILE_MAX_PLACES ? ARRAY_PUSH(job, &profile->places) : NULL;
-    if (!place) {
-        profile->elsewhere++;
-        return;
-    }
-    *place = (struct profile_place){key, 1};
-    id_map_set(job, &profile->index, key, (uint32_t)profile->places.count);
-}
-
 void profile_add(struct job *job, struct profile *profile, const struct trc_event *const *samples,
                  size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint32_t pc = (uint32_t)event_number(samples[i], TRC_KEY_PC, 0);
-        uint64_t key = (uint64_t)samples[i]->context << 32 | pc;
-        uint32_t place = id_map_get(&profile->index, key);
+        uint64_t key =
+            pair_key(samples[i]->context, (uint32_t)event_number(samples[i], TRC_KEY_PC, 0));
+        struct profile_place *place = KEYED_GET(job, &profile->places, key, PROFILE_MAX_PLACES);
         if (LIKELY(place))
-            profile->places.items[place - 1].samples++;
+            *place = (struct profile_place){key, place->samples + 1};
         else
-            add_place(job, profile, key);
+            profile->elsewhere++;
     }
 }
 
@@ -40,21 +28,19 @@ static trc_name function_at(struct trace *trace, uint32_t pc)
     return names_add_string(&trace->names, text);
 }
 
-static void add_to_line(struct job *job, struct profile_lines *lines, struct id_map *index,
-                        struct profile_line more)
+struct line_table {
+    KEYED_OF(struct profile_line) lines;
+    uint64_t samples;
+};
+
+static void add_to_line(struct job *job, struct line_table *table, trc_name context,
+                        trc_name function, uint64_t samples)
 {
-    uint64_t key = (uint64_t)more.context << 32 | more.function;
-    uint32_t place = id_map_get(index, key);
-    lines->samples += more.samples;
-    if (place) {
-        lines->items[place - 1].samples += more.samples;
-        return;
-    }
-    struct profile_line *line = more.samples ? ARRAY_PUSH(job, lines) : NULL;
-    if (line) {
-        *line = more;
-        id_map_set(job, index, key, (uint32_t)lines->count);
-    }
+    struct profile_line *line =
+        samples ? KEYED_GET(job, &table->lines, pair_key(context, function), SIZE_MAX) : NULL;
+    if (line)
+        *line = (struct profile_line){context, function, line->samples + samples};
+    table->samples += samples;
 }
 
 static int compare_lines(const void *a, const void *b)
@@ -71,21 +57,18 @@ static int compare_lines(const void *a, const void *b)
 struct profile_lines profile_by_function(const struct profile *profile, struct trace *trace,
                                          uint64_t sleeps, bool by_context)
 {
-    struct profile_lines lines = {0};
-    struct id_map index = {0};
-    for (size_t i = 0; i < profile->places.count && job_ok(trace->job); i++) {
+    struct job *job = trace->job;
+    struct line_table table = {0};
+    for (size_t i = 0; i < profile->places.keyed.count && job_ok(job); i++) {
         const struct profile_place *place = &profile->places.items[i];
         trc_name context = by_context ? (trc_name)(place->key >> 32) : TRC_NO_NAME;
-        trc_name function = function_at(trace, (uint32_t)place->key);
-        add_to_line(trace->job, &lines, &index,
-                    (struct profile_line){context, function, place->samples});
+        add_to_line(job, &table, context, function_at(trace, (uint32_t)place->key), place->samples);
     }
-    trc_name asleep = names_add_string(&trace->names, "(sleep)");
-    trc_name elsewhere = names_add_string(&trace->names, "(other addresses)");
-    add_to_line(trace->job, &lines, &index, (struct profile_line){TRC_NO_NAME, asleep, sleeps});
-    add_to_line(trace->job, &lines, &index,
-                (struct profile_line){TRC_NO_NAME, elsewhere, profile->elsewhere});
-    id_map_free(&index);
+    add_to_line(job, &table, TRC_NO_NAME, names_add_string(&trace->names, "(sleep)"), sleeps);
+    add_to_line(job, &table, TRC_NO_NAME, names_add_string(&trace->names, "(other addresses)"),
+                profile->elsewhere);
+    struct profile_lines lines = {table.lines.items, table.lines.keyed.count, table.samples};
+    keyed_free(&table.lines.keyed, NULL);
     if (lines.count)
         qsort(lines.items, lines.count, sizeof(*lines.items), compare_lines);
     return lines;
@@ -93,6 +76,5 @@ struct profile_lines profile_by_function(const struct profile *profile, struct t
 
 void profile_free(struct profile *profile)
 {
-    free(profile->places.items);
-    id_map_free(&profile->index);
+    KEYED_FREE(&profile->places);
 }

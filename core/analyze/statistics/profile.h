@@ -2,7 +2,7 @@
 #ifndef TRC_ANALYZE_STATISTICS_PROFILE_H
 #define TRC_ANALYZE_STATISTICS_PROFILE_H
 
-#include "base/id_map.h"
+#include "analyze/keyed.h"
 #include "decode/trace.h"
 
 /* Samples at further addresses are counted together. */
@@ -14,8 +14,7 @@ struct profile_place {
 };
 
 struct profile {
-    ARRAY_OF(struct profile_place) places;
-    struct id_map index;
+    KEYED_OF(struct profile_place) places;
     uint64_t elsewhere;
 };
 
@@ -28,7 +27,7 @@ struct profile_line {
 /* Most samples first; release it with free(lines.items). */
 struct profile_lines {
     struct profile_line *items;
-    size_t count, capacity;
+    size_t count;
     uint64_t samples;
 };
 

@@ -7,28 +7,19 @@ static struct usage *usage_from(struct observer *observer)
     return CONTAINER_OF(observer, struct usage, observer);
 }
 
-static struct wait_total *total_of(struct usage *usage, const struct actor *task)
-{
-    uint64_t key = (uint64_t)task->id.index << 32 | task->wait.resource->id.index;
-    uint32_t place = id_map_get(&usage->wait_places, key);
-    if (LIKELY(place))
-        return &usage->waits.items[place - 1];
-    struct job *job = usage->model->job;
-    struct wait_total *total =
-        usage->waits.count < USAGE_MAX_PAIRS ? ARRAY_PUSH(job, &usage->waits) : NULL;
-    if (total) {
-        *total = (struct wait_total){task, task->wait.resource};
-        id_map_set(job, &usage->wait_places, key, (uint32_t)usage->waits.count);
-    }
-    return total;
-}
-
 static void wait_ended(struct observer *observer, const struct actor *task, enum trc_result result)
 {
     struct usage *usage = usage_from(observer);
-    struct wait_total *total = task->wait.resource ? total_of(usage, task) : NULL;
+    const struct resource *resource = task->wait.resource;
+    if (!resource)
+        return;
+    struct wait_total *total =
+        KEYED_GET(usage->model->job, &usage->waits, pair_key(task->id.index, resource->id.index),
+                  USAGE_MAX_PAIRS);
     if (!total)
         return;
+    total->task = task;
+    total->resource = resource;
     uint64_t ticks = model_elapsed(usage->model, task->wait.began.ticks);
     if (ticks > total->max || !total->count) {
         total->max = ticks;
@@ -113,7 +104,6 @@ void usage_init(struct usage *usage, struct model *model)
 
 void usage_free(struct usage *usage)
 {
-    free(usage->waits.items);
-    id_map_free(&usage->wait_places);
+    KEYED_FREE(&usage->waits);
     free(usage->queues.items);
 }

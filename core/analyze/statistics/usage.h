@@ -2,6 +2,7 @@
 #ifndef TRC_ANALYZE_STATISTICS_USAGE_H
 #define TRC_ANALYZE_STATISTICS_USAGE_H
 
+#include "analyze/keyed.h"
 #include "analyze/model.h"
 
 /* Waits of further pairs of a task and an object are not counted. */
@@ -32,8 +33,7 @@ struct queue_usage {
 struct usage {
     struct observer observer;
     struct model *model;
-    ARRAY_OF(struct wait_total) waits;
-    struct id_map wait_places;
+    KEYED_OF(struct wait_total) waits;
     ARRAY_OF(struct queue_usage) queues; /* by the resource's index, up to the capacity */
     struct peak heap_growth;
 };

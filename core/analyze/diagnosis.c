@@ -1,0 +1,60 @@
+#include "analyze/diagnosis.h"
+
+#include <stdlib.h>
+
+#include "analyze/rules/rule.h"
+
+static const struct rule_type *const rule_types[] = {
+    &recorder_rule,   &deadlock_rule, &stuck_rule, &storm_rule, &inversion_rule, &inheritance_rule,
+    &starvation_rule, &heap_rule,     &stack_rule, &queue_rule, &timeout_rule,
+};
+
+static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type *type)
+{
+    struct model *model = diagnosis->model;
+    if (!ARRAY_RESERVE(model->job, &diagnosis->rules, diagnosis->rules.count + 1))
+        return NULL;
+    struct rule *rule = job_alloc(model->job, 1, type->size);
+    if (!rule)
+        return NULL;
+    *rule = (struct rule){type->observer, type, model, &diagnosis->findings};
+    diagnosis->rules.items[diagnosis->rules.count++] = rule;
+    model_observe(model, &rule->observer);
+    return rule;
+}
+
+void diagnosis_init(struct diagnosis *diagnosis, struct model *model)
+{
+    *diagnosis = (struct diagnosis){model, {model->trace}};
+    for (size_t i = 0; i < COUNT_OF(rule_types); i++)
+        add_rule(diagnosis, rule_types[i]);
+}
+
+void diagnosis_follow_task(struct diagnosis *diagnosis, const char *name)
+{
+    struct rule *rule = add_rule(diagnosis, &task_state_rule);
+    if (rule)
+        rule->subject = name;
+}
+
+void diagnosis_conclude(struct diagnosis *diagnosis)
+{
+    for (size_t i = 0; i < diagnosis->rules.count && job_ok(diagnosis->model->job); i++) {
+        struct rule *rule = diagnosis->rules.items[i];
+        if (rule->type->conclude)
+            rule->type->conclude(rule);
+    }
+    findings_sort(&diagnosis->findings);
+}
+
+void diagnosis_free(struct diagnosis *diagnosis)
+{
+    for (size_t i = 0; i < diagnosis->rules.count; i++) {
+        struct rule *rule = diagnosis->rules.items[i];
+        if (rule->type->release)
+            rule->type->release(rule);
+        free(rule);
+    }
+    free(diagnosis->rules.items);
+    findings_free(&diagnosis->findings);
+}

@@ -1,0 +1,24 @@
+/* Runs every rule of `trc why` over a model. */
+#ifndef TRC_ANALYZE_DIAGNOSIS_H
+#define TRC_ANALYZE_DIAGNOSIS_H
+
+#include "analyze/findings.h"
+#include "analyze/model.h"
+
+struct diagnosis {
+    struct model *model;
+    struct findings findings;
+    ARRAY_OF(struct rule *) rules;
+};
+
+/* Neither may move afterwards. */
+void diagnosis_init(struct diagnosis *diagnosis, struct model *model);
+
+/* Adds a finding on the last state of the task with this name. `name` must outlive it. */
+void diagnosis_follow_task(struct diagnosis *diagnosis, const char *name);
+
+/* Completes the findings, once the model has finished. */
+void diagnosis_conclude(struct diagnosis *diagnosis);
+void diagnosis_free(struct diagnosis *diagnosis);
+
+#endif

@@ -1,0 +1,211 @@
+/* Deadlock: following each task's wait to the lock's holder leads back to the same task. */
+#include <string.h>
+
+#include "analyze/rules/rule.h"
+
+/* A cycle that a timeout broke is looked for only this far. One that stands may have any length. */
+enum { MAX_BROKEN_LENGTH = 64 };
+
+struct visit {
+    uint64_t walk;
+    struct finding *cycle; /* that the task is in, or is stuck behind */
+    bool in_cycle;
+};
+
+/* The cycles through one lock that ended when a wait for it timed out. */
+struct broken_cycle {
+    const struct actor *waiter, *holder;
+    struct mark waited, held_up, gave_up;
+    uint64_t count;
+};
+
+struct deadlocks {
+    struct rule rule;
+    ARRAY_OF(struct visit) visits; /* by the task's index */
+    uint64_t walks;
+    KEYED_OF(struct broken_cycle) broken;
+};
+
+static void wait_ended(struct observer *observer, const struct actor *task, enum trc_result result)
+{
+    struct deadlocks *state = RULE_STATE(struct deadlocks, observer);
+    const struct model *model = state->rule.model;
+    const struct actor *holder = result == TRC_FAILED ? wait_holder(task) : NULL;
+    const struct actor *next = holder;
+    for (int steps = 0; next && next != task && steps < MAX_BROKEN_LENGTH; steps++)
+        next = task_blocker(next);
+    if (!holder || next != task)
+        return;
+    struct broken_cycle *cycle =
+        KEYED_GET(model->job, &state->broken, task->wait.resource->id.index, RULE_MAX_RECORDS);
+    if (cycle)
+        *cycle = (struct broken_cycle){task,
+                                       holder,
+                                       task->wait.began,
+                                       holder->wait.began,
+                                       mark_of(model->event, model->now),
+                                       cycle->count + 1};
+}
+
+struct cycle_facts {
+    uint64_t closed;
+    bool permanent; /* no wait in it has a timeout */
+    bool backs_off; /* it has formed before, and its locks were then let go */
+};
+
+static struct cycle_facts examine(struct deadlocks *state, const struct actor *first)
+{
+    struct cycle_facts facts = {.permanent = true};
+    uint64_t last_taken = 0;
+    uint64_t last_broken = UINT64_MAX;
+    const struct actor *task = first;
+    do {
+        const struct resource *lock = task->wait.resource;
+        facts.closed = MAX(facts.closed, task->wait.began.ticks);
+        facts.permanent &= task->wait.forever;
+        last_taken = MAX(last_taken, lock->taken.ticks);
+        const struct broken_cycle *broken = KEYED_FIND(&state->broken, lock->id.index);
+        if (broken)
+            last_broken = MIN(last_broken, broken->gave_up.ticks);
+        task = task_blocker(task);
+    } while (task != first);
+    facts.backs_off = !facts.permanent && last_broken < last_taken;
+    return facts;
+}
+
+static void describe_cycle(const struct rule *rule, struct finding *finding,
+                           const struct actor *last)
+{
+    struct job *job = rule->model->job;
+    const struct actor *waiter = last;
+    do {
+        const struct resource *held = waiter->wait.resource;
+        const struct actor *task = task_blocker(waiter);
+        const char *holds = label_of(rule, held->id.name);
+        const char *wants = label_of(rule, task->wait.resource->id.name);
+        finding_say(finding, "%s%s holds %s and waits for %s", waiter == last ? "" : "; ",
+                    label_of(rule, task->id.name), holds, task == waiter ? "it again" : wants);
+        finding_add_row(finding, task->id.name, job_format(job, "holds %s,", holds),
+                        job_format(job, "waits for %s", wants));
+        finding_add_task(finding, task->id.name);
+        finding_add_object(finding, held->id.name);
+        finding_prove(finding, held->taken);
+        finding_prove(finding, task->wait.began);
+        waiter = task;
+    } while (waiter != last);
+}
+
+static struct finding *report_cycle(struct deadlocks *state, const struct actor *member)
+{
+    const struct rule *rule = &state->rule;
+    /* Start from the first name in the alphabet, so that the same cycle always reads the same. */
+    const struct actor *last = member;
+    const struct actor *task = member;
+    do {
+        state->visits.items[task->id.index].in_cycle = true;
+        if (strcmp(label_of(rule, task_blocker(task)->id.name),
+                   label_of(rule, task_blocker(last)->id.name)) < 0)
+            last = task;
+        task = task_blocker(task);
+    } while (task != member);
+
+    struct cycle_facts facts = examine(state, member);
+    bool cut_by_gap = !rule->model->ended && !facts.permanent;
+    struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK,
+                                           cut_by_gap || facts.backs_off ? NOTE : PROBLEM);
+    if (!finding)
+        return NULL;
+    finding_place(finding, "since", facts.closed, rule->model->now);
+    describe_cycle(rule, finding, last);
+    if (cut_by_gap)
+        finding_advise(finding, "A gap in the trace follows, so whether it lasted is unknown.");
+    else if (facts.backs_off)
+        finding_advise(finding, "A timeout has broken this cycle before, and may do so again.");
+    else if (task_blocker(member) == member)
+        finding_advise(finding, "A task that takes a lock twice needs a recursive mutex.");
+    else
+        finding_advise(finding, "Have every task take these locks in the same order.");
+    return finding;
+}
+
+static void report_stuck(const struct rule *rule, struct finding *cycle, const struct actor *task)
+{
+    const char *lock = label_of(rule, task->wait.resource->id.name);
+    finding_say(cycle, "; %s is stuck behind them, waiting for %s", label_of(rule, task->id.name),
+                lock);
+    finding_add_row(cycle, task->id.name, job_format(rule->model->job, "is stuck too:"),
+                    job_format(rule->model->job, "waits for %s", lock));
+    finding_add_task(cycle, task->id.name);
+    finding_prove(cycle, task->wait.began);
+}
+
+/* Each task waits for at most one other, so every task is visited once. */
+static void walk_from(struct deadlocks *state, const struct actor *start, uint64_t first_walk)
+{
+    struct visit *visits = state->visits.items;
+    uint64_t walk = ++state->walks;
+    const struct actor *task = start;
+    for (; task && visits[task->id.index].walk < first_walk; task = task_blocker(task))
+        visits[task->id.index] = (struct visit){walk};
+    if (!task)
+        return;
+    const struct visit *met = &visits[task->id.index];
+    struct finding *cycle = met->walk == walk ? report_cycle(state, task) : met->cycle;
+    for (task = start; cycle && visits[task->id.index].walk == walk; task = task_blocker(task)) {
+        struct visit *visit = &visits[task->id.index];
+        if (visit->cycle)
+            return;
+        visit->cycle = cycle;
+        if (!visit->in_cycle)
+            report_stuck(&state->rule, cycle, task);
+    }
+}
+
+static void forgetting(struct observer *observer)
+{
+    struct deadlocks *state = RULE_STATE(struct deadlocks, observer);
+    const struct model *model = state->rule.model;
+    if (!ARRAY_RESERVE(model->job, &state->visits, model_actor_count(model)))
+        return;
+    uint64_t first_walk = state->walks + 1;
+    for (size_t i = 0; i < model->known_tasks.count; i++)
+        walk_from(state, model->known_tasks.items[i], first_walk);
+}
+
+static void conclude(struct rule *rule)
+{
+    const struct deadlocks *state = RULE_STATE(struct deadlocks, rule);
+    for (size_t i = 0; i < state->broken.keyed.count; i++) {
+        const struct broken_cycle *cycle = &state->broken.items[i];
+        struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK, NOTE);
+        finding_place(finding, "broken by a timeout at", cycle->gave_up.ticks, 0);
+        finding_say(finding,
+                    "%s gave up on %s, whose holder %s was waiting for %s in turn (%" PRIu64
+                    " time%s)",
+                    label_of(rule, cycle->waiter->id.name), label_of(rule, cycle->waited.object),
+                    label_of(rule, cycle->holder->id.name), label_of(rule, cycle->held_up.object),
+                    cycle->count, plural(cycle->count));
+        finding_add_task(finding, cycle->waiter->id.name);
+        finding_add_task(finding, cycle->holder->id.name);
+        finding_add_object(finding, cycle->waited.object);
+        finding_add_object(finding, cycle->held_up.object);
+        finding_add_number(finding, "count", cycle->count);
+        finding_prove(finding, cycle->waited);
+        finding_prove(finding, cycle->held_up);
+        finding_prove(finding, cycle->gave_up);
+    }
+}
+
+static void release(struct rule *rule)
+{
+    struct deadlocks *state = RULE_STATE(struct deadlocks, rule);
+    free(state->visits.items);
+    KEYED_FREE(&state->broken);
+}
+
+const struct rule_type deadlock_rule = {
+    sizeof(struct deadlocks),
+    {.wait_ended = wait_ended, .forgetting = forgetting},
+    conclude,
+    release,
+};

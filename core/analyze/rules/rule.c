@@ -1,0 +1,68 @@
+#include "analyze/rules/rule.h"
+
+enum { LONG_SHARE_DIVISOR = 4, LONG_AT_LEAST_MS = 10, ALWAYS_LONG_MS = 5000, STRETCH_MS = 1000 };
+
+bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms)
+{
+    uint64_t frequency = model->trace->info.frequency;
+    return frequency && scale_exactly(ticks, 1000, frequency) >= ms;
+}
+
+bool lasts_long(const struct model *model, uint64_t ticks)
+{
+    bool large_share = ticks > model_elapsed(model, model->known_since) / LONG_SHARE_DIVISOR;
+    bool noticeable = !model->trace->info.frequency || lasts_ms(model, ticks, LONG_AT_LEAST_MS);
+    return (large_share && noticeable) || lasts_ms(model, ticks, ALWAYS_LONG_MS);
+}
+
+bool is_worth_judging(const struct model *model)
+{
+    return model->source == TRC_FROM_RECORDER &&
+           (model->ended || lasts_ms(model, model_elapsed(model, model->known_since), STRETCH_MS));
+}
+
+void rivals_add(struct rivals *rivals, const struct actor *actor, uint64_t ticks)
+{
+    rivals->ticks += ticks;
+    size_t place = 0;
+    while (place + 1 < COUNT_OF(rivals->list) && rivals->list[place].actor &&
+           rivals->list[place].actor != actor)
+        place++;
+    struct rival rival = rivals->list[place];
+    if (rival.actor != actor) {
+        if (rival.ticks > ticks)
+            return;
+        rival = (struct rival){actor, 0, actor->changed};
+    }
+    rival.ticks += ticks;
+    for (; place && rivals->list[place - 1].ticks < rival.ticks; place--)
+        rivals->list[place] = rivals->list[place - 1];
+    rivals->list[place] = rival;
+}
+
+void describe_ranked(const struct rule *rule, struct finding *finding, const struct actor *task)
+{
+    finding_add_task(finding, task->id.name);
+    finding_say(finding, "%s", label_of(rule, task->id.name));
+    if (task->is_isr)
+        finding_say(finding, " (an interrupt)");
+    else if (task->has_priority)
+        finding_say(finding, " (priority %" PRId64 ")", actor_own_priority(task));
+}
+
+void rivals_describe(const struct rule *rule, struct finding *finding, const struct rivals *rivals,
+                     size_t most)
+{
+    size_t count = 0;
+    while (count < most && rivals->list[count].actor)
+        count++;
+    for (size_t i = 0; i < count; i++) {
+        if (i)
+            finding_say(finding, "%s", i + 1 < count ? ", " : " and ");
+        describe_ranked(rule, finding, rivals->list[i].actor);
+        finding_say(finding, " %s %s", i ? "for" : "ran for",
+                    span_of(rule, rivals->list[i].ticks).text);
+    }
+    if (count)
+        finding_prove(finding, rivals->list[0].first);
+}

@@ -1,0 +1,82 @@
+/*
+ * What a rule of `trc why` provides, and what rules share. A rule observes the model, and writes
+ * findings. To add one, add its file here and its line in diagnosis.c.
+ */
+#ifndef TRC_ANALYZE_RULES_RULE_H
+#define TRC_ANALYZE_RULES_RULE_H
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "analyze/findings.h"
+#include "analyze/keyed.h"
+#include "analyze/model.h"
+#include "analyze/moment.h"
+
+/* A rule keeps notes on at most this many tasks or objects, and follows this many waits at once. */
+enum { RULE_MAX_RECORDS = 1 << 14, RULE_MAX_WATCHED = 256 };
+
+/* The start of a rule's state, the rest of which begins zeroed. */
+struct rule {
+    struct observer observer;
+    const struct rule_type *type;
+    struct model *model;
+    struct findings *findings;
+    const char *subject; /* the task that the user asked about */
+};
+
+struct rule_type {
+    size_t size;
+    struct observer observer;
+    /* Optional. The model has finished. */
+    void (*conclude)(struct rule *rule);
+    /* Optional. */
+    void (*release)(struct rule *rule);
+};
+
+extern const struct rule_type deadlock_rule, heap_rule, inheritance_rule, inversion_rule,
+    queue_rule, recorder_rule, stack_rule, starvation_rule, storm_rule, stuck_rule, task_state_rule,
+    timeout_rule;
+
+/* The state that begins with this observer, or with this rule. */
+#define RULE_STATE(type, pointer) ((type *)(void *)(pointer))
+
+static inline const char *label_of(const struct rule *rule, trc_name name)
+{
+    return names_label(&rule->model->trace->names, name);
+}
+
+static inline struct short_text span_of(const struct rule *rule, uint64_t ticks)
+{
+    return span_text(rule->model->trace, ticks);
+}
+
+/* False when the frequency is unknown. */
+bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms);
+
+/* A quarter of what has been seen since the last gap, and 10 ms or more; or 5 s in any case. */
+bool lasts_long(const struct model *model, uint64_t ticks);
+
+/* Whether to judge the state that is about to be forgotten: a short stretch between gaps is not. */
+bool is_worth_judging(const struct model *model);
+
+/* Who had the processor while somebody waited. A zeroed one is empty. */
+struct rivals {
+    struct rival {
+        const struct actor *actor;
+        uint64_t ticks;
+        struct mark first; /* when it was first switched in */
+    } list[6];             /* longest first */
+    uint64_t ticks;
+};
+
+void rivals_add(struct rivals *rivals, const struct actor *actor, uint64_t ticks);
+
+/* Says "Comms ran for 13.2 ms and Led for 80 us" of up to `most` of them, and names them. */
+void rivals_describe(const struct rule *rule, struct finding *finding, const struct rivals *rivals,
+                     size_t most);
+
+/* Says "Comms (priority 3)", and names the task. */
+void describe_ranked(const struct rule *rule, struct finding *finding, const struct actor *task);
+
+#endif

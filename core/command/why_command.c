@@ -1,0 +1,120 @@
+/* `trc why`: the cause of a hang or a slowdown, in plain words. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "analyze/diagnosis.h"
+#include "analyze/moment.h"
+#include "command/command.h"
+#include "output/findings_output.h"
+
+struct why {
+    struct sink sink;
+    struct invocation *invocation;
+    const char *task;
+    struct model model;
+    struct diagnosis diagnosis;
+};
+
+static const struct option why_options[] = {
+    {"task", OPTION_TEXT, "NAME", "say what this task waits for, and show only its findings"},
+    {0},
+};
+
+static void consume(struct sink *sink, const struct trc_event *events, size_t count)
+{
+    model_consume(&CONTAINER_OF(sink, struct why, sink)->model, events, count);
+}
+
+static bool concerns(const struct finding *finding, const char *task)
+{
+    for (size_t i = 0; task && i < finding->tasks.count; i++) {
+        if (strcmp(names_label(&finding->trace->names, finding->tasks.items[i]), task) == 0)
+            return true;
+    }
+    return !task;
+}
+
+static void write_all_clear(struct writer *out, const struct model *model)
+{
+    const struct trace *trace = model->trace;
+    if (!trace->event_count) {
+        write_string(out, "The trace has no events, so there is nothing to judge.\n");
+        return;
+    }
+    write_format(out, "No problem found in %" PRIu64 " event%s", trace->event_count,
+                 plural(trace->event_count));
+    if (trace->has_time)
+        write_format(out, " over %s",
+                     span_text(trace, trace->last_ticks - trace->first_ticks).text);
+    write_string(out, ".\n");
+    if (model->source != TRC_FROM_RECORDER)
+        write_string(out, "This is no kernel recorder's trace, so it was checked only for "
+                          "interrupt storms and gaps.\n");
+}
+
+static void finish(struct sink *sink)
+{
+    struct why *why = CONTAINER_OF(sink, struct why, sink);
+    struct writer *out = &why->invocation->out;
+    const struct findings *findings = &why->diagnosis.findings;
+    model_finish(&why->model);
+    diagnosis_conclude(&why->diagnosis);
+    if (!job_ok(out->job))
+        return;
+
+    bool as_json = arguments_have(&why->invocation->arguments, "json");
+    bool started = !as_json && !why->task && !findings_count(findings, PROBLEM);
+    if (started)
+        write_all_clear(out, &why->model);
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const struct finding *finding = findings->list.items[i];
+        if (!concerns(finding, why->task))
+            continue;
+        if (as_json) {
+            write_finding_json(out, finding);
+            continue;
+        }
+        if (started)
+            write_char(out, '\n');
+        write_finding(out, finding);
+        started = true;
+    }
+    writer_flush(out);
+    if (findings_left_out(findings))
+        job_note(out->job, "%zu more findings like these are left out",
+                 findings_left_out(findings));
+}
+
+static void destroy(struct sink *sink)
+{
+    struct why *why = CONTAINER_OF(sink, struct why, sink);
+    diagnosis_free(&why->diagnosis);
+    model_free(&why->model);
+    free(why);
+}
+
+static struct sink *open_sink(struct invocation *invocation)
+{
+    struct why *why = job_alloc(&invocation->job, 1, sizeof(*why));
+    if (!why)
+        return NULL;
+    why->sink = (struct sink){consume, NULL, finish, destroy};
+    why->invocation = invocation;
+    why->task = arguments_text(&invocation->arguments, "task");
+    model_init(&why->model, invocation->trace);
+    diagnosis_init(&why->diagnosis, &why->model);
+    if (why->task)
+        diagnosis_follow_task(&why->diagnosis, why->task);
+    return &why->sink;
+}
+
+const struct command why_command = {
+    .name = "why",
+    .operands = "SOURCE",
+    .summary = "Say what is wrong, with the events that prove it",
+    .help = "Looks for deadlocks, priority inversion, starvation, a growing heap, failed\n"
+            "allocations, full queues, interrupt storms, low stack and recorder errors. What is\n"
+            "worth knowing but sound is a note. Nothing is concluded across a gap in the trace.\n",
+    .options = {why_options, json_option, source_options},
+    .open_sink = open_sink,
+};

@@ -1,0 +1,198 @@
+#include "output/findings_output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analyze/moment.h"
+#include "base/escape.h"
+#include "output/json.h"
+#include "output/table.h"
+
+enum { INDENT = 2, NAME_COLUMNS = 12, WIDEST_PARAGRAPH = 100, MOST_ROWS = 100 };
+
+struct heading {
+    char text[128];
+};
+
+static struct heading heading_of(const struct finding *finding)
+{
+    struct heading heading;
+    const char *title = finding_types[finding->kind].title;
+    if (finding->when)
+        snprintf(heading.text, sizeof(heading.text), "%s %s %s", title, finding->when,
+                 rough_moment_text(finding->trace, finding->start).text);
+    else
+        snprintf(heading.text, sizeof(heading.text), "%s", title);
+    return heading;
+}
+
+static const char *account_of(const struct finding *finding)
+{
+    return finding->account.count ? (const char *)finding->account.items : "";
+}
+
+static void write_heading(struct writer *out, const struct finding *finding)
+{
+    if (finding->severity == NOTE && finding->kind != FINDING_TASK_STATE)
+        write_styled(out, TRC_STYLE_NOTICE, "note: ");
+    write_styled(out, finding->severity == PROBLEM ? TRC_STYLE_PROBLEM : TRC_STYLE_TITLE,
+                 heading_of(finding).text);
+}
+
+/* Lines are broken only on a terminal, so that a search of the output finds a whole phrase. */
+static void write_paragraph(struct writer *out, const char *text, size_t length)
+{
+    const struct trc_display *display = &out->job->display;
+    size_t room = display->results_on_terminal && display->columns > 0
+                      ? MIN((size_t)display->columns - 1, (size_t)WIDEST_PARAGRAPH)
+                      : SIZE_MAX;
+    size_t column = 0;
+    for (size_t at = 0; at < length; at++) {
+        const char *space = memchr(text + at, ' ', length - at);
+        size_t word = space ? (size_t)(space - text) - at : length - at;
+        size_t width = visible_width(text + at, word);
+        if (column && column + 1 + width > room) {
+            write_char(out, '\n');
+            column = 0;
+        }
+        size_t lead = column ? 1 : INDENT;
+        write_repeated(out, ' ', lead);
+        write_visible(out, text + at, word);
+        column += lead + width;
+        at += word;
+    }
+    write_char(out, '\n');
+}
+
+static size_t width_of(const char *text)
+{
+    return text ? visible_width(text, strlen(text)) : 0;
+}
+
+static void write_padded(struct writer *out, const char *text, size_t width)
+{
+    if (text)
+        write_visible(out, text, strlen(text));
+    write_repeated(out, ' ', width - MIN(width, width_of(text)));
+}
+
+static void write_rows(struct writer *out, const struct finding *finding)
+{
+    const struct trc_names *names = &finding->trace->names;
+    const struct finding_row *rows = finding->rows.items;
+    size_t count = MIN(finding->rows.count, (size_t)MOST_ROWS);
+    size_t name_width = NAME_COLUMNS;
+    size_t first_width = 0;
+    for (size_t i = 0; i < count; i++) {
+        name_width = MAX(name_width, width_of(names_label(names, rows[i].task)));
+        first_width = MAX(first_width, width_of(rows[i].first));
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_repeated(out, ' ', INDENT);
+        write_style(out, TRC_STYLE_CONTEXT);
+        write_padded(out, names_label(names, rows[i].task), name_width + 1);
+        write_style_end(out);
+        write_padded(out, rows[i].first, first_width + 1);
+        write_padded(out, rows[i].second, 0);
+        write_char(out, '\n');
+    }
+    if (finding->rows.count > count)
+        write_format(out, "  and %zu more, which --json names\n", finding->rows.count - count);
+}
+
+static void write_proofs(struct writer *out, const struct finding *finding)
+{
+    const struct trace *trace = finding->trace;
+    struct table table = {out->job, 2 * INDENT, "r"};
+    for (size_t i = 0; i < finding->proof_count; i++) {
+        const struct mark *proof = &finding->proofs[i];
+        const char *result = event_result_text(proof->result);
+        table_add_styled(&table, TRC_STYLE_QUIET, "%s",
+                         trace->has_time ? moment_text(trace, proof->ticks).text : "-");
+        table_add_styled(&table, TRC_STYLE_CONTEXT, "%s",
+                         names_label(&trace->names, proof->context));
+        table_add(&table, "%s", names_label(&trace->names, proof->kind));
+        if (proof->object)
+            table_add_styled(&table, TRC_STYLE_OBJECT, "%s",
+                             names_label(&trace->names, proof->object));
+        if (result)
+            table_add(&table, "%s", result);
+        table_end_row(&table);
+    }
+    table_write(&table, out);
+}
+
+void write_finding(struct writer *out, const struct finding *finding)
+{
+    write_heading(out, finding);
+    write_char(out, '\n');
+    if (finding->rows.count)
+        write_rows(out, finding);
+    else
+        write_paragraph(out, account_of(finding), finding->account.count);
+    write_proofs(out, finding);
+    if (finding->advice)
+        write_paragraph(out, finding->advice, strlen(finding->advice));
+}
+
+void write_finding_line(struct writer *out, const struct finding *finding)
+{
+    write_heading(out, finding);
+    write_string(out, ": ");
+    write_visible(out, account_of(finding), finding->account.count);
+}
+
+char *finding_summary(const struct finding *finding)
+{
+    return job_format(finding->trace->job, "%s: %.*s", heading_of(finding).text,
+                      (int)finding->account.count, account_of(finding));
+}
+
+static void json_names(struct json *json, const char *key, const struct finding_names *names)
+{
+    json_open_array(json, key);
+    for (size_t i = 0; i < names->count; i++)
+        json_name(json, NULL, names->items[i]);
+    json_close_array(json);
+}
+
+static void json_time(struct json *json, const struct trace *trace, bool known, uint64_t ticks)
+{
+    if (!known)
+        return;
+    json_unsigned(json, "ticks", ticks);
+    if (trace->info.frequency)
+        json_unsigned(json, "ns", ticks_to_ns(ticks, trace->info.frequency));
+}
+
+void write_finding_json(struct writer *out, const struct finding *finding)
+{
+    const struct trace *trace = finding->trace;
+    char *summary = finding_summary(finding);
+    struct json json = json_begin(out, &trace->names);
+    json_string(&json, "kind", finding_types[finding->kind].key);
+    json_string(&json, "severity", finding->severity == PROBLEM ? "problem" : "note");
+    json_names(&json, "tasks", &finding->tasks);
+    json_names(&json, "objects", &finding->objects);
+    json_string(&json, "summary", summary);
+    json_string(&json, "advice", finding->advice);
+    json_time(&json, trace, finding->when, finding->start);
+    if (finding->when)
+        json_unsigned(&json, "end_ticks", finding->end);
+    for (size_t i = 0; i < finding->fact_count; i++)
+        json_arg(&json, &finding->facts[i]);
+    json_open_array(&json, "events");
+    for (size_t i = 0; i < finding->proof_count; i++) {
+        const struct mark *proof = &finding->proofs[i];
+        json_open_object(&json, NULL);
+        json_time(&json, trace, trace->has_time, proof->ticks);
+        json_name(&json, "context", proof->context);
+        json_name(&json, "kind", proof->kind);
+        json_name(&json, "object", proof->object);
+        json_string(&json, "result", event_result_text(proof->result));
+        json_close_object(&json);
+    }
+    json_close_array(&json);
+    json_end(&json);
+    free(summary);
+}

@@ -1,0 +1,19 @@
+/* The findings of `trc why`, for people and for programs. */
+#ifndef TRC_OUTPUT_FINDINGS_OUTPUT_H
+#define TRC_OUTPUT_FINDINGS_OUTPUT_H
+
+#include "analyze/findings.h"
+#include "base/writer.h"
+
+/* The heading, the account, the events that prove it, and advice. */
+void write_finding(struct writer *out, const struct finding *finding);
+
+/* The heading and the account on one line, with no line end. */
+void write_finding_line(struct writer *out, const struct finding *finding);
+/* The same as a text to free(), with names as the trace gives them. Null when the job fails. */
+char *finding_summary(const struct finding *finding);
+
+/* One object on one line. */
+void write_finding_json(struct writer *out, const struct finding *finding);
+
+#endif

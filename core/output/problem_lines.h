@@ -1,0 +1,14 @@
+/* Ends another sink's output with a line for each problem that `trc why` would find. */
+#ifndef TRC_OUTPUT_PROBLEM_LINES_H
+#define TRC_OUTPUT_PROBLEM_LINES_H
+
+#include "base/writer.h"
+#include "decode/trace.h"
+
+/*
+ * It must see every event, so it goes before any filter. It writes after `next` has finished, and
+ * nothing if all is well. Takes `next` over, also when it fails. Null then, and for a null `next`.
+ */
+struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct sink *next);
+
+#endif
