@@ -132,7 +132,7 @@ static void judge_time(const struct limit *limit, const struct statistics *stati
     verdict->summary = job_format(
         trace->job, "the longest %s of %.*s was %s%s, at %s", measured[limit->kind].noun,
         (int)limit->name_length, limit->text, reading->cut_short ? "at least " : "",
-        span_text(trace, reading->worst).text, moment_text(trace, reading->worst_at).text);
+        span_text(trace, reading->worst).text, when_text(trace, reading->worst_at).text);
 }
 
 void limit_judge(const struct limit *limit, const struct statistics *statistics,

@@ -10,7 +10,7 @@ static uint64_t distance(const struct trace *trace, uint64_t ticks)
     return ticks > trace->first_ticks ? ticks - trace->first_ticks : 0;
 }
 
-struct short_text moment_text(const struct trace *trace, uint64_t ticks)
+struct short_text when_text(const struct trace *trace, uint64_t ticks)
 {
     struct short_text out;
     uint64_t away = distance(trace, ticks);
@@ -29,11 +29,11 @@ struct short_text moment_text(const struct trace *trace, uint64_t ticks)
     return out;
 }
 
-struct short_text rough_moment_text(const struct trace *trace, uint64_t ticks)
+struct short_text rough_when_text(const struct trace *trace, uint64_t ticks)
 {
     uint64_t away = distance(trace, ticks);
     if (!trace->info.is_snapshot || !away)
-        return moment_text(trace, ticks);
+        return when_text(trace, ticks);
     struct short_text out;
     snprintf(out.text, sizeof(out.text), "-%.38s", span_text(trace, away).text);
     return out;

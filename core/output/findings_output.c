@@ -20,7 +20,7 @@ static struct heading heading_of(const struct finding *finding)
     const char *title = finding_types[finding->kind].title;
     if (finding->when)
         snprintf(heading.text, sizeof(heading.text), "%s %s %s", title, finding->when,
-                 rough_moment_text(finding->trace, finding->start).text);
+                 rough_when_text(finding->trace, finding->start).text);
     else
         snprintf(heading.text, sizeof(heading.text), "%s", title);
     return heading;
@@ -108,7 +108,7 @@ static void write_proofs(struct writer *out, const struct finding *finding)
         const struct mark *proof = &finding->proofs[i];
         const char *result = event_result_text(proof->result);
         table_add_styled(&table, TRC_STYLE_QUIET, "%s",
-                         trace->has_time ? moment_text(trace, proof->ticks).text : "-");
+                         trace->has_time ? when_text(trace, proof->ticks).text : "-");
         table_add_styled(&table, TRC_STYLE_CONTEXT, "%s",
                          names_label(&trace->names, proof->context));
         table_add(&table, "%s", names_label(&trace->names, proof->kind));

@@ -67,7 +67,7 @@ static void add_share(struct page *page, uint64_t part, uint64_t whole)
 
 static void end_row_with_moment(struct page *page, uint64_t ticks)
 {
-    table_add_styled(&page->table, TRC_STYLE_QUIET, "%s", moment_text(page->trace, ticks).text);
+    table_add_styled(&page->table, TRC_STYLE_QUIET, "%s", when_text(page->trace, ticks).text);
     table_end_row(&page->table);
 }
 
@@ -209,7 +209,7 @@ static void write_heap(const struct page *page)
                  heap->allocations, plural(heap->allocations), heap->frees, heap->failures);
     if (peak->seen && peak->value > 0)
         write_format(page->out, "peak: %" PRId64 " bytes above the trace's start, at %s%s\n",
-                     peak->value, moment_text(page->trace, peak->at).text,
+                     peak->value, when_text(page->trace, peak->at).text,
                      page->model->gaps ? " (up to the first gap)" : "");
     if (info->has_heap && info->is_snapshot) {
         write_format(page->out, "in use at the halt: %" PRIu64 " bytes", info->heap_used);
