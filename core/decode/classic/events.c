@@ -1,0 +1,267 @@
+/* Gives each record its time, context and meaning, and merges the separate user events in. */
+#include "decode/classic/events.h"
+
+#include "base/cursor.h"
+#include "decode/classic/log_buffer.h"
+#include "decode/classic/objects.h"
+#include "trc/vocabulary.h"
+
+#define TIMER_LAP (UINT64_C(1) << 32)
+
+/* A dump that is cut short can leave a wrapped ring in two parts, with slots missing between. */
+struct ring_parts {
+    struct slot_span older, newer;
+    bool is_whole;
+};
+
+struct event_maker {
+    struct trace *trace;
+    const struct classic_layout *layout;
+    uint64_t offset;
+    struct classic_objects objects;
+    trc_name kinds[RULE_COUNT], keys[RULE_COUNT], front_key, bits_key;
+    trc_name context;
+    struct log_reader logs;
+    struct buffered_log next_log;
+    bool has_next_log;
+};
+
+static struct ring_parts find_parts(const struct classic_layout *layout)
+{
+    const struct classic_header *header = &layout->header;
+    size_t room = layout->ring_at ? layout->length - layout->ring_at : 0;
+    uint32_t held = (uint32_t)MIN(room / CLASSIC_SLOT_SIZE, header->ring_slots);
+    uint32_t end = header->write_index;
+
+    struct ring_parts parts = {.newer = {0, MIN(end, held)}};
+    parts.is_whole = held >= (header->wrapped ? header->ring_slots : end);
+    if (!header->wrapped)
+        return parts;
+    if (parts.is_whole)
+        parts.newer = (struct slot_span){end % header->ring_slots, held};
+    else if (held > end)
+        parts.older = (struct slot_span){end, held - end, .handle_may_be_cut = true};
+    parts.newer.handle_may_be_cut = true;
+    parts.newer.parameter_may_be_cut = !parts.is_whole;
+    return parts;
+}
+
+/* Returns the ticks that the span's deltas add up to. */
+static uint64_t foresee(struct event_maker *maker, struct slot_span span)
+{
+    struct record_reader reader = record_reader_over(maker->layout, span);
+    struct classic_record record;
+    while (job_ok(maker->trace->job) && record_reader_next(&reader, &record)) {
+        if (!record.flaw)
+            classic_objects_foresee(&maker->objects, &record);
+    }
+    return reader.ticks;
+}
+
+/* The time from which the first delta counts. */
+static uint64_t start_ticks(const struct event_maker *maker, uint64_t duration)
+{
+    const struct classic_header *header = &maker->layout->header;
+    if (!header->wrapped)
+        return 0;
+    uint64_t end = header->last_ticks;
+    /* Without a frequency the header keeps 32 bits of the time: take the fewest laps that fit. */
+    if (!header->frequency) {
+        uint64_t near_logs =
+            maker->logs.newest_ticks - MIN(maker->logs.newest_ticks, TIMER_LAP / 2);
+        uint64_t least = MAX(duration, near_logs);
+        end = least + (uint32_t)(end - least);
+    }
+    return end - MIN(end, duration);
+}
+
+static struct trc_event *add_event(struct event_maker *maker, trc_name kind)
+{
+    struct trc_event *event = trace_add_event(maker->trace, TRC_FROM_RECORDER, kind);
+    event->context = maker->context;
+    event_set_core(event, 0);
+    return event;
+}
+
+static struct trc_event *add_log(struct event_maker *maker, const struct buffered_log *log,
+                                 const uint8_t *arguments)
+{
+    const struct classic_layout *layout = maker->layout;
+    struct classic_text format = classic_symbol(layout, log->format);
+    if (!format.text && !layout->flaw)
+        return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + log->at,
+                                "a user event's text is not in the symbol table");
+    struct trc_event *event = add_event(maker, TRC_LOG);
+    struct classic_text channel = classic_symbol(layout, log->channel);
+    if (channel.text)
+        event->object = names_add(&maker->trace->names, channel.text, channel.length);
+    if (format.text)
+        log_set_message(maker->trace, event, layout, format, arguments, log->argument_size);
+    return event;
+}
+
+static void add_buffered_logs_before(struct event_maker *maker, uint64_t ticks)
+{
+    struct buffered_log *log = &maker->next_log;
+    while (maker->has_next_log && log->ticks < ticks && job_ok(maker->trace->job)) {
+        event_set_ticks(add_log(maker, log, log->arguments), log->ticks);
+        maker->has_next_log = log_reader_next(&maker->logs, log);
+    }
+}
+
+static struct trc_arg parameter_of(const struct event_maker *maker,
+                                   const struct classic_record *record)
+{
+    trc_name key = maker->keys[record->rule - classic_freertos_rules];
+    /* As in a stream, a wait for ever is -1. */
+    if (key == TRC_KEY_TIMEOUT || key == TRC_KEY_OLD_PRIORITY)
+        return (struct trc_arg){
+            key, TRC_ARG_SIGNED, {.integer = sign_extend(record->parameter, 32)}};
+    return (struct trc_arg){
+        key, key == maker->bits_key ? TRC_ARG_ADDRESS : TRC_ARG_UNSIGNED, {record->parameter}};
+}
+
+static void add_arguments(struct event_maker *maker, const struct classic_record *record,
+                          int priority, struct trc_event *event)
+{
+    struct trace *trace = maker->trace;
+    const struct classic_rule *rule = record->rule;
+    if (rule->shape == SLOT_HEAP_SIZE) {
+        event_add(trace, event, TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, record->address);
+        /* Before release 4.4, a failed allocation had no code of its own. */
+        if (event->kind == TRC_MALLOC && !record->address)
+            event->result = TRC_FAILED;
+    }
+    bool shows_priority =
+        (rule->flags & (RULE_CREATES | RULE_SETS_PRIORITY)) || event->kind == TRC_TASK_SWITCH;
+    if (shows_priority && priority != PRIORITY_UNKNOWN)
+        event_add(trace, event, TRC_KEY_PRIORITY, TRC_ARG_SIGNED, (uint64_t)priority);
+    if (rule->parameter)
+        event_add_arg(trace, event, parameter_of(maker, record));
+    if (rule->flags & RULE_TO_FRONT)
+        event_add(trace, event, maker->front_key, TRC_ARG_BOOL, 1);
+}
+
+static struct trc_event *add_unknown(struct event_maker *maker, const uint8_t *slot)
+{
+    struct trc_event *event = add_event(maker, TRC_UNKNOWN);
+    event_add(maker->trace, event, TRC_KEY_CODE, TRC_ARG_UNSIGNED, slot[0]);
+    /* The slot's other three bytes, in the order in which they lie. */
+    event_add(maker->trace, event, TRC_KEY_VALUE, TRC_ARG_ADDRESS, load_u32(slot, true) & 0xFFFFFF);
+    return event;
+}
+
+/* Null for a record that is no event. */
+static struct trc_event *add_record(struct event_maker *maker, const struct classic_record *record)
+{
+    const struct classic_rule *rule = record->rule;
+    size_t at = (size_t)(record->slot - maker->layout->bytes);
+    if (record->flaw)
+        return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + at, "%s",
+                                record->flaw);
+    if (classic_handle_is_damaged(maker->layout, record)) {
+        if (rule->flags & RULE_RUNS)
+            maker->context = TRC_NO_NAME;
+        return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + at,
+                                "a %s event has handle %u, which is beyond the object table",
+                                rule->kind, (unsigned)record->handle);
+    }
+    if (rule->shape == SLOT_UNKNOWN)
+        return add_unknown(maker, record->slot);
+    if (rule->shape == SLOT_LOG) {
+        struct buffered_log log = {.format = record->parameter, .at = at};
+        log.channel = classic_symbol_channel(maker->layout, log.format);
+        log.argument_size = record->argument_size;
+        return add_log(maker, &log, record->slot + CLASSIC_SLOT_SIZE);
+    }
+
+    struct object_state object = classic_objects_follow(&maker->objects, record);
+    if (!rule->kind)
+        return NULL;
+    if (rule->flags & RULE_RUNS)
+        maker->context = object.name;
+    struct trc_event *event = add_event(maker, maker->kinds[rule - classic_freertos_rules]);
+    event->object = object.name;
+    event->result = rule->result;
+    if (rule->flags & RULE_FROM_ISR)
+        event->flags |= TRC_FROM_ISR;
+    add_arguments(maker, record, object.priority, event);
+    return event;
+}
+
+/* `start` is null for events whose time cannot be known. */
+static void add_span(struct event_maker *maker, struct slot_span span, const uint64_t *start)
+{
+    struct record_reader reader = record_reader_over(maker->layout, span);
+    struct classic_record record;
+    while (job_ok(maker->trace->job) && record_reader_next(&reader, &record)) {
+        if (start)
+            add_buffered_logs_before(maker, *start + reader.ticks);
+        struct trc_event *event = add_record(maker, &record);
+        if (event && start)
+            event_set_ticks(event, *start + reader.ticks);
+    }
+}
+
+/* Another kernel lays its slots out in its own way, so not even their times can be read. */
+static void add_slots_by_number(struct event_maker *maker, struct slot_span span)
+{
+    const struct classic_layout *layout = maker->layout;
+    for (uint32_t i = 0; i < span.count && job_ok(maker->trace->job); i++) {
+        size_t index = (span.first + i) % layout->header.ring_slots;
+        const uint8_t *slot = layout->bytes + layout->ring_at + index * CLASSIC_SLOT_SIZE;
+        if (load_u32(slot, false))
+            add_unknown(maker, slot);
+    }
+}
+
+static void name_kinds_and_keys(struct event_maker *maker)
+{
+    struct trc_names *names = &maker->trace->names;
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        const struct classic_rule *rule = &classic_freertos_rules[i];
+        if (rule->kind)
+            maker->kinds[i] = names_add_string(names, rule->kind);
+        if (rule->parameter)
+            maker->keys[i] = names_add_string(names, rule->parameter);
+    }
+    maker->front_key = names_add_string(names, "front");
+    maker->bits_key = names_add_string(names, "bits");
+}
+
+static void add_freertos_events(struct event_maker *maker, const struct ring_parts *parts)
+{
+    name_kinds_and_keys(maker);
+    foresee(maker, parts->older);
+    uint64_t start = start_ticks(maker, foresee(maker, parts->newer));
+    classic_objects_describe(&maker->objects);
+
+    add_span(maker, parts->older, NULL);
+    if (parts->older.count) {
+        trace_add_loss(maker->trace, TRC_FROM_RECORDER, 0, "the dump lacks the end of the ring");
+        maker->context = TRC_NO_NAME;
+    }
+    add_span(maker, parts->newer, &start);
+}
+
+void classic_add_events(struct trace *trace, const struct classic_layout *layout, uint64_t offset)
+{
+    struct ring_parts parts = find_parts(layout);
+    struct event_maker maker = {
+        .trace = trace,
+        .layout = layout,
+        .offset = offset,
+        .objects = {.trace = trace, .layout = layout, .ring_is_whole = parts.is_whole},
+        .logs = log_reader_over(layout),
+    };
+    maker.has_next_log = log_reader_next(&maker.logs, &maker.next_log);
+
+    if (layout->header.kernel == CLASSIC_FREERTOS) {
+        add_freertos_events(&maker, &parts);
+    } else {
+        add_slots_by_number(&maker, parts.older);
+        add_slots_by_number(&maker, parts.newer);
+    }
+    add_buffered_logs_before(&maker, UINT64_MAX);
+    classic_objects_free(&maker.objects);
+}
