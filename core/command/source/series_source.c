@@ -1,0 +1,87 @@
+/* Several dumps of one run, or their folder, as one SOURCE. */
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/system.h"
+#include "command/source/source.h"
+#include "decode/join/joiner.h"
+
+struct series {
+    struct job *job;
+    struct joiner *joiner;
+    size_t dump_count;
+};
+
+/* A CoreSight snapshot is a folder too. */
+static bool is_folder_of_dumps(struct job *job, const char *path)
+{
+    if (system_path_kind(path) != PATH_FOLDER)
+        return false;
+    char *index = job_format(job, "%s/snapshot.ini", path);
+    bool is_plain = index && system_path_kind(index) == PATH_MISSING;
+    free(index);
+    return is_plain;
+}
+
+static bool accepts(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    return arguments->operands.count > 1 ||
+           (arguments->operands.count == 1 &&
+            is_folder_of_dumps(&invocation->job, arguments->operands.items[0]));
+}
+
+/* False if the file holds no recorder. */
+static bool add_file(struct series *series, struct trace *trace, const char *path)
+{
+    struct recorder_image image = {0};
+    bool has_recorder = source_load_recorder(series->job, path, &image);
+    if (has_recorder && image.bytes.count - image.marker_at < image.extent.size) {
+        /* It may lack its newest events or its clock, and would then pass for a restart. */
+        trace_add_damage(trace, TRC_FROM_INPUT, image.offset,
+                         "%s is cut short, so it is left out; it can be read by itself", path);
+    } else if (has_recorder) {
+        joiner_add(series->joiner, &image);
+        series->dump_count++;
+    }
+    free(image.bytes.items);
+    return has_recorder;
+}
+
+static void add_folder(struct series *series, struct trace *trace, const char *folder)
+{
+    size_t count_before = series->dump_count;
+    struct path_list paths = {0};
+    folder_list(series->job, folder, &paths);
+    for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
+        if (system_path_kind(paths.items[i]) == PATH_FILE)
+            add_file(series, trace, paths.items[i]);
+        job_progress(series->job, i + 1, paths.count);
+    }
+    job_clear_progress(series->job);
+    path_list_free(&paths);
+    if (series->dump_count == count_before)
+        job_fail(series->job, TRC_BAD_INPUT,
+                 "the folder %s holds no whole dump of a recorder, and no snapshot.ini", folder);
+}
+
+static void read_series(struct invocation *invocation)
+{
+    struct job *job = &invocation->job;
+    struct series series = {.job = job, .joiner = joiner_new(invocation->trace)};
+    for (size_t i = 0; i < invocation->arguments.operands.count && job_ok(job); i++) {
+        const char *path = invocation->arguments.operands.items[i];
+        if (system_path_kind(path) == PATH_FOLDER)
+            add_folder(&series, invocation->trace, path);
+        else if (!add_file(&series, invocation->trace, path))
+            job_fail(job, TRC_BAD_INPUT,
+                     "%s holds no recorder; only dumps can be joined, so read other traces one at "
+                     "a time",
+                     path);
+    }
+    if (!series.dump_count)
+        job_fail(job, TRC_BAD_INPUT, "every dump is cut short; read each by itself");
+    joiner_free(series.joiner);
+}
+
+const struct source_kind series_source = {accepts, read_series};

@@ -1,0 +1,113 @@
+/* Finds the last events of one dump in the next. */
+#include "decode/join/seam.h"
+
+#include <string.h>
+
+#include "trc/vocabulary.h"
+
+/* Fewer events than this may well be alike by chance, when their times need not be. */
+enum { LEAST_SHIFTED_MATCH = 6 };
+
+unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event)
+{
+    return dump->has_log_lane && event->kind == TRC_LOG ? LOG_LANE : event->core % SEAM_MAX_CORES;
+}
+
+/* These are a decoder's remarks, which may differ between two dumps of the same records. */
+static bool is_remark(const struct trc_event *event)
+{
+    return event->kind == TRC_DAMAGE || event->kind == TRC_LOST ||
+           event->kind == TRC_RECORDER_ERROR;
+}
+
+static void tail_add(struct lane_tail *tail, const struct dump_events *dump,
+                     const struct trc_event *event)
+{
+    tail->marks[tail->count++ % SEAM_DEPTH] = (struct event_mark){
+        event->ticks, event->kind, names_identity(dump->names, event->object), event->result};
+}
+
+static const struct event_mark *from_end(const struct lane_tail *tail, size_t back)
+{
+    return &tail->marks[(tail->count - 1 - back) % SEAM_DEPTH];
+}
+
+uint64_t lane_tail_last_ticks(const struct lane_tail *tail)
+{
+    return from_end(tail, 0)->ticks;
+}
+
+void seam_take_tails(const struct dump_events *dump, struct lane_tail tails[SEAM_LANES])
+{
+    for (size_t lane = 0; lane < SEAM_LANES; lane++)
+        tails[lane].count = 0;
+    for (size_t i = 0; i < dump->events.count; i++) {
+        const struct trc_event *event = dump->events.items[i];
+        if (!is_remark(event))
+            tail_add(&tails[seam_lane_of(dump, event)], dump, event);
+    }
+}
+
+/* A later dump holds no more of the past than an earlier one, and may hold less. */
+static bool ends_alike(const struct lane_tail *earlier, const struct lane_tail *later,
+                       uint64_t shift)
+{
+    if (later->count > earlier->count)
+        return false;
+    for (size_t back = 0; back < MIN(later->count, SEAM_DEPTH); back++) {
+        const struct event_mark *a = from_end(earlier, back), *b = from_end(later, back);
+        if (a->ticks != b->ticks + shift || a->kind != b->kind || a->identity != b->identity ||
+            a->result != b->result)
+            return false;
+    }
+    return true;
+}
+
+static uint64_t longest_silence(const struct dump_events *dump)
+{
+    uint64_t longest = 0;
+    for (size_t i = 1; i < dump->events.count; i++) {
+        const struct trc_event *before = dump->events.items[i - 1], *after = dump->events.items[i];
+        if ((before->flags & TRC_HAS_TICKS) && after->ticks > before->ticks)
+            longest = MAX(longest, after->ticks - before->ticks);
+    }
+    return longest;
+}
+
+/* A shift's size, less whole laps of a 32-bit timer. */
+static uint32_t size_of_shift(uint64_t shift)
+{
+    return MIN((uint32_t)shift, (uint32_t)-shift);
+}
+
+/*
+ * A wrapped ring's times count back from the recorder's clock. That lacks the timer's laps when
+ * there is no frequency, and is one silence ahead when the halt came in the middle of an event. A
+ * larger shift would only match one round of a periodic system with another.
+ */
+struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail)
+{
+    uint64_t last_ticks = lane_tail_last_ticks(tail), most_shift = longest_silence(dump);
+    struct seam seam = {.kind = SEAM_CONFLICT};
+    struct lane_tail seen = {0};
+    for (size_t i = 0; i < dump->events.count; i++) {
+        const struct trc_event *event = dump->events.items[i];
+        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+            continue;
+        if (!seen.count) {
+            seam.first_ticks = event->ticks;
+            seam.kind = event->ticks >= last_ticks ? SEAM_GAP : SEAM_CONFLICT;
+        }
+        tail_add(&seen, dump, event);
+
+        uint64_t shift = last_ticks - event->ticks;
+        bool may_shift =
+            dump->wrapped && (!size_of_shift(shift) || seen.count >= LEAST_SHIFTED_MATCH);
+        if ((!shift || may_shift) && size_of_shift(shift) <= most_shift &&
+            ends_alike(tail, &seen, shift)) {
+            seam = (struct seam){SEAM_OVERLAP, i + 1, shift, seam.first_ticks};
+            most_shift = size_of_shift(shift);
+        }
+    }
+    return seam;
+}
