@@ -1,0 +1,182 @@
+/* trc snapshot: what the recorder holds, at a glance. */
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/event_queue.h"
+#include "command/source/source.h"
+#include "command/target/target.h"
+#include "output/info_report.h"
+#include "output/listing.h"
+#include "output/saved_file.h"
+#include "trc/vocabulary.h"
+
+enum { DEFAULT_LAST = 20 };
+
+struct view {
+    struct sink sink;
+    struct invocation *invocation;
+    struct sink *listing;
+    bool lists_every_tick;
+    struct event_queue held_tick; /* the newest of a run of them */
+    const char *saved_as;
+    size_t saved_size;
+};
+
+static const struct option snapshot_options[] = {
+    {"from", OPTION_PATH, "DUMP", "Show this dump or image of RAM, not the target"},
+    {"address", OPTION_NUMBER, "ADDRESS", "Where that image began in the target"},
+    {0},
+};
+
+static void list_held_tick(struct view *view)
+{
+    if (view->held_tick.count) {
+        view->listing->consume(view->listing, event_queue_front(&view->held_tick), 1);
+        event_queue_pop(&view->held_tick);
+    }
+}
+
+/* A system that has hung records little but ticks, which would fill the view. */
+static void list_with_few_ticks(struct view *view, const struct trc_event *event)
+{
+    if (event->kind != TRC_OS_TICK) {
+        list_held_tick(view);
+        view->listing->consume(view->listing, event, 1);
+        return;
+    }
+    if (view->held_tick.count)
+        event_queue_pop(&view->held_tick);
+    event_queue_push(&view->invocation->job, &view->held_tick, event);
+}
+
+static void consume(struct sink *sink, const struct trc_event *events, size_t count)
+{
+    struct view *view = CONTAINER_OF(sink, struct view, sink);
+    if (view->lists_every_tick)
+        view->listing->consume(view->listing, events, count);
+    for (size_t i = 0; i < count && !view->lists_every_tick; i++)
+        list_with_few_ticks(view, &events[i]);
+}
+
+static void finish(struct sink *sink)
+{
+    struct view *view = CONTAINER_OF(sink, struct view, sink);
+    struct writer *out = &view->invocation->out;
+    const struct trace *trace = view->invocation->trace;
+    info_write_summary(out, trace);
+    if (view->saved_as) {
+        write_format(out, "Saved %zu bytes to ", view->saved_size);
+        write_style(out, TRC_STYLE_FILE);
+        write_visible(out, view->saved_as, strlen(view->saved_as));
+        write_style_end(out);
+        write_char(out, '\n');
+    }
+    if (trace->event_count) {
+        write_char(out, '\n');
+        list_held_tick(view);
+        view->listing->finish(view->listing);
+    }
+}
+
+static void destroy(struct sink *sink)
+{
+    struct view *view = CONTAINER_OF(sink, struct view, sink);
+    if (view->listing)
+        view->listing->destroy(view->listing);
+    event_queue_free(&view->held_tick);
+    free(view);
+}
+
+static struct view *open_view(struct invocation *invocation)
+{
+    struct trace *trace = invocation->trace;
+    struct view *view = job_alloc(&invocation->job, 1, sizeof *view);
+    if (!view)
+        return NULL;
+    *view = (struct view){{.consume = consume, .finish = finish, .destroy = destroy}, invocation};
+    trace->sink = &view->sink;
+
+    struct filter_options filter = filter_options_from(&invocation->job, &invocation->arguments);
+    view->lists_every_tick = filter.has_last || filter.has_since || filter.kinds.count;
+    if (!filter.has_last)
+        filter.last = filter.has_since ? UINT64_MAX : DEFAULT_LAST;
+    filter.has_last = true;
+    struct text_listing_options style = {.from_end = true};
+    view->listing = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
+    return job_ok(&invocation->job) ? view : NULL;
+}
+
+/* This comes before any output, so that leaving a pager does not lose the file. */
+static bool save(struct view *view, const struct recorder_image *image)
+{
+    struct invocation *invocation = view->invocation;
+    if (!invocation->arguments.operands.count)
+        return true;
+    view->saved_as = invocation->arguments.operands.items[0];
+    view->saved_size = image->bytes.count;
+    return save_bytes(&invocation->job, view->saved_as,
+                      arguments_have(&invocation->arguments, "force"), image->bytes.items,
+                      image->bytes.count);
+}
+
+static void read_dump(struct view *view, const char *path)
+{
+    struct invocation *invocation = view->invocation;
+    struct snapshot snapshot = {0};
+    struct recorder_image *image = &snapshot.image;
+    if (!source_load_recorder(&invocation->job, path, image)) {
+        job_fail(&invocation->job, TRC_NOT_FOUND,
+                 "no recorder in %s: it is not yet initialised, or lies elsewhere, or the firmware "
+                 "streams its trace",
+                 path);
+    } else if (save(view, image)) {
+        recorder_image_decode(image, invocation->trace);
+        snapshot.address = arguments_number(&invocation->arguments, "address", 0) + image->offset -
+                           image->marker_at;
+        if (arguments_have(&invocation->arguments, "address"))
+            snapshot_describe(&snapshot, invocation->trace);
+    }
+    free(image->bytes.items);
+}
+
+static void read_target(struct view *view)
+{
+    const struct snapshot *snapshot = target_take_snapshot(view->invocation);
+    if (snapshot && save(view, &snapshot->image))
+        target_decode(view->invocation);
+}
+
+static void run(struct invocation *invocation)
+{
+    const char *dump = arguments_text(&invocation->arguments, "from");
+    if (invocation->arguments.operands.count > 1)
+        job_fail(&invocation->job, TRC_BAD_USAGE,
+                 "snapshot saves one FILE; put a name that has spaces in quotes");
+    else if (!dump && !invocation->session->host.read_memory)
+        job_fail(&invocation->job, TRC_BAD_USAGE,
+                 "there is no target here; run this in `trc gdb`, or show a dump with --from DUMP");
+    struct view *view = job_ok(&invocation->job) ? open_view(invocation) : NULL;
+    if (!view)
+        return;
+    if (dump)
+        read_dump(view, dump);
+    else
+        read_target(view);
+    invocation_finish_sink(invocation);
+}
+
+const struct command snapshot_command = {
+    .name = "snapshot",
+    .operands = "[FILE]",
+    .summary = "Show the last events in the halted target's recorder, and save it to FILE",
+    .help =
+        "Shows a summary, the last 20 events with their times counted back from the end, and\n"
+        "any problem that they prove. Of a run of os_tick events only the last is listed,\n"
+        "unless --last, --since or --kind is given. FILE gets the recorder's raw bytes, which\n"
+        "every command reads, as does Tracealyzer.\n"
+        "\n"
+        "The recorder is found through RecorderDataPtr, else by its start marker in --range or\n"
+        "in the program's writable sections. The target is never written to.\n",
+    .options = {snapshot_options, force_option, filter_options, window_options, source_options},
+    .run = run,
+};

@@ -1,0 +1,158 @@
+/*
+ * Reads the new part of each ring, with the bytes just before it as a witness. They were the newest
+ * last time: while they stand unchanged, the recorder has neither gone round nor begun again.
+ */
+#include "command/target/changes.h"
+
+#include <string.h>
+
+#include "decode/classic/log_arguments.h"
+#include "decode/classic/records.h"
+
+enum {
+    LONGEST_LOG_SLOTS = 1 + LOG_MAX_ARGUMENT_SIZE / CLASSIC_SLOT_SIZE,
+    /* Beyond its write index, the recorder writes one event and blanks those that it cuts. */
+    CLASSIC_AHEAD_SLOTS = 2 * LONGEST_LOG_SLOTS,
+    CLASSIC_WITNESS_SLOTS = 4,
+    FIRST_VERSION_WITH_NEXT_HEAD = 12
+};
+
+struct comparison {
+    struct memory_copy *copy;
+    const struct recorder_image *before;
+};
+
+/* All but `at` count units. */
+struct ring_advance {
+    size_t at; /* from the start marker */
+    size_t unit, size;
+    size_t old_head, new_head;
+    size_t witness, ahead;
+};
+
+static const uint8_t *old_bytes(const struct comparison *both)
+{
+    return both->before->bytes.items + both->before->marker_at;
+}
+
+static const uint8_t *new_bytes(const struct comparison *both)
+{
+    return both->copy->bytes.items + both->before->marker_at;
+}
+
+static bool fetch(const struct comparison *both, size_t start, size_t end)
+{
+    size_t marker_at = both->before->marker_at;
+    return memory_copy_fetch(both->copy, marker_at + start, marker_at + end);
+}
+
+static size_t distance_of(const struct ring_advance *ring)
+{
+    return ring->new_head - ring->old_head + (ring->new_head < ring->old_head ? ring->size : 0);
+}
+
+/* The two runs of bytes that `count` units from `first` take up; the second may be empty. */
+static void find_runs(const struct ring_advance *ring, size_t first, size_t count,
+                      struct byte_run runs[2])
+{
+    size_t before_end = MIN(count, ring->size - first);
+    runs[0] = (struct byte_run){ring->at + first * ring->unit,
+                                ring->at + (first + before_end) * ring->unit};
+    runs[1] = (struct byte_run){ring->at, ring->at + (count - before_end) * ring->unit};
+}
+
+static bool fetch_advance(const struct comparison *both, const struct ring_advance *ring)
+{
+    size_t count = ring->witness + distance_of(ring) + ring->ahead;
+    if (count >= ring->size)
+        return false;
+    size_t first = (ring->old_head + ring->size - ring->witness) % ring->size;
+    struct byte_run news[2], witness[2];
+    find_runs(ring, first, count, news);
+    find_runs(ring, first, ring->witness, witness);
+    for (size_t i = 0; i < 2; i++) {
+        if (!fetch(both, news[i].start, news[i].end) ||
+            memcmp(old_bytes(both) + witness[i].start, new_bytes(both) + witness[i].start,
+                   witness[i].end - witness[i].start) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool read_classic(const uint8_t *bytes, size_t size, struct classic_layout *layout)
+{
+    return classic_layout_read(bytes, size, layout) && !layout->flaw &&
+           layout->header.write_index <= layout->header.ring_slots;
+}
+
+static bool fetch_classic_ring(const struct comparison *both, const struct classic_layout *old,
+                               const struct classic_layout *now)
+{
+    struct ring_advance ring = {old->ring_at,
+                                CLASSIC_SLOT_SIZE,
+                                old->header.ring_slots,
+                                old->header.write_index,
+                                now->header.write_index,
+                                CLASSIC_WITNESS_SLOTS,
+                                CLASSIC_AHEAD_SLOTS};
+    /* The slots that are blanked where a user event does not fit are not counted as written. */
+    size_t distance = distance_of(&ring);
+    uint32_t written = now->header.slots_written - old->header.slots_written;
+    if (distance < written || distance - written >= LONGEST_LOG_SLOTS ||
+        !fetch_advance(both, &ring))
+        return false;
+
+    /* Slots hold no absolute time, so another run could have the same witness, but not this sum. */
+    struct slot_span news = {old->header.write_index % old->header.ring_slots, (uint32_t)distance};
+    struct record_reader reader = record_reader_over(now, news);
+    struct classic_record record;
+    while (record_reader_next(&reader, &record)) {
+    }
+    return (uint32_t)reader.ticks == (uint32_t)(now->header.last_ticks - old->header.last_ticks);
+}
+
+static bool fetch_classic_logs(const struct comparison *both, const struct classic_log_buffer *old,
+                               const struct classic_log_buffer *now)
+{
+    struct ring_advance tags = {
+        old->tags_at,     1, old->slots, old->write_index, now->write_index, LONGEST_LOG_SLOTS,
+        LONGEST_LOG_SLOTS};
+    struct ring_advance data = tags;
+    data.at = old->data_at;
+    data.unit = CLASSIC_SLOT_SIZE;
+    return (fetch_advance(both, &tags) && fetch_advance(both, &data)) ||
+           fetch(both, tags.at, data.at + data.size * data.unit);
+}
+
+static bool fetch_classic(const struct comparison *both)
+{
+    size_t size = both->before->extent.size;
+    struct classic_layout old, now;
+    if (!read_classic(old_bytes(both), size, &old))
+        return false;
+    size_t ring_end = old.ring_at + (size_t)old.header.ring_slots * CLASSIC_SLOT_SIZE;
+    if (old.logs.slots && !fetch(both, ring_end, old.logs.tags_at))
+        return false;
+    if (!read_classic(new_bytes(both), size, &now) || now.ring_at != old.ring_at ||
+        now.header.ring_slots != old.header.ring_slots || now.logs.slots != old.logs.slots ||
+        now.logs.tags_at != old.logs.tags_at || !classic_may_follow(&old, &now))
+        return false;
+    return fetch_classic_ring(both, &old, &now) &&
+           (!old.logs.slots || fetch_classic_logs(both, &old.logs, &now.logs));
+}
+
+size_t recorder_tables_size(const struct recorder_image *image)
+{
+    struct classic_layout classic;
+    if (image->format != &classic_format ||
+        !read_classic(image->bytes.items + image->marker_at, image->extent.size, &classic))
+        return 0;
+    return image->marker_at + classic.ring_at;
+}
+
+bool recorder_fetch_changes(struct memory_copy *copy, const struct recorder_image *before)
+{
+    struct comparison both = {copy, before};
+    size_t trailer_at = before->marker_at + before->extent.size - CLASSIC_TRAILER_SIZE;
+    return fetch_classic(&both) && memory_copy_fetch(copy, trailer_at, before->bytes.count);
+}
