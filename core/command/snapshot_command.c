@@ -7,6 +7,7 @@
 #include "command/target/target.h"
 #include "output/info_report.h"
 #include "output/listing.h"
+#include "output/problem_lines.h"
 #include "output/saved_file.h"
 #include "trc/vocabulary.h"
 
@@ -94,7 +95,6 @@ static struct view *open_view(struct invocation *invocation)
     if (!view)
         return NULL;
     *view = (struct view){{.consume = consume, .finish = finish, .destroy = destroy}, invocation};
-    trace->sink = &view->sink;
 
     struct filter_options filter = filter_options_from(&invocation->job, &invocation->arguments);
     view->lists_every_tick = filter.has_last || filter.has_since || filter.kinds.count;
@@ -103,6 +103,7 @@ static struct view *open_view(struct invocation *invocation)
     filter.has_last = true;
     struct text_listing_options style = {.from_end = true};
     view->listing = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
+    trace->sink = problem_lines_open(trace, &invocation->out, &view->sink);
     return job_ok(&invocation->job) ? view : NULL;
 }
 
