@@ -1,0 +1,16 @@
+/* What a stretch of an SWO or RTT stream is: bare ITM, TPIU frames, or plain text. */
+#ifndef TRC_DECODE_ITM_CARRIER_H
+#define TRC_DECODE_ITM_CARRIER_H
+
+#include "decode/itm/framed.h"
+
+enum carrier { CARRIER_UNKNOWN, CARRIER_BARE, CARRIER_FRAMES, CARRIER_TEXT };
+
+/* `length` is 1 to TPIU_UNPACK_SIZE. `examiner` is zeroed at first, and is only room to work in. */
+enum carrier carrier_of(const struct itm_rules *rules, struct tpiu_examiner *examiner,
+                        const uint8_t *bytes, size_t length);
+
+/* Whether all but a few of the bytes could be printed, or be part of UTF-8 or of a colour code. */
+bool is_plain_text(const uint8_t *bytes, size_t length);
+
+#endif

@@ -1,0 +1,73 @@
+/* A sentence for each way in which a capture goes wrong. */
+#include "decode/itm/diagnosis.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+PRINTF_LIKE(1) static struct diagnosis say(const char *format, ...)
+{
+    struct diagnosis diagnosis;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(diagnosis.text, sizeof diagnosis.text, format, values);
+    va_end(values);
+    return diagnosis;
+}
+
+struct diagnosis diagnose_text(void)
+{
+    return say("the input is plain text, not ITM packets; `trc console` and `trc text` show it");
+}
+
+struct diagnosis diagnose_noise(const struct census *noise)
+{
+    if (!noise->size)
+        return say("nothing was received; check that the target runs, that SWO is wired and its "
+                   "pin switched to trace, and that the ITM and its ports are enabled");
+    if (noise->zeros == noise->size)
+        return say("the input is nothing but zeros; if it is SWO, the pin is held low or the baud "
+                   "rate is far too high: check the wiring, the pin's mode and the trace clock");
+    if (noise->ones == noise->size)
+        return say("every byte of the input is 0xff; if it is SWO, the pin has only glitches or "
+                   "the baud rate is far too low: check the wiring and the trace clock");
+    if (census_is_stretched(noise))
+        return say("the input is noise in which each bit comes twice or more: the target sends SWO "
+                   "at a lower baud rate than the receiver's. Its trace clock is slower than was "
+                   "stated; give the clock that it runs at now");
+    return say("the input is not ITM; if it is SWO, the baud rate or the trace clock is wrong: "
+               "give the clock that the target runs at now, and use UART (NRZ) encoding");
+}
+
+struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except)
+{
+    enum { MOST_LISTED_SIZE = 60 };
+    struct diagnosis list = {""};
+    for (unsigned id = 1; id <= TPIU_ID_LAST_SOURCE; id++) {
+        bool is_real = deframer_size_of(deframer, id) > 0;
+        if (id != except && is_real && strlen(list.text) < MOST_LISTED_SIZE)
+            list = say("%s%s%u", list.text, list.text[0] ? ", " : "", id);
+    }
+    return list;
+}
+
+struct diagnosis diagnose_frames(const struct framed *framed)
+{
+    struct diagnosis ids = list_trace_ids(framed->deframer, 0);
+    const char *plural = strchr(ids.text, ',') ? "s" : "";
+    if (!ids.text[0])
+        return say("no TPIU frame with data was found; check that the ITM is enabled and has a "
+                   "trace id other than 0, and the baud rate. If the formatter is off, leave out "
+                   "--tpiu");
+    if (framed->id && !deframer_size_of(framed->deframer, framed->id))
+        return say(
+            "the TPIU frames have nothing for trace id %u, only for id%s %s; choose one with "
+            "--trace-id",
+            framed->id, plural, ids.text);
+    if (framed->id)
+        return say("trace id %u holds no ITM; the TPIU frames have id%s %s. If it is ETM, decode "
+                   "it with --format etm3 or etm4",
+                   framed->id, plural, ids.text);
+    return say("the TPIU frames hold no ITM, only trace id%s %s, probably ETM instruction trace; "
+               "enable the ITM, or decode that with --format etm3 or etm4",
+               plural, ids.text);
+}

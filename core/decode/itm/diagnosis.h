@@ -1,0 +1,22 @@
+/* Why an SWO stream gives no events, in words that say what to try next. */
+#ifndef TRC_DECODE_ITM_DIAGNOSIS_H
+#define TRC_DECODE_ITM_DIAGNOSIS_H
+
+#include "decode/itm/framed.h"
+
+enum { DIAGNOSIS_SIZE = 400 };
+
+struct diagnosis {
+    char text[DIAGNOSIS_SIZE];
+};
+
+struct diagnosis diagnose_noise(const struct census *noise);
+struct diagnosis diagnose_text(void);
+
+/* For frames from which no ITM has come. */
+struct diagnosis diagnose_frames(const struct framed *framed);
+
+/* The ids other than `except` that have held data, as "2, 5"; empty when there are none. */
+struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except);
+
+#endif

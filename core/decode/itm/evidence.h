@@ -1,0 +1,75 @@
+/*
+ * Telling ITM from noise. There is no checksum, and most bytes are a legal header; but noise is
+ * full of undefined packets, and a real stream uses the same few headers again and again.
+ */
+#ifndef TRC_DECODE_ITM_EVIDENCE_H
+#define TRC_DECODE_ITM_EVIDENCE_H
+
+#include "decode/itm/packet.h"
+#include "decode/tpiu/alignment.h"
+
+enum {
+    EVIDENCE_SURE_SIZE = 64, /* enough bytes to know a source by */
+    EVIDENCE_MAX_SIZE = 256, /* no verdict needs more */
+};
+
+/* What a stream has shown of itself. */
+struct experience {
+    struct itm_rules rules;
+    bool is_familiar[256];  /* headers that have come among sound packets */
+    uint64_t quiet_packets; /* since a header last became familiar */
+    bool is_under_way;      /* a packet has been accepted since the start or the last gap */
+    bool follows_fault;     /* the bytes just before were skipped */
+    bool is_wary;           /* there has been noise, and no proof since that it has ended */
+};
+
+/* Whether more bytes may be waited for. */
+enum patience {
+    PATIENT,
+    HURRIED, /* only if there is cause for doubt */
+    FINAL
+};
+
+enum verdict {
+    VERDICT_WAIT,
+    VERDICT_PROVEN,    /* the first packet is real, and its header may become familiar */
+    VERDICT_TOLERATED, /* there is damage near it, but no reason to drop it */
+    VERDICT_STRAY,     /* it is probably a part of that damage */
+    VERDICT_NOISE
+};
+
+/* Judges the packet at `bytes` by what follows it. */
+enum verdict judge_packet(const struct experience *experience, const uint8_t *bytes, size_t length,
+                          enum patience patience);
+
+/* Whether noise of this size ends at `bytes`: VERDICT_PROVEN, VERDICT_NOISE or VERDICT_WAIT. */
+enum verdict judge_end_of_noise(const struct experience *experience, uint64_t noise_size,
+                                const uint8_t *bytes, size_t length, enum patience patience);
+
+struct sample {
+    struct faults faults; /* bytes in packets that are undefined or have no meaning */
+    size_t packets;
+    size_t common_packets;
+    size_t headers; /* different ones */
+};
+
+/* Reads bytes that may start and end inside a packet. */
+struct sample sample_packets(const struct itm_rules *rules, const uint8_t *bytes, size_t length);
+
+/* Whether a sample of `length` bytes is ITM. A short one must have a common packet. */
+bool sample_is_itm(const struct sample *sample, size_t length);
+
+/* The faults of a source that may not be ITM, counted only as far as ITM could have them. */
+struct faults faults_if_itm(const struct itm_rules *rules, const struct piece *payload);
+
+/* What some bytes look like. A zeroed census is empty. */
+struct census {
+    uint64_t size, zeros, ones, stretched, printable;
+};
+
+void census_add(struct census *census, const uint8_t *bytes, size_t length);
+
+/* Whether each bit came twice or more, as it does when the receiver is faster than the sender. */
+bool census_is_stretched(const struct census *census);
+
+#endif

@@ -1,0 +1,84 @@
+/* The less common packets, and the words for damage. */
+#include "decode/itm/fields.h"
+
+#include <inttypes.h>
+
+_Static_assert(TRC_EXCEPTION_ENTER + 1 == TRC_EXCEPTION_EXIT &&
+                   TRC_EXCEPTION_ENTER + 2 == TRC_EXCEPTION_RETURN,
+               "the kinds are in the order of their codes on the wire");
+
+static void describe_counters(struct trace *trace, struct trc_event *event, uint32_t wrapped)
+{
+    static const char *const counters[] = {"cpi", "exc", "sleep", "lsu", "fold", "cyc"};
+    event->kind = TRC_COUNTER_WRAP;
+    for (size_t i = 0; i < COUNT_OF(counters) && !trace->options.skip_details; i++) {
+        event_add(trace, event, names_add_string(&trace->names, counters[i]), TRC_ARG_BOOL,
+                  wrapped >> i & 1);
+    }
+}
+
+static void describe_data_trace(struct trace *trace, struct trc_event *event, enum itm_type type,
+                                itm_packet packet)
+{
+    unsigned size = itm_length(packet) - 1;
+    uint32_t value = itm_value(packet);
+    event_add(trace, event, TRC_KEY_COMPARATOR, TRC_ARG_UNSIGNED, itm_header(packet) >> 4 & 3);
+    if (type == ITM_DATA_VALUE) {
+        event->kind = TRC_DATA_VALUE;
+        event_add(trace, event, TRC_KEY_WRITE, TRC_ARG_BOOL, itm_header(packet) >> 3 & 1);
+        event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, size);
+        event_add(trace, event, TRC_KEY_VALUE, TRC_ARG_ADDRESS, value);
+    } else if (type == ITM_DATA_PC && size == 1 && (value & 1)) {
+        event->kind = TRC_DATA_MATCH;
+    } else {
+        bool is_pc = type == ITM_DATA_PC;
+        event->kind = is_pc ? TRC_DATA_PC : TRC_DATA_ADDRESS;
+        event_add(trace, event, is_pc ? TRC_KEY_PC : TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, value);
+        /* The other bits are those of the comparator, which the trace does not give. */
+        if (size < 4 && !trace->options.skip_details)
+            event_add(trace, event, names_add_string(&trace->names, "low_bits"), TRC_ARG_UNSIGNED,
+                      8 * (uint64_t)size);
+    }
+}
+
+void itm_describe_rare(struct trace *trace, struct trc_event *event, enum itm_type type,
+                       itm_packet packet)
+{
+    switch (type) {
+    case ITM_OVERFLOW:
+        event->kind = TRC_OVERFLOW;
+        break;
+    case ITM_COUNTER_WRAP:
+        describe_counters(trace, event, itm_value(packet));
+        break;
+    case ITM_SLEEP:
+        event->kind = names_add_string(&trace->names, "pc_prohibited");
+        break;
+    case ITM_PMU_OVERFLOW:
+        event->kind = names_add_string(&trace->names, "pmu_overflow");
+        event_add(trace, event, names_add_string(&trace->names, "counters"), TRC_ARG_ADDRESS,
+                  itm_value(packet));
+        break;
+    default:
+        describe_data_trace(trace, event, type, packet);
+    }
+}
+
+struct trc_event *itm_add_damage(struct trace *trace, itm_packet mark, uint64_t offset)
+{
+    static const char *const causes[] = {
+        [MARK_UNDEFINED] = "an undefined ITM packet",
+        [MARK_STRAY] = "an ITM packet unlike the others, probably the rest of a damaged one",
+        [MARK_CUT_BY_SYNC] = "an ITM packet that a sync cuts short",
+        [MARK_CUT_BY_END] = "the input ends inside an ITM packet",
+        [MARK_ZEROS] = "zeros that end in no sync",
+        [MARK_NOISE] = "noise, as from a wrong baud rate or trace clock",
+        [MARK_STRETCHED_NOISE] = "noise, as from a target that sends at too low a baud rate",
+    };
+    uint64_t size = itm_mark_size(mark);
+    struct trc_event *event =
+        trace_add_damage(trace, TRC_FROM_ITM, offset, "%s (%" PRIu64 " byte%s skipped)",
+                         causes[itm_mark_cause(mark)], size, size == 1 ? "" : "s");
+    event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, size);
+    return event;
+}

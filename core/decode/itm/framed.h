@@ -1,0 +1,29 @@
+/* ITM in TPIU frames: chooses its trace id, and decodes that. */
+#ifndef TRC_DECODE_ITM_FRAMED_H
+#define TRC_DECODE_ITM_FRAMED_H
+
+#include "decode/itm/itm.h"
+#include "decode/tpiu/deframer.h"
+
+/* Zero it, and set the first two members. */
+struct framed {
+    struct trace *trace;
+    struct itm *itm;
+    struct deframer *deframer;
+    unsigned id; /* 0 until one is chosen */
+    uint64_t slips;
+    bool is_foreign[TPIU_ID_COUNT]; /* it has been seen to hold something other than ITM */
+
+    /* What all ids have held while none was chosen. */
+    struct tpiu_unpacked backlog;
+    uint8_t gathered[TPIU_UNPACKED_ROOM];
+    uint64_t gathered_offsets[TPIU_UNPACKED_ROOM];
+};
+
+/* Starts, or starts again, on frames at this offset. Feed them to the `deframer`. */
+bool framed_start(struct framed *framed, uint64_t offset);
+
+/* Passes on all that is held, if an id can be chosen. */
+void framed_release(struct framed *framed);
+
+#endif

@@ -1,0 +1,49 @@
+/* Cuts a stream into packets, from its first byte on, and marks what in it is not ITM. */
+#ifndef TRC_DECODE_ITM_SPLITTER_H
+#define TRC_DECODE_ITM_SPLITTER_H
+
+#include "decode/itm/consumer.h"
+#include "decode/itm/evidence.h"
+
+enum { SPLITTER_BATCH = 512, SPLITTER_HELD = 2 * EVIDENCE_MAX_SIZE };
+
+/* How much of the stream has been ITM. */
+struct itm_health {
+    uint64_t packets;
+    uint64_t faults;     /* places where bytes were skipped, and one for each byte of noise */
+    struct census noise; /* all noise, and zeros that were no sync */
+    struct census present_noise; /* the noise or zeros that the stream is in now */
+};
+
+/* Zero it, and set `consumer` and the rules of `experience`. */
+struct splitter {
+    struct itm_consumer *consumer;
+    struct experience experience;
+    struct itm_health health;
+    unsigned page;
+
+    /* Zeros that may yet end in a sync, and before them the noise, if the stream is in some. */
+    uint64_t zeros, zeros_offset;
+    bool is_in_noise;
+    struct census noise;
+    uint64_t noise_offset;
+
+    /* A partial packet, or packets that wait for evidence. */
+    size_t held;
+    uint8_t held_bytes[SPLITTER_HELD];
+    uint64_t held_offsets[SPLITTER_HELD];
+
+    size_t count;
+    itm_packet packets[SPLITTER_BATCH];
+    uint64_t offsets[SPLITTER_BATCH];
+};
+
+void splitter_feed(struct splitter *splitter, const struct piece *piece);
+
+/* Decides about the whole packets that are held. A partial one stays. */
+void splitter_release(struct splitter *splitter, enum patience patience);
+
+/* No byte follows on from the last. A partial packet is reported only at the end of the input. */
+void splitter_break(struct splitter *splitter, bool is_end);
+
+#endif

@@ -1,0 +1,181 @@
+/* A packet is its offset, its type and its fields. */
+#include "output/packet_listing.h"
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "output/event_text.h"
+#include "output/json.h"
+
+enum {
+    OFFSET_WIDTH = 8,
+    TYPE_WIDTH = 17,
+    /* A name up to this long is copied in one move, with whatever follows it in its arena. */
+    SHORT_NAME = ARENA_SLACK,
+    PART_ROOM = 2 * (SHORT_NAME + DIGITS_ROOM),
+};
+
+struct packet_listing {
+    struct sink sink;
+    struct trace *trace;
+    struct writer *out;
+    /* For the one CSV cell that holds all of a packet's fields. */
+    struct bytes cell;
+    struct writer cell_writer;
+    char message[MESSAGE_MAX_LENGTH];
+};
+
+static struct packet_listing *listing_of(struct sink *sink)
+{
+    return CONTAINER_OF(sink, struct packet_listing, sink);
+}
+
+/* Types and keys are our own words. */
+static ALWAYS_INLINE char *put_word(char *to, const struct name *word)
+{
+    memcpy(to, word->text, SHORT_NAME);
+    return to + MIN(word->length, SHORT_NAME);
+}
+
+static NEVER_INLINE void write_other_value(struct writer *out, const struct trc_names *names,
+                                           const struct trc_arg *arg)
+{
+    const char *quote = arg->type == TRC_ARG_TEXT ? "\"" : "";
+    write_string(out, quote);
+    write_arg_value(out, names, arg);
+    write_string(out, quote);
+}
+
+/* Each comes after a space. */
+static ALWAYS_INLINE void write_field(struct writer *out, const struct trc_names *names,
+                                      const struct trc_arg *arg)
+{
+    char *to = writer_room(out, PART_ROOM);
+    *to++ = ' ';
+    to = put_word(to, names_get(names, arg->key));
+    *to++ = '=';
+    if (arg->type == TRC_ARG_UNSIGNED && arg->value.number < 10) {
+        *to++ = (char)('0' + arg->value.number);
+    } else if (arg->type == TRC_ARG_UNSIGNED) {
+        to = digits_unsigned(to, arg->value.number);
+    } else if (arg->type == TRC_ARG_ADDRESS) {
+        *to++ = '0';
+        *to++ = 'x';
+        to = digits_hex(to, arg->value.number, arg->value.number > UINT16_MAX ? 8 : 2);
+    } else {
+        writer_advance(out, to);
+        write_other_value(out, names, arg);
+        return;
+    }
+    writer_advance(out, to);
+}
+
+static size_t format_message(struct packet_listing *listing, const struct trc_event *packet)
+{
+    return packet->message
+               ? message_format(packet->message, &listing->trace->names, listing->message)
+               : 0;
+}
+
+static void consume_as_text(struct sink *sink, const struct trc_event *packets, size_t count)
+{
+    struct packet_listing *listing = listing_of(sink);
+    const struct trc_names *names = &listing->trace->names;
+    struct writer *out = listing->out;
+    for (const struct trc_event *packet = packets; packet < packets + count; packet++) {
+        char *start = writer_room(out, PART_ROOM);
+        char *to = digits_unsigned(start, packet->ticks);
+        memset(to, ' ', OFFSET_WIDTH + 2);
+        start = MAX(to, start + OFFSET_WIDTH) + 2;
+        to = put_word(start, names_get(names, packet->kind));
+        memset(to, ' ', TYPE_WIDTH);
+        writer_advance(out, packet->arg_count ? MAX(to, start + TYPE_WIDTH) : to);
+        for (size_t i = 0; i < packet->arg_count; i++)
+            write_field(out, names, &packet->args[i]);
+        if (UNLIKELY(packet->message)) {
+            write_string(out, "  ");
+            write_style(out, TRC_STYLE_PROBLEM);
+            write_visible(out, listing->message, format_message(listing, packet));
+            write_style_end(out);
+        }
+        write_char(out, '\n');
+    }
+}
+
+static void consume_as_json(struct sink *sink, const struct trc_event *packets, size_t count)
+{
+    struct packet_listing *listing = listing_of(sink);
+    for (const struct trc_event *packet = packets; packet < packets + count; packet++) {
+        struct json json = json_begin(listing->out, &listing->trace->names);
+        json_unsigned(&json, "offset", packet->ticks);
+        json_name(&json, "type", packet->kind);
+        for (size_t i = 0; i < packet->arg_count; i++)
+            json_arg(&json, &packet->args[i]);
+        if (packet->message) {
+            json_key(&json, "message");
+            write_json_string(listing->out, listing->message, format_message(listing, packet));
+        }
+        json_end(&json);
+    }
+}
+
+static void write_fields_cell(struct packet_listing *listing, const struct trc_event *packet)
+{
+    listing->cell.count = 0;
+    for (size_t i = 0; i < packet->arg_count; i++) {
+        if (packet->args[i].key != TRC_KEY_TRACE_ID)
+            write_field(&listing->cell_writer, &listing->trace->names, &packet->args[i]);
+    }
+    writer_flush(&listing->cell_writer);
+    if (listing->cell.count)
+        write_csv_field(listing->out, (char *)listing->cell.items + 1, listing->cell.count - 1);
+}
+
+static void consume_as_csv(struct sink *sink, const struct trc_event *packets, size_t count)
+{
+    struct packet_listing *listing = listing_of(sink);
+    struct writer *out = listing->out;
+    for (const struct trc_event *packet = packets; packet < packets + count; packet++) {
+        const struct trc_arg *trace_id = event_arg(packet, TRC_KEY_TRACE_ID);
+        write_unsigned(out, packet->ticks);
+        write_char(out, ',');
+        write_string(out, names_label(&listing->trace->names, packet->kind));
+        write_char(out, ',');
+        if (trace_id)
+            write_unsigned(out, trace_id->value.number);
+        write_char(out, ',');
+        write_fields_cell(listing, packet);
+        write_char(out, ',');
+        if (packet->message)
+            write_csv_field(out, listing->message, format_message(listing, packet));
+        write_char(out, '\n');
+    }
+}
+
+static void destroy(struct sink *sink)
+{
+    struct packet_listing *listing = listing_of(sink);
+    writer_close(&listing->cell_writer);
+    free(listing->cell.items);
+    free(listing);
+}
+
+struct sink *packet_listing_open(struct trace *trace, struct writer *out, enum packet_style style)
+{
+    struct packet_listing *listing = job_alloc(trace->job, 1, sizeof *listing);
+    if (!listing)
+        return NULL;
+    listing->sink.consume = style == PACKETS_AS_JSON ? consume_as_json : consume_as_text;
+    listing->sink.destroy = destroy;
+    listing->trace = trace;
+    listing->out = out;
+    if (style == PACKETS_AS_CSV) {
+        if (!writer_open_memory(&listing->cell_writer, trace->job, &listing->cell)) {
+            destroy(&listing->sink);
+            return NULL;
+        }
+        listing->sink.consume = consume_as_csv;
+        write_string(out, "offset,type,trace_id,fields,message\n");
+    }
+    return &listing->sink;
+}
