@@ -1,0 +1,91 @@
+/* Finding the rule for a record. */
+#include "decode/psf/kernels/kernel.h"
+
+#include "decode/psf/kernels/fields.h"
+
+/* A log's code counts its words before the text; with this bit, its arguments after two handles. */
+enum { LOG_CODES = 16, LOG_BY_HANDLE = 8, LOG_HANDLES = 2 };
+
+const struct kernel *const kernels[] = {&freertos_kernel, &zephyr_kernel, &threadx_kernel,
+                                        &bare_metal_kernel, NULL};
+
+static const struct kernel unknown_kernel = {0};
+
+/* Every kernel port of the recorder starts a trace alike. */
+static const struct rule shared_rules[] = {
+    {0x00, "null_event"},
+    {0x01, "trace_start", 0, "...", STARTS_TRACE},
+    {0x02, "timer_config", 0, "frequency tick_rate type threshold period?"},
+    {0x03, "object_name", 0, "handle ...", NAMES},
+    {0},
+};
+
+static const struct rule log_of_text = {0, "log", 0, "...", LOGS_TEXT};
+static const struct rule log_of_handle = {0, "log", 0, "...", LOGS_HANDLE};
+
+const struct kernel *kernel_of_platform(unsigned platform)
+{
+    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+        if ((*kernel)->platform == platform)
+            return *kernel;
+    }
+    return &unknown_kernel;
+}
+
+static bool rule_fits(const struct rule *rule, unsigned words)
+{
+    struct field_counts counts = fields_count(rule->fields);
+    /* Release 4.6.0 adds a word of options to every create. */
+    if (rule->effect == CREATES || rule->effect == CREATES_EXTENSION)
+        counts.most++;
+    return words >= counts.least && (words <= counts.most || counts.is_open);
+}
+
+static const struct rule *search(const struct rule *rules, unsigned code, unsigned words,
+                                 bool *fits)
+{
+    const struct rule *first = NULL;
+    for (const struct rule *rule = rules; rule && rule->kind; rule++) {
+        if (rule->code != code)
+            continue;
+        *fits = rule_fits(rule, words);
+        if (*fits)
+            return rule;
+        first = first ? first : rule;
+    }
+    return first;
+}
+
+static const struct rule *log_rule(unsigned index, unsigned words)
+{
+    if (index >= LOG_CODES)
+        return NULL;
+    if (index >= LOG_BY_HANDLE && words == index - LOG_BY_HANDLE + LOG_HANDLES)
+        return &log_of_handle;
+    return words > index ? &log_of_text : NULL;
+}
+
+const struct rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
+                               unsigned words, bool *fits)
+{
+    const struct rule *rule = NULL;
+    *fits = false;
+    if (!kernel->name)
+        return NULL;
+    if (version < 10)
+        rule = search(kernel->rules_before_version_10, code, words, fits);
+    if (!rule)
+        rule = search(kernel->rules, code, words, fits);
+    if (!rule)
+        rule = search(shared_rules, code, words, fits);
+    if (!rule) {
+        rule = log_rule(code - kernel->first_log_code, words);
+        *fits = rule != NULL;
+    }
+    /* Ports give code 0 to whatever they do not trace; and zeroed memory is no sign of a record. */
+    if (code == 0) {
+        *fits = false;
+        return words ? NULL : rule;
+    }
+    return rule;
+}

@@ -1,0 +1,154 @@
+/* Keeping track of objects by address. */
+#include "decode/psf/objects.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The recorder's handle for whatever runs before the first task. */
+enum { STARTUP_HANDLE = 2 };
+
+static const char startup_name[] = "(startup)";
+static const char error_channel[] = "#WFR";
+
+bool psf_objects_init(struct psf_objects *objects, struct trace *trace)
+{
+    *objects = (struct psf_objects){.trace = trace};
+    if (!ARRAY_RESERVE(trace->job, &objects->all, 1))
+        return false;
+    psf_objects_clear(objects);
+    return job_ok(trace->job);
+}
+
+void psf_objects_free(struct psf_objects *objects)
+{
+    id_map_free(&objects->index_of);
+    free(objects->all.items);
+}
+
+void psf_objects_clear(struct psf_objects *objects)
+{
+    /* Freed, since clearing a large map at each of many small headers would be slow. */
+    id_map_free(&objects->index_of);
+    objects->index_of = (struct id_map){0};
+    objects->all.count = 1;
+    objects->all.items[0] = (struct psf_object){0};
+    objects->deleted_task = 0;
+    id_map_set(objects->trace->job, &objects->index_of, 0, 1);
+}
+
+struct psf_object *psf_object_add(struct psf_objects *objects, uint64_t address)
+{
+    struct job *job = objects->trace->job;
+    if (!job_ok(job) || !ARRAY_RESERVE(job, &objects->all, objects->all.count + 1) ||
+        !id_map_set(job, &objects->index_of, address, (uint32_t)objects->all.count + 1))
+        return objects->all.items;
+
+    struct psf_object *object = &objects->all.items[objects->all.count++];
+    *object = (struct psf_object){
+        .address = address,
+        .name = names_add_handle(&objects->trace->names, "0x%08" PRIx64, address),
+    };
+    if (address == STARTUP_HANDLE)
+        psf_object_name(objects, object, startup_name, strlen(startup_name));
+    return object;
+}
+
+bool psf_object_is_named(const struct psf_objects *objects, const struct psf_object *object)
+{
+    return object->name && !names_get(&objects->trace->names, object->name)->is_handle;
+}
+
+void psf_object_rename(struct psf_objects *objects, struct psf_object *object, trc_name name)
+{
+    const struct trc_names *names = &objects->trace->names;
+    object->name = name ? name : names_identity(names, object->name);
+    object->named_since = objects->losses;
+    if (object->address == objects->deleted_task)
+        objects->deleted_task = 0;
+    object->is_error_channel = strcmp(names_label(names, object->name), error_channel) == 0;
+}
+
+void psf_object_name(struct psf_objects *objects, struct psf_object *object, const void *text,
+                     size_t length)
+{
+    struct trc_names *names = &objects->trace->names;
+    if (object->address) {
+        trc_name identity = names_identity(names, object->name);
+        psf_object_rename(objects, object, names_add_object(names, identity, text, length));
+    }
+}
+
+void psf_object_create(struct psf_objects *objects, struct psf_object *object)
+{
+    /* A name from before a loss may be that of an object whose deletion was lost. */
+    bool is_stale =
+        object->named_since != objects->losses || object->address == objects->deleted_task;
+    *object = (struct psf_object){.name = object->name, .address = object->address};
+    psf_object_rename(objects, object, is_stale ? TRC_NO_NAME : object->name);
+}
+
+static void remove_address(struct psf_objects *objects, uint64_t address)
+{
+    struct job *job = objects->trace->job;
+    struct psf_object *object = psf_object_find(objects, address);
+    if (!address || !object || !job_ok(job))
+        return;
+    *object = objects->all.items[--objects->all.count];
+    id_map_set(job, &objects->index_of, object->address,
+               (uint32_t)(object - objects->all.items) + 1);
+    id_map_set(job, &objects->index_of, address, 0);
+}
+
+void psf_object_delete(struct psf_objects *objects, struct psf_object *object)
+{
+    uint64_t address = object->address;
+    if (object->roles & 1U << OBJECT_TASK) {
+        uint64_t earlier = objects->deleted_task;
+        objects->deleted_task = address;
+        address = earlier == address ? 0 : earlier;
+    }
+    remove_address(objects, address);
+}
+
+void psf_objects_lose_track(struct psf_objects *objects)
+{
+    objects->losses++;
+    remove_address(objects, objects->deleted_task);
+    objects->deleted_task = 0;
+}
+
+static enum object_class class_of(const struct psf_object *object)
+{
+    enum object_class type = OBJECT_TASK;
+    while (type < OBJECT_CLASS_COUNT && !(object->roles & 1U << type))
+        type++;
+    return type < OBJECT_CLASS_COUNT ? type : OBJECT_OTHER;
+}
+
+void psf_objects_describe(const struct psf_objects *objects, bool with_state)
+{
+    struct trace *trace = objects->trace;
+    trace->info.objects.count = 0;
+    for (size_t i = 1; i < objects->all.count; i++) {
+        const struct psf_object *object = &objects->all.items[i];
+        if (!object->roles || object->address == STARTUP_HANDLE ||
+            object->address == objects->deleted_task)
+            continue;
+        struct object_info *info = ARRAY_PUSH(trace->job, &trace->info.objects);
+        if (!info)
+            return;
+        enum object_class type = class_of(object);
+        bool is_current = with_state && object->seen_since == objects->losses;
+        *info = (struct object_info){
+            .name = object->name,
+            .type = type,
+            .has_priority = object->has_priority && (type == OBJECT_TASK || type == OBJECT_ISR),
+            .priority = object->priority,
+            .has_count = is_current && object->has_count,
+            .count = object->count,
+            .has_owner = is_current && object->has_owner,
+            .owner = object->owner,
+        };
+    }
+}

@@ -1,0 +1,87 @@
+/* Rules, compiled when a record id is first met into what turning it into an event takes. */
+#ifndef TRC_DECODE_PSF_PLAN_H
+#define TRC_DECODE_PSF_PLAN_H
+
+#include "decode/psf/header.h"
+#include "decode/psf/kernels/kernel.h"
+#include "decode/psf/record.h"
+#include "decode/trace.h"
+
+enum {
+    /* Most records have this many arguments or fewer, so that many are read without a branch. */
+    PLAN_USUAL_ARGS = 2,
+    PLAN_MAX_ARGS = 6,
+    PSF_MAX_EXTENSIONS = 64
+};
+
+/* The value is ((word & mask) ^ flip) + bias, which can extend a sign, negate, or be a constant. */
+struct plan_arg {
+    trc_name key;
+    uint32_t type;
+    uint64_t mask, flip, bias;
+    size_t offset; /* of the word; 0 for none, since a record's head can always be read */
+};
+
+struct plan {
+    trc_name kind;
+    uint16_t flags, result, arg_count;
+    uint16_t id;
+    uint16_t roles;  /* a bit for the object_class of its object */
+    bool runs;       /* its object becomes the context */
+    bool needs_more; /* than its arguments and object give; see psf_complete_event() */
+    bool fits;       /* the code is known, and has this many words */
+    enum effect effect;
+    trc_name object;      /* for a record that has no handle, but stands for an object */
+    uint64_t object_mask; /* 0 when it has no handle */
+    size_t object_offset;
+    size_t first_free_word; /* where its text or its unexplained words start */
+    struct plan_arg args[PLAN_MAX_ARGS];
+};
+
+/* A range of codes that the firmware took for itself. */
+struct psf_extension {
+    trc_name name;
+    unsigned first_code, codes;
+};
+
+struct plans {
+    struct trace *trace;
+    const struct kernel *kernel;
+    unsigned version;
+    struct psf_words words;
+    struct psf_extension extensions[PSF_MAX_EXTENSIONS];
+    size_t extension_count;
+    ARRAY_OF(struct plan) compiled;
+    uint32_t *index_of_id; /* into `compiled`, where the first is a stand-in for none */
+};
+
+bool plans_init(struct plans *plans, struct trace *trace);
+void plans_free(struct plans *plans);
+
+/* These two may drop the plans made so far. */
+void plans_follow_header(struct plans *plans, const struct psf_header *header);
+void plans_add_extension(struct plans *plans, trc_name name, uint64_t first_code, uint64_t codes);
+
+const struct plan *plans_compile(struct plans *plans, unsigned id);
+
+/* Never null. A plan stays where it is until the next is asked for. */
+static ALWAYS_INLINE const struct plan *plan_of(struct plans *plans, unsigned id)
+{
+    uint32_t index = plans->index_of_id[id];
+    return LIKELY(index) ? &plans->compiled.items[index] : plans_compile(plans, id);
+}
+
+static ALWAYS_INLINE uint64_t plan_handle(const struct plan *plan, const uint8_t *record,
+                                          struct psf_words words)
+{
+    return psf_load_word(record + plan->object_offset, words) & plan->object_mask;
+}
+
+static ALWAYS_INLINE struct trc_arg plan_arg_read(const struct plan_arg *arg, const uint8_t *record,
+                                                  struct psf_words words)
+{
+    uint64_t word = psf_load_word(record + arg->offset, words);
+    return (struct trc_arg){arg->key, arg->type, {((word & arg->mask) ^ arg->flip) + arg->bias}};
+}
+
+#endif

@@ -1,0 +1,196 @@
+/* From whole records to events, with time that rises through restarts and resets. */
+#include "decode/psf/recording.h"
+
+#include "base/clock.h"
+
+/* A live source waits 50 ms of the target's time for a core that is silent. */
+enum { LIVE_WAITS_PER_SECOND = 20 };
+
+bool psf_recording_init(struct psf_recording *recording, struct trace *trace)
+{
+    recording->merge.translator = &recording->translator;
+    return psf_translator_init(&recording->translator, trace);
+}
+
+void psf_recording_free(struct psf_recording *recording)
+{
+    psf_merge_free(&recording->merge);
+    psf_translator_free(&recording->translator);
+}
+
+void psf_recording_date(const struct psf_recording *recording, struct trc_event *event)
+{
+    if (recording->has_time)
+        event_set_ticks(event, recording->merge.passed_ticks);
+}
+
+/* The recorder's own idea of the time goes on while it is stopped, and starts again at a reset. */
+static bool shows_reset(const struct psf_recording *recording, const struct psf_header *header)
+{
+    const struct psf_timer *before = &recording->header.timer, *timer = &header->timer;
+    if (header->version != recording->header.version || timer->type != before->type ||
+        timer->period != before->period || timer->frequency != before->frequency)
+        return true;
+    if (header->version < 10)
+        return !header->earlier_starts;
+    const struct psf_clock *clock = &recording->clock;
+    if (clock->counts_os_ticks)
+        return timer->os_ticks < recording->newest.ticks / clock->period;
+    uint64_t ticks = psf_time_at(clock, timer->wraps, timer->latest_stamp).ticks;
+    bool is_untouched = !timer->wraps && !psf_position(clock, timer->latest_stamp);
+    return is_untouched || ticks + clock->slack < recording->newest.ticks;
+}
+
+static void report_restart(struct psf_recording *recording)
+{
+    struct trace *trace = recording->translator.trace;
+    const char *text = recording->was_reset ? "the target was reset; how long that took is unknown"
+                                            : "recording was stopped, and started again";
+    struct trc_event *event = trace_add_event(trace, TRC_FROM_RECORDER, TRC_RESTART);
+    psf_recording_date(recording, event);
+    event_add(trace, event, names_add_string(&trace->names, "reset"), TRC_ARG_BOOL,
+              recording->was_reset);
+    event_set_message(trace, event, text, strlen(text), 0, 0);
+}
+
+void psf_recording_begin(struct psf_recording *recording, const struct psf_header *header,
+                         const uint8_t *bytes, size_t entry_count)
+{
+    struct trace *trace = recording->translator.trace;
+    psf_merge_drain(&recording->merge);
+    if (recording->has_header) {
+        recording->was_reset = shows_reset(recording, header);
+        report_restart(recording);
+    }
+    if (!recording->trace_frequency) {
+        recording->trace_frequency = header->timer.frequency;
+        trace_set_frequency(trace, header->timer.frequency);
+    }
+    recording->has_header = true;
+    recording->awaits_first_record = true;
+    recording->header = *header;
+    recording->clock = psf_clock_of(&header->timer);
+    if (trace->job->reading_live)
+        recording->merge.patience = recording->trace_frequency / LIVE_WAITS_PER_SECOND;
+    psf_translator_begin(&recording->translator, header, bytes, entry_count);
+    psf_step_begin(&recording->step, &recording->translator.plans, header);
+}
+
+/* After a reset the target may run at another speed, while a trace has one frequency. */
+static bool needs_scaling(const struct psf_recording *recording)
+{
+    uint64_t frequency = recording->header.timer.frequency;
+    return frequency && frequency != recording->trace_frequency;
+}
+
+static uint64_t trace_ticks(const struct psf_recording *recording, uint64_t target_ticks)
+{
+    uint64_t elapsed = target_ticks - MIN(target_ticks, recording->target_origin);
+    if (needs_scaling(recording))
+        elapsed =
+            scale_exactly(elapsed, recording->trace_frequency, recording->header.timer.frequency);
+    return recording->trace_origin + MIN(elapsed, UINT64_MAX - recording->trace_origin);
+}
+
+static struct psf_time first_time(struct psf_recording *recording, uint32_t stamp)
+{
+    const struct psf_clock *clock = &recording->clock;
+    struct psf_time time = psf_time_after_header(clock, &recording->header.timer, stamp);
+    if (recording->has_time && !recording->was_reset)
+        psf_time_catch_up(clock, &time, recording->newest.ticks + clock->lap - 1);
+    if (recording->has_time && recording->was_reset) {
+        recording->target_origin = time.ticks;
+        recording->trace_origin = recording->merge.passed_ticks;
+    }
+    recording->newest = time;
+    recording->has_time = true;
+    recording->awaits_first_record = false;
+    return time;
+}
+
+/* All cores read one timer, so a core that was silent for laps learns of them from the others. */
+static uint64_t target_ticks(struct psf_recording *recording, unsigned sequence, uint32_t stamp)
+{
+    const struct psf_clock *clock = &recording->clock;
+    struct psf_time *time = &recording->times[sequence];
+    if (recording->awaits_first_record)
+        *time = first_time(recording, stamp);
+    else if (recording->step.expected[sequence] == PSF_COUNTER_UNKNOWN)
+        *time = psf_time_at(clock, 0, stamp);
+
+    uint64_t ticks = psf_time_advance(clock, time, stamp);
+    psf_time_catch_up(clock, time, recording->newest.ticks + clock->lap - clock->lap / 4);
+    if (time->ticks > recording->newest.ticks)
+        recording->newest = *time;
+    return MAX(ticks, time->ticks);
+}
+
+void psf_recording_take(struct psf_recording *recording, const uint8_t *record)
+{
+    struct psf_step *step = &recording->step;
+    struct psf_words words = recording->translator.plans.words;
+    unsigned counter = psf_record_counter(record, words);
+    uint64_t ticks =
+        target_ticks(recording, psf_sequence_of(step, counter), psf_record_stamp(record, words));
+    struct timed_record timed = {record, trace_ticks(recording, ticks),
+                                 (uint16_t)psf_core_of(step, counter),
+                                 (uint16_t)psf_step_count(step, counter)};
+    if (step->cores > 1) {
+        psf_merge_add(&recording->merge, &timed);
+    } else {
+        timed.ticks = recording->merge.passed_ticks =
+            MAX(timed.ticks, recording->merge.passed_ticks);
+        psf_translate_timed(&recording->translator, &timed);
+    }
+}
+
+bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uint8_t *record,
+                                const uint8_t *next)
+{
+    const struct psf_step *step = &recording->step;
+    struct psf_words words = recording->translator.plans.words;
+    unsigned sequence = psf_sequence_of(step, psf_record_counter(record, words));
+    return step->expected[sequence] != PSF_COUNTER_UNKNOWN &&
+           sequence == psf_sequence_of(step, psf_record_counter(next, words)) &&
+           psf_stamp_is_astray(&recording->clock, &recording->times[sequence],
+                               psf_record_stamp(record, words), psf_record_stamp(next, words));
+}
+
+static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint8_t *bytes,
+                                     size_t length, struct psf_words words)
+{
+    const struct psf_clock clock = recording->clock;
+    const uint64_t shift = recording->trace_origin - recording->target_origin;
+    struct psf_time time = recording->times[0];
+    uint16_t counter = (uint16_t)recording->step.expected[0];
+    const uint8_t *record = bytes, *end = bytes + length;
+
+    while ((size_t)(end - record) >= PSF_MAX_RECORD_SIZE + PSF_RECORD_HEAD_SIZE) {
+        const uint8_t *next = record + psf_record_size(record, words);
+        uint32_t stamp = psf_record_stamp(record, words);
+        if (UNLIKELY(psf_record_counter(next, words) != (uint16_t)(counter + 1) ||
+                     psf_is_magic(next) ||
+                     psf_stamp_is_astray(&clock, &time, stamp, psf_record_stamp(next, words))))
+            break;
+        uint64_t ticks = psf_time_advance(&clock, &time, stamp);
+        psf_translate(&recording->translator, record, 0, ticks + shift, words);
+        counter++;
+        record = next;
+    }
+    recording->step.expected[0] = counter;
+    recording->newest = recording->times[0] = time;
+    recording->merge.passed_ticks = MAX(time.ticks, time.least) + shift;
+    return (size_t)(record - bytes);
+}
+
+size_t psf_recording_take_run(struct psf_recording *recording, const uint8_t *bytes, size_t length)
+{
+    static const struct psf_words commonest = {4, false};
+    struct psf_words words = recording->translator.plans.words;
+    if (recording->step.cores > 1 || needs_scaling(recording) ||
+        psf_record_counter(bytes, words) != recording->step.expected[0])
+        return 0;
+    if (words.size == commonest.size && words.big_endian == commonest.big_endian)
+        return take_run(recording, bytes, length, commonest);
+    return take_run(recording, bytes, length, words);
+}

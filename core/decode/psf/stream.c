@@ -1,0 +1,328 @@
+/*
+ * Cutting the bytes of each lane into headers and records. A record is passed on once the start of
+ * the next bears out its length, or the input pauses: one that lost bytes would give a wrong event.
+ */
+#include "decode/psf/stream.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "decode/psf/recording.h"
+
+/* How much of a new buffer is first added to the bytes that a lane held over. */
+enum { LEAST_REFILL = 512 };
+
+enum lane_state {
+    AT_BOUNDARY, /* something should start here */
+    AT_START,    /* a record or a header does */
+    SEARCHING
+};
+
+struct lane {
+    enum lane_state state;
+    struct bytes held;
+    uint64_t offset; /* in the input, of the first byte that is not used yet */
+};
+
+struct psf_stream {
+    struct trace *trace;
+    struct psf_recording recording;
+    uint32_t lanes_in_use;
+    bool is_settling;
+    uint64_t bytes_without_header;
+    struct lane lanes[PSF_MAX_LANES];
+};
+
+struct psf_stream *psf_stream_new(struct trace *trace)
+{
+    struct psf_stream *stream = job_alloc(trace->job, 1, sizeof *stream);
+    if (!stream)
+        return NULL;
+    stream->trace = trace;
+    trace->info.format = "psf";
+    trace->info.title = "TraceRecorder stream";
+    if (psf_recording_init(&stream->recording, trace))
+        return stream;
+    psf_stream_free(stream);
+    return NULL;
+}
+
+void psf_stream_free(struct psf_stream *stream)
+{
+    if (!stream)
+        return;
+    for (size_t i = 0; i < PSF_MAX_LANES; i++)
+        free(stream->lanes[i].held.items);
+    psf_recording_free(&stream->recording);
+    free(stream);
+}
+
+uint32_t psf_stream_lanes(const struct psf_stream *stream)
+{
+    return stream->lanes_in_use;
+}
+
+static void report(struct psf_stream *stream, uint64_t offset, const char *what)
+{
+    psf_recording_date(&stream->recording,
+                       trace_add_damage(stream->trace, TRC_FROM_RECORDER, offset, "%s", what));
+}
+
+static void settle_lanes(struct psf_stream *stream, enum psf_future future,
+                         const struct lane *except);
+
+/* The header goes on the lane of the core that starts the trace, whose first record says which. */
+static void claim_lanes(struct psf_stream *stream, const struct lane *lane, const uint8_t *record)
+{
+    const struct psf_recording *recording = &stream->recording;
+    unsigned counter = psf_record_counter(record, recording->translator.plans.words);
+    size_t index = (size_t)(lane - stream->lanes);
+    size_t first = index - MIN(index, psf_core_of(&recording->step, counter));
+    stream->lanes_in_use |= ((UINT32_C(1) << recording->header.cores) - 1) << first;
+}
+
+/* Where the entries end: early if the target was reset among them, or their count is damaged. */
+static enum psf_verdict find_end_of_entries(struct psf_view view, const struct psf_header *header,
+                                            size_t *end)
+{
+    struct psf_words words = {(uint8_t)header->word_size, header->big_endian};
+    for (*end = PSF_MAGIC_SIZE; *end < MIN(header->size, view.length); ++*end) {
+        struct psf_view rest = psf_view_from(view, *end);
+        enum psf_verdict verdict = psf_header_starts(rest);
+        if (verdict != PSF_NO)
+            return verdict;
+        bool at_entry =
+            *end >= header->entries_at && (*end - header->entries_at) % header->entry_size == 0;
+        if (at_entry && rest.length >= PSF_RECORD_HEAD_SIZE &&
+            psf_record_id(rest.bytes, words) == psf_id(PSF_CODE_START, header->cores) &&
+            psf_is_run_of_records(rest.bytes, rest.length, words))
+            return PSF_YES;
+    }
+    return *end == header->size || view.future == PSF_ENDED ? PSF_YES : PSF_WAIT;
+}
+
+static void begin_recording(struct psf_stream *stream, struct lane *lane, struct psf_view view,
+                            const struct psf_header *header, size_t end)
+{
+    struct trace *trace = stream->trace;
+    settle_lanes(stream, PSF_PAUSED, lane);
+    if (!stream->recording.has_header && stream->bytes_without_header) {
+        trace->info.diagnosis = TRC_NO_NAME;
+        trace_add_damage(trace, TRC_FROM_RECORDER, lane->offset,
+                         "%" PRIu64 " bytes before the first header could not be decoded",
+                         stream->bytes_without_header);
+    }
+    size_t entries = (end - MIN(end, header->entries_at)) / header->entry_size;
+    psf_recording_begin(&stream->recording, header, view.bytes, MIN(entries, header->entry_count));
+    if (end < header->size)
+        report(stream, lane->offset + end, "the table of names is cut short");
+}
+
+/* Each of these steps returns how many bytes it used. It waits by using none, in the same state. */
+
+static size_t read_header(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    struct psf_header header;
+    enum psf_reading reading = psf_header_read(view.bytes, view.length, &header);
+    if (reading == PSF_VALID) {
+        size_t end;
+        if (view.future == PSF_MORE_COMES && view.length < header.size + PSF_RUN_SIZE)
+            return 0;
+        if (find_end_of_entries(view, &header, &end) == PSF_WAIT)
+            return 0;
+        begin_recording(stream, lane, view, &header, end);
+        lane->state = AT_BOUNDARY;
+        return end;
+    }
+    if (reading == PSF_UNSUPPORTED) {
+        trace_diagnose(stream->trace,
+                       "this is version %u of TraceRecorder's stream format, and trc reads "
+                       "versions %d to %d (TraceRecorder 4.5 to 4.11)",
+                       header.version, PSF_OLDEST_VERSION, PSF_NEWEST_VERSION);
+        lane->state = SEARCHING;
+        return PSF_MAGIC_SIZE;
+    }
+    report(stream, lane->offset, "the stream ends inside its header");
+    lane->state = SEARCHING;
+    return view.length;
+}
+
+/* Padding after the last record, as in a file that was made larger than its trace. */
+static bool is_blank(struct psf_view view)
+{
+    static const uint8_t zeros[PSF_RECORD_HEAD_SIZE];
+    return memcmp(view.bytes, zeros, MIN(view.length, sizeof zeros)) == 0;
+}
+
+/* A reset may cut a record anywhere, so a header may start within a record's length. */
+static enum psf_verdict header_starts_within(struct psf_view view, size_t size, size_t *at)
+{
+    for (*at = 1; *at < MIN(size, view.length); ++*at) {
+        enum psf_verdict verdict = psf_header_starts(psf_view_from(view, *at));
+        if (verdict != PSF_NO)
+            return verdict;
+    }
+    return PSF_NO;
+}
+
+static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    bool is_cut = view.future == PSF_ENDED &&
+                  (view.length < PSF_RECORD_HEAD_SIZE ||
+                   view.length < psf_record_size(view.bytes, stream->recording.step.plans->words));
+    report(stream, lane->offset,
+           is_cut ? "the stream ends inside a record"
+                  : "the records are damaged here; going on at the next sound one");
+    lane->state = SEARCHING;
+    return 1;
+}
+
+static size_t read_record(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    struct psf_recording *recording = &stream->recording;
+    size_t size = psf_recording_take_run(recording, view.bytes, view.length);
+    if (size)
+        return size;
+    size = psf_record_size(view.bytes, recording->translator.plans.words);
+    if (size > view.length)
+        return view.future == PSF_ENDED ? lose_step(stream, lane, view) : 0;
+
+    struct psf_view rest = psf_view_from(view, size);
+    enum psf_verdict next = psf_step_continues(&recording->step, rest, view.bytes);
+    if (next == PSF_WAIT && view.future == PSF_MORE_COMES)
+        return 0;
+    if (next == PSF_NO && rest.length >= PSF_RECORD_HEAD_SIZE && !is_blank(rest)) {
+        size_t at;
+        enum psf_verdict header = header_starts_within(rest, PSF_RECORD_HEAD_SIZE, &at);
+        if (header != PSF_YES)
+            return header == PSF_WAIT ? 0 : lose_step(stream, lane, view);
+    }
+    if (next == PSF_YES && !psf_is_magic(rest.bytes) &&
+        psf_recording_doubts_stamp(recording, view.bytes, rest.bytes)) {
+        report(stream, lane->offset, "a record has an impossible time, and is left out");
+        return size;
+    }
+    if (recording->awaits_first_record && recording->header.has_stream_per_core)
+        claim_lanes(stream, lane, view.bytes);
+    psf_recording_take(recording, view.bytes);
+    lane->state = next == PSF_YES ? AT_START : AT_BOUNDARY;
+    return size;
+}
+
+static size_t seek_first_header(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    size_t at = 0;
+    enum psf_verdict verdict = PSF_NO;
+    while (at < view.length && (verdict = psf_header_starts(psf_view_from(view, at))) == PSF_NO)
+        at++;
+    if (at && !stream->bytes_without_header && !stream->trace->info.diagnosis)
+        trace_diagnose(stream->trace,
+                       "this TraceRecorder stream has no header, which holds its clock and its "
+                       "names; to get one, reset the target while capturing, or send the recorder "
+                       "its stop and start commands");
+    stream->bytes_without_header += at;
+    if (verdict == PSF_YES)
+        lane->state = AT_START;
+    return at;
+}
+
+static size_t take_step(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    const struct psf_step *step = &stream->recording.step;
+    if (lane->state == AT_START) {
+        bool is_header = psf_is_magic(view.bytes) && psf_header_starts(view) != PSF_NO;
+        return is_header ? read_header(stream, lane, view) : read_record(stream, lane, view);
+    }
+    if (!stream->recording.has_header)
+        return seek_first_header(stream, lane, view);
+
+    size_t at = 0;
+    enum psf_verdict verdict = lane->state == SEARCHING ? psf_step_find(step, view, &at)
+                                                        : psf_step_continues(step, view, NULL);
+    if (verdict == PSF_YES)
+        lane->state = AT_START;
+    return verdict == PSF_NO && lane->state == AT_BOUNDARY ? lose_step(stream, lane, view) : at;
+}
+
+static size_t consume(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    size_t at = 0;
+    while (at < view.length && job_ok(stream->trace->job)) {
+        enum lane_state state = lane->state;
+        size_t used = take_step(stream, lane, psf_view_from(view, at));
+        if (!used && lane->state == state)
+            break;
+        at += used;
+        lane->offset += used;
+    }
+    return at;
+}
+
+static void consume_held(struct psf_stream *stream, struct lane *lane, enum psf_future future)
+{
+    struct psf_view view = {lane->held.items, lane->held.count, future};
+    size_t used = consume(stream, lane, view);
+    if (used)
+        bytes_drop_front(&lane->held, used);
+}
+
+void psf_stream_feed(struct psf_stream *stream, unsigned lane_index, const uint8_t *bytes,
+                     size_t length, uint64_t offset)
+{
+    struct job *job = stream->trace->job;
+    struct lane *lane = &stream->lanes[lane_index];
+    stream->lanes_in_use |= UINT32_C(1) << lane_index;
+    lane->offset = offset - MIN(offset, lane->held.count);
+
+    /* Only what lies across two buffers is copied. */
+    size_t at = 0;
+    while (lane->held.count && at < length) {
+        size_t more = MIN(length - at, MAX(lane->held.count, LEAST_REFILL));
+        if (!bytes_append(job, &lane->held, bytes + at, more))
+            return;
+        at += more;
+        consume_held(stream, lane, PSF_MORE_COMES);
+        if (lane->held.count <= at && at < length) {
+            at -= lane->held.count;
+            lane->held.count = 0;
+        }
+    }
+    at += consume(stream, lane, (struct psf_view){bytes + at, length - at, PSF_MORE_COMES});
+    if (at < length && job_ok(job))
+        bytes_append(job, &lane->held, bytes + at, length - at);
+}
+
+/* A header on one lane also ends what the others hold; one found meanwhile does not do so again. */
+static void settle_lanes(struct psf_stream *stream, enum psf_future future,
+                         const struct lane *except)
+{
+    if (stream->is_settling)
+        return;
+    stream->is_settling = true;
+    for (struct lane *lane = stream->lanes; lane < stream->lanes + PSF_MAX_LANES; lane++) {
+        if (lane != except)
+            consume_held(stream, lane, future);
+    }
+    stream->is_settling = false;
+}
+
+void psf_stream_flush(struct psf_stream *stream)
+{
+    settle_lanes(stream, PSF_PAUSED, NULL);
+    psf_merge_drain(&stream->recording.merge);
+}
+
+/* What is held may still be whole: an overflow of the ITM often loses only other packets. */
+void psf_stream_gap(struct psf_stream *stream)
+{
+    settle_lanes(stream, PSF_PAUSED, NULL);
+    for (size_t i = 0; i < PSF_MAX_LANES; i++)
+        stream->lanes[i].state = SEARCHING;
+}
+
+void psf_stream_finish(struct psf_stream *stream)
+{
+    settle_lanes(stream, PSF_ENDED, NULL);
+    psf_merge_drain(&stream->recording.merge);
+    psf_objects_describe(&stream->recording.translator.objects, false);
+}

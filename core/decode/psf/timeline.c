@@ -1,0 +1,85 @@
+/* The timers that do not simply run through 32 bits, and anchoring time to the recorder's count. */
+#include "decode/psf/timeline.h"
+
+#define FULL_LAP (UINT64_C(1) << 32)
+
+enum {
+    FREE_RUNNING_SLACK = 1 << 20,
+    /* An OS timer's stamp is the low byte of the OS tick, over 24 bits of the timer. */
+    PHASE_BITS = 24,
+    PHASE_MASK = (1 << PHASE_BITS) - 1,
+    OS_TICKS_PER_LAP = 256
+};
+
+struct psf_clock psf_clock_of(const struct psf_timer *timer)
+{
+    struct psf_clock clock = {
+        .period = timer->period,
+        .counts_down = timer->type % 2 == 0,
+        .counts_os_ticks = timer->type == PSF_TIMER_OS_UP || timer->type == PSF_TIMER_OS_DOWN,
+    };
+    if (clock.counts_os_ticks) {
+        if (!clock.period && timer->os_tick_rate)
+            clock.period = (uint32_t)(timer->frequency / timer->os_tick_rate);
+        if (!clock.period)
+            clock.period = PHASE_MASK + 1;
+        clock.lap = (uint64_t)clock.period * OS_TICKS_PER_LAP;
+        clock.slack = clock.period;
+    } else if (timer->type >= PSF_TIMER_CUSTOM_UP && clock.period) {
+        clock.lap = clock.period;
+    } else {
+        clock.runs_free = true;
+        clock.lap = FULL_LAP;
+        clock.slack = FREE_RUNNING_SLACK;
+    }
+    return clock;
+}
+
+uint64_t psf_position_in_period(const struct psf_clock *clock, uint32_t stamp)
+{
+    uint32_t count = clock->counts_os_ticks ? stamp & PHASE_MASK : stamp;
+    uint32_t phase = MIN(count, clock->period - 1);
+    if (clock->counts_down)
+        phase = clock->period - 1 - phase;
+    if (!clock->counts_os_ticks)
+        return phase;
+    /* SysTick reads 0 until the scheduler starts it. */
+    return stamp ? (uint64_t)(stamp >> PHASE_BITS) * clock->period + phase : 0;
+}
+
+struct psf_time psf_time_at(const struct psf_clock *clock, uint32_t wraps, uint32_t stamp)
+{
+    uint64_t laps = wraps;
+    if (clock->counts_os_ticks)
+        laps = (wraps - MIN(wraps, stamp >> PHASE_BITS) + OS_TICKS_PER_LAP / 2) / OS_TICKS_PER_LAP;
+    uint64_t position = psf_position(clock, stamp);
+    return (struct psf_time){.position = position, .ticks = laps * clock->lap + position};
+}
+
+struct psf_time psf_time_after_header(const struct psf_clock *clock, const struct psf_timer *timer,
+                                      uint32_t stamp)
+{
+    if (clock->counts_os_ticks)
+        return psf_time_at(clock, timer->os_ticks, stamp);
+    struct psf_time time = psf_time_at(clock, timer->wraps, stamp);
+    if (time.position < psf_position(clock, timer->latest_stamp))
+        time.ticks += clock->lap;
+    return time;
+}
+
+void psf_time_catch_up(const struct psf_clock *clock, struct psf_time *time, uint64_t ticks)
+{
+    if (ticks > time->ticks && ticks - time->ticks >= clock->lap)
+        time->ticks += (ticks - time->ticks) / clock->lap * clock->lap;
+}
+
+uint64_t psf_time_step_back(const struct psf_clock *clock, struct psf_time *time, uint64_t back)
+{
+    /*
+     * The OS timer has reloaded, and its tick is not counted yet. Within the first period it may
+     * instead have only just been started.
+     */
+    if (clock->counts_os_ticks && time->ticks >= clock->period)
+        time->least = MAX(time->least, time->ticks - back + clock->period);
+    return MAX(time->ticks, time->least);
+}

@@ -1,0 +1,216 @@
+/* What headers and the less common records do to names, contexts and trace->info. */
+#include "decode/psf/translator.h"
+
+#include "decode/psf/logs.h"
+#include "decode/psf/threadx_calls.h"
+
+enum { HEAP_USED, HEAP_PEAK, HEAP_SIZE };
+enum { EXTENSION_FIRST_CODE = 1, EXTENSION_CODES };
+
+bool psf_translator_init(struct psf_translator *translator, struct trace *trace)
+{
+    *translator = (struct psf_translator){.trace = trace};
+    return plans_init(&translator->plans, trace) && psf_objects_init(&translator->objects, trace);
+}
+
+void psf_translator_free(struct psf_translator *translator)
+{
+    plans_free(&translator->plans);
+    psf_objects_free(&translator->objects);
+}
+
+static void describe_header(struct trace *trace, const struct psf_header *header,
+                            const struct kernel *kernel)
+{
+    struct trace_info *info = &trace->info;
+    info->version = header->version;
+    info->has_byte_order = true;
+    info->big_endian = header->big_endian;
+    info->word_bits = header->word_size * 8;
+    info->cores = MAX(info->cores, header->cores);
+    info->low_priority_number_wins = kernel->low_priority_number_wins;
+    if (kernel->name)
+        info->kernel = names_add_string(&trace->names, kernel->name);
+    else
+        trace_set_fact(trace, "kernel_id", TRC_ARG_ADDRESS, header->platform);
+    if (header->timer.os_tick_rate > 1)
+        trace_set_fact(trace, "os_tick_rate", TRC_ARG_UNSIGNED, header->timer.os_tick_rate);
+}
+
+static void take_entry(struct psf_translator *translator, const struct psf_header *header,
+                       const struct psf_entry *entry)
+{
+    struct trace_info *info = &translator->trace->info;
+    struct psf_object *object = psf_object_at(&translator->objects, entry->address);
+    /* Of two entries for one address, the recorder keeps the first up to date. */
+    if (psf_object_is_named(&translator->objects, object))
+        return;
+    psf_object_name(&translator->objects, object, entry->text, header->entry_text_size);
+    object->has_priority = header->entry_states > 0;
+    object->priority = sign_extend(entry->states[0], header->word_size * 8);
+
+    if (entry->options & (PSF_ENTRY_STATE_MACHINE | PSF_ENTRY_INTERVAL | PSF_ENTRY_COUNTER))
+        object->roles |= 1U << OBJECT_OTHER;
+    if (entry->options & PSF_ENTRY_EXTENSION)
+        plans_add_extension(&translator->plans, object->name, entry->states[EXTENSION_FIRST_CODE],
+                            entry->states[EXTENSION_CODES]);
+    if ((entry->options & PSF_ENTRY_HEAP) && info->is_snapshot) {
+        info->has_heap = true;
+        info->heap_used += entry->states[HEAP_USED];
+        info->heap_peak += entry->states[HEAP_PEAK];
+        info->heap_size += entry->states[HEAP_SIZE];
+    }
+}
+
+void psf_translator_begin(struct psf_translator *translator, const struct psf_header *header,
+                          const uint8_t *bytes, size_t entry_count)
+{
+    memset(translator->cores, 0, sizeof translator->cores);
+    translator->core_count = header->cores;
+    plans_follow_header(&translator->plans, header);
+    describe_header(translator->trace, header, translator->plans.kernel);
+    psf_objects_clear(&translator->objects);
+    for (size_t i = 0; i < entry_count; i++) {
+        struct psf_entry entry = psf_entry_read(header, bytes, i);
+        if (entry.address)
+            take_entry(translator, header, &entry);
+    }
+}
+
+void psf_translate_loss(struct psf_translator *translator, const struct timed_record *record)
+{
+    struct trc_event *event =
+        trace_add_loss(translator->trace, TRC_FROM_RECORDER, record->lost_before, NULL);
+    event_set_ticks(event, record->ticks);
+    event_set_core(event, record->core);
+    translator->cores[record->core] = (struct psf_core){0};
+    psf_objects_lose_track(&translator->objects);
+}
+
+struct trc_event *psf_translate_timed(struct psf_translator *translator,
+                                      const struct timed_record *record)
+{
+    if (record->lost_before)
+        psf_translate_loss(translator, record);
+    return psf_translate(translator, record->bytes, record->core, record->ticks,
+                         translator->plans.words);
+}
+
+static void complete_args(struct psf_translator *translator, const struct plan *plan,
+                          const uint8_t *record)
+{
+    struct trc_arg *args = translator->trace->next_arg - plan->arg_count;
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        args[i] = plan_arg_read(&plan->args[i], record, translator->plans.words);
+        if (args[i].type != TRC_ARG_NAME)
+            continue;
+        args[i].value.number = psf_object_at(&translator->objects, args[i].value.number)->name;
+        if (!args[i].value.number)
+            args[i].type = TRC_ARG_NULL;
+    }
+}
+
+static void note_priority(struct psf_object *object, const struct trc_event *event)
+{
+    const struct trc_arg *priority = event_arg(event, TRC_KEY_PRIORITY);
+    if (priority) {
+        object->has_priority = true;
+        object->priority = priority->value.integer;
+    }
+}
+
+/* Since version 10 the words are the running task of each core; before, the second is. */
+static void start_trace(struct psf_translator *translator, const uint8_t *record,
+                        struct trc_event *event)
+{
+    bool is_old = translator->plans.version < 10;
+    for (unsigned core = 0; core < translator->core_count; core++) {
+        if (is_old && core != event->core)
+            continue;
+        uint64_t task = psf_record_word(record, is_old ? 1 : core, translator->plans.words);
+        translator->cores[core].context = psf_object_at(&translator->objects, task)->name;
+    }
+    event->context = translator->cores[event->core].context;
+}
+
+static void list_words(struct psf_translator *translator, const struct plan *plan,
+                       const uint8_t *record, struct trc_event *event)
+{
+    static const char *const keys[PSF_MAX_WORDS] = {
+        "word0", "word1", "word2",  "word3",  "word4",  "word5",  "word6",  "word7",
+        "word8", "word9", "word10", "word11", "word12", "word13", "word14",
+    };
+    struct trace *trace = translator->trace;
+    event->object = plan->object;
+    for (size_t i = 0; i < psf_id_words(plan->id) && !trace->options.skip_details; i++)
+        event_add(trace, event, names_add_string(&trace->names, keys[i]), TRC_ARG_ADDRESS,
+                  psf_record_word(record, i, translator->plans.words));
+}
+
+static void change_object(struct psf_translator *translator, const struct plan *plan,
+                          const uint8_t *record, struct trc_event *event)
+{
+    struct psf_objects *objects = &translator->objects;
+    struct psf_words words = translator->plans.words;
+    struct psf_object *object = psf_object_at(objects, plan_handle(plan, record, words));
+    if (plan->effect == DELETES) {
+        psf_object_delete(objects, object);
+        return;
+    }
+    if (plan->effect == NAMES) {
+        struct psf_text text = psf_record_text(record, plan->first_free_word, words);
+        psf_object_name(objects, object, text.bytes, text.length);
+    } else if (plan->effect != PRIORITISES) {
+        psf_object_create(objects, object);
+        object->roles = plan->roles;
+    }
+    note_priority(object, event);
+    event->object = object->name;
+    if (plan->effect == CREATES_EXTENSION)
+        plans_add_extension(&translator->plans, event->object,
+                            psf_record_word(record, 1 + EXTENSION_FIRST_CODE, words),
+                            psf_record_word(record, 1 + EXTENSION_CODES, words));
+}
+
+void psf_complete_event(struct psf_translator *translator, const struct plan *plan,
+                        const uint8_t *record, struct trc_event *event)
+{
+    complete_args(translator, plan, record);
+    switch (plan->effect) {
+    case NO_EFFECT:
+    case RUNS:
+        break;
+    case CREATES:
+    case CREATES_EXTENSION:
+    case DELETES:
+    case NAMES:
+    case PRIORITISES:
+        change_object(translator, plan, record, event);
+        break;
+    case STARTS_TRACE:
+        start_trace(translator, record, event);
+        break;
+    case TOGGLES_INTERVAL:
+        if (!psf_record_word(record, 1, translator->plans.words))
+            event->kind = TRC_INTERVAL_STOP;
+        break;
+    case ANNOUNCES:
+    case CONCLUDES:
+    case PREEMPTS:
+    case SUSPENDS:
+    case LEAVES_ISR:
+    case HAS_SWITCHED:
+        threadx_follow(translator, plan, record, event);
+        break;
+    case LOGS_TEXT:
+    case LOGS_HANDLE:
+        psf_complete_log(translator, plan, record, event);
+        break;
+    case LISTS_WORDS:
+        list_words(translator, plan, record, event);
+        break;
+    case RUNS_NUMBERED_ISR:
+        event->context = event->object = translator->cores[event->core].context = plan->object;
+        break;
+    }
+}
