@@ -1,0 +1,238 @@
+/* A trace is a message whose one repeated field is the packet. After damage we look for the next.
+ */
+#include "decode/perfetto/packet_reader.h"
+
+#include <stdlib.h>
+
+#include "decode/import/framer.h"
+#include "decode/perfetto/packet.h"
+#include "input/inflate.h"
+
+enum { PACKET_TAG = TRACE_PACKET << 3 | WIRE_BYTES, MAX_FIELD_HEAD = 2 * WIRE_MAX_VARINT };
+enum { MAX_PLAUSIBLE_FIELDS = 64 };
+
+/* The longest thing to wait for on the chance that it is a packet, or a field of a later version.
+ */
+#define MAX_DOUBTED_SIZE MIB
+#define UNPACK_STEP (64 * KIB)
+
+struct packet_stream {
+    struct framer framer;
+    struct packet_reader *reader;
+    bool out_of_step;
+};
+
+struct packet_reader {
+    struct perfetto_state state;
+    struct packet_stream outer, unpacked;
+    struct inflater *inflater;
+    bool told_of_zstd;
+    uint8_t unpacked_bytes[UNPACK_STEP];
+};
+
+static bool is_number_field(uint32_t id)
+{
+    return id == PACKET_TRUSTED_UID || id == PACKET_TIMESTAMP || id == PACKET_SEQUENCE_ID ||
+           id == PACKET_SEQUENCE_FLAGS || id == PACKET_CLOCK_ID || id == PACKET_TRUSTED_PID;
+}
+
+bool packet_is_plausible(const uint8_t *bytes, size_t length, uint64_t missing, bool *telling)
+{
+    struct wire wire = wire_over(bytes, length, NULL);
+    for (size_t count = 0; wire.at != wire.end; count++) {
+        struct field field;
+        if (!wire_field_head(&wire, &field))
+            return missing && wire.at == wire.end;
+        bool is_number = is_number_field(field.id), is_data = packet_type_name(field.id);
+        if (count == MAX_PLAUSIBLE_FIELDS || (is_number && field.type != WIRE_VARINT) ||
+            (is_data && field.type != WIRE_BYTES) ||
+            (field.type != WIRE_VARINT && field.type != WIRE_BYTES))
+            return false;
+        *telling |= field.id == PACKET_SEQUENCE_ID || (is_data && field.number > 1);
+        size_t left = (size_t)(wire.end - wire.at);
+        if (field.type == WIRE_BYTES && field.number > left)
+            return field.number - left <= missing;
+        wire.at += field.type == WIRE_BYTES ? (size_t)field.number : 0;
+    }
+    return true;
+}
+
+static void report(struct packet_reader *reader, const char *why)
+{
+    struct import *import = reader->state.import;
+    trace_add_damage(import->trace, import->source, reader->state.offset, "%s", why);
+}
+
+/* Returns how far to move on. */
+static uint64_t lose_step(struct packet_stream *stream, const char *why)
+{
+    if (!stream->out_of_step)
+        report(stream->reader, why);
+    stream->out_of_step = true;
+    return 1;
+}
+
+static uint64_t wait_for_more(struct packet_stream *stream)
+{
+    return stream->framer.at_end ? lose_step(stream, "a packet is cut short") : 0;
+}
+
+static void unpack(struct packet_reader *reader, const uint8_t *from, size_t left)
+{
+    struct job *job = reader->outer.framer.job;
+    if (!reader->inflater && !(reader->inflater = inflater_new(job)))
+        return;
+    inflater_reset(reader->inflater);
+    reader->unpacked.out_of_step = false;
+    enum inflate_result result = INFLATE_MORE;
+    for (size_t total = 0, length = 1; result == INFLATE_MORE && (length || left);) {
+        length = UNPACK_STEP;
+        result = inflater_run(reader->inflater, &from, &left, reader->unpacked_bytes, &length);
+        total += length;
+        if (total > PERFETTO_MAX_UNPACKED_SIZE)
+            job_fail(job, TRC_BAD_INPUT, "a compressed packet unpacks to more than %u MiB",
+                     (unsigned)(PERFETTO_MAX_UNPACKED_SIZE / MIB));
+        if (!job_continue(job))
+            return;
+        framer_feed(&reader->unpacked.framer, reader->unpacked_bytes, length);
+    }
+    if (result != INFLATE_END)
+        lose_step(&reader->unpacked, "a compressed packet is damaged");
+    framer_end(&reader->unpacked.framer);
+}
+
+static void read_compressed(struct packet_stream *stream, struct field compressed)
+{
+    struct packet_reader *reader = stream->reader;
+    struct import *import = reader->state.import;
+    if (stream == &reader->unpacked) {
+        report(reader, "a compressed packet holds another");
+    } else if (compressed.id == PACKET_COMPRESSED) {
+        unpack(reader, compressed.bytes, compressed.length);
+    } else {
+        if (!reader->told_of_zstd)
+            job_warn(import->trace->job, "packets compressed with zstd are left out; record with "
+                                         "COMPRESSION_TYPE_DEFLATE, or with no compression");
+        reader->told_of_zstd = true;
+        trace_add_loss(import->trace, import->source, 0, "packets compressed with zstd");
+    }
+}
+
+static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t length, size_t size)
+{
+    struct perfetto_state *state = &stream->reader->state;
+    bool broken = false;
+    struct packet packet;
+    if (!packet_scan(&packet, wire_over(bytes, length, &broken)))
+        return false;
+    state->packets++;
+    if (UNLIKELY(state->import->trace->options.layer == LAYER_PACKETS))
+        packet_list(state, &packet, size);
+    else if (UNLIKELY(packet.compressed.id))
+        read_compressed(stream, packet.compressed);
+    else
+        packet_decode(state, &packet);
+    if (UNLIKELY(broken))
+        report(stream->reader, "part of a packet is malformed");
+    return true;
+}
+
+/* A field of unknown meaning, or anything after damage, must have a packet or the end after it. */
+static uint64_t read_doubted(struct packet_stream *stream, const uint8_t *bytes, size_t length,
+                             size_t head, uint64_t body)
+{
+    static const char why[] = "bytes that are no packet";
+    if (body > MAX_DOUBTED_SIZE)
+        return lose_step(stream, why);
+    size_t size = head + (size_t)body;
+    if (length < size + !stream->framer.at_end)
+        return stream->framer.at_end ? lose_step(stream, why) : 0;
+    if (length > size && bytes[size] != PACKET_TAG && (stream->out_of_step || bytes[size] < 8))
+        return lose_step(stream, why);
+    if (!stream->out_of_step)
+        return size;
+    bool telling = false;
+    if (!packet_is_plausible(bytes + head, (size_t)body, 0, &telling) || !telling)
+        return 1;
+    stream->out_of_step = false;
+    decode(stream, bytes + head, (size_t)body, size);
+    return size;
+}
+
+static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t length)
+{
+    struct packet_stream *stream = CONTAINER_OF(framer, struct packet_stream, framer);
+    if (stream == &stream->reader->outer)
+        stream->reader->state.offset = framer->offset;
+    if (UNLIKELY(stream->out_of_step && bytes[0] != PACKET_TAG))
+        return 1;
+
+    struct wire wire = wire_over(bytes, length, NULL);
+    struct field field;
+    if (UNLIKELY(!wire_field_head(&wire, &field)))
+        return length < MAX_FIELD_HEAD ? wait_for_more(stream)
+                                       : lose_step(stream, "bytes that are no packet");
+    size_t head = (size_t)(wire.at - bytes);
+    uint64_t body = field.type == WIRE_BYTES ? field.number : 0;
+    if (UNLIKELY(stream->out_of_step || field.id != TRACE_PACKET || field.type != WIRE_BYTES))
+        return read_doubted(stream, bytes, length, head, body);
+    if (UNLIKELY(body > PERFETTO_MAX_PACKET_SIZE))
+        return lose_step(stream, "a packet claims to be larger than 256 MiB");
+    if (body > length - head)
+        return wait_for_more(stream);
+    if (!decode(stream, wire.at, (size_t)body, head + (size_t)body))
+        return lose_step(stream, "a packet is malformed");
+    return head + body;
+}
+
+struct packet_reader *packet_reader_new(struct import *import)
+{
+    struct job *job = import->trace->job;
+    struct packet_reader *reader = job_alloc(job, 1, sizeof *reader);
+    if (!reader)
+        return NULL;
+    reader->state.import = import;
+    reader->state.clocks = (struct clocks){job, CLOCK_ID_BOOTTIME};
+    reader->outer = reader->unpacked = (struct packet_stream){{read_field, job}, reader};
+    return reader;
+}
+
+void packet_reader_free(struct packet_reader *reader)
+{
+    if (!reader)
+        return;
+    perfetto_state_free(&reader->state);
+    framer_free(&reader->outer.framer);
+    framer_free(&reader->unpacked.framer);
+    if (reader->inflater)
+        inflater_free(reader->inflater);
+    free(reader);
+}
+
+void packet_reader_feed(struct packet_reader *reader, const uint8_t *bytes, size_t length)
+{
+    framer_feed(&reader->outer.framer, bytes, length);
+}
+
+void packet_reader_feed_at(struct packet_reader *reader, uint64_t offset, const uint8_t *bytes,
+                           size_t length)
+{
+    reader->outer.framer.offset = offset;
+    packet_reader_feed(reader, bytes, length);
+}
+
+void packet_reader_gap(struct packet_reader *reader)
+{
+    struct sequences *sequences = &reader->state.sequences;
+    reader->outer.out_of_step = true;
+    framer_end(&reader->outer.framer);
+    reader->outer.out_of_step = true;
+    for (size_t i = 0; i < sequences->table.count; i++)
+        sequence_break(&sequences->table.items[i]);
+}
+
+void packet_reader_finish(struct packet_reader *reader)
+{
+    framer_end(&reader->outer.framer);
+    perfetto_state_finish(&reader->state);
+}
