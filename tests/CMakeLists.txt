@@ -1,6 +1,9 @@
 if(TRC_TESTS)
     add_subdirectory(unit)
 endif()
+if(TRC_FUZZ)
+    add_subdirectory(fuzz)
+endif()
 
 # Each test_NAME.py is one ctest test, named FOLDER/NAME.
 if(TRC_PROGRAM_TESTS)

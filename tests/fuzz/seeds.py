@@ -1,0 +1,77 @@
+"""Writes the first inputs of a fuzz target, from the project's own captures.
+
+    seeds.py TARGET FOLDER
+
+tests/fuzz/inputs/TARGET adds hand-picked seeds, and the inputs that once found a fault.
+"""
+
+from __future__ import annotations
+
+import gzip
+import struct
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(TESTS))
+
+from support.packing import intel_hex, s_records  # noqa: E402
+
+STREAM_SEED_SIZE = 6000
+CAPTURES = {
+    "classic": ["classic/*.bin"],
+    "ringbuffer": ["ringbuffer/*.bin"],
+    "psf": ["psf/*.psf"],
+    "itm": ["itm/*.swo", "swo/*.swo"],
+    "tpiu": ["itm/tpiu_*.swo"],
+}
+SMALL_DUMPS = ["classic/wrapped_cut_xps.bin", "ringbuffer/rb-head-at-end.bin"]
+
+
+def read(*patterns: str) -> list[bytes]:
+    return [path.read_bytes() for p in patterns for path in sorted((TESTS / "data").glob(p))]
+
+
+def as_core_file(memory: bytes) -> bytes:
+    header = (
+        b"\x7fELF\1\1\1"
+        + bytes(9)
+        + struct.pack("<HH5I6H", 4, 40, 1, 0, 52, 0, 0, 52, 32, 1, 0, 0, 0)
+    )
+    return (
+        header + struct.pack("<8I", 1, 84, 0x20000000, 0, len(memory), len(memory), 6, 1) + memory
+    )
+
+
+def neighbours() -> Iterator[tuple[bytes, bytes]]:
+    for kind in ("classic", "ringbuffer"):
+        dumps = read(f"series/{kind}/*.bin")
+        for first, second in ((0, 1), (3, 4), (1, 7), (5, 0), (2, 2)):
+            yield dumps[first], dumps[second]
+
+
+def seeds(target: str) -> Iterator[bytes]:
+    for capture in read(*CAPTURES.get(target, [])):
+        yield capture if target in ("classic", "ringbuffer") else capture[:STREAM_SEED_SIZE]
+    for dump in read(*SMALL_DUMPS):
+        if target == "packed":
+            yield from (gzip.compress(dump), intel_hex(dump), s_records(dump))
+        if target == "file":
+            yield from (dump, gzip.compress(dump), as_core_file(dump))
+    for first, second in neighbours():
+        if target == "series":
+            yield b"\n=== 1.bin\n" + first + b"\n=== 2.bin\n" + second
+        if target == "target":
+            yield first + second
+
+
+def main() -> None:
+    target, folder = sys.argv[1], Path(sys.argv[2])
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds(target)):
+        (folder / f"seed-{number}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()
