@@ -1,0 +1,274 @@
+/* Keeps what is written well formed: every lane described, and no end without its beginning. */
+#include "output/export/canvas.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_LABEL_LENGTH = 512 };
+
+/* A lane's number tells its section and its place there, until a section runs out of numbers. */
+enum { NUMBERS_A_SECTION = 100, MAX_GROUPS = 1 << 20 };
+
+static enum lane_type type_of(enum section section)
+{
+    if (section == SECTION_ASYNC)
+        return LANE_ASYNC;
+    return section < SECTION_ASYNC ? LANE_THREAD : LANE_COUNTER;
+}
+
+void canvas_init(struct canvas *canvas, struct trace *trace, struct track_writer *writer)
+{
+    canvas->trace = trace;
+    canvas->writer = writer;
+    canvas->keys = import_keys_in(&trace->names);
+    canvas->result_key = names_add_string(&trace->names, "result");
+    canvas->message_key = names_add_string(&trace->names, "message");
+    canvas->context_key = names_add_string(&trace->names, "context");
+    canvas->cut_key = names_add_string(&trace->names, "cut_short");
+}
+
+void canvas_free(struct canvas *canvas)
+{
+    canvas->writer->destroy(canvas->writer);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        id_map_free(&canvas->lanes_by_key[i]);
+    id_map_free(&canvas->groups_by_process);
+    id_map_free(&canvas->labels);
+    id_map_free(&canvas->open_flows);
+    free(canvas->lanes.items);
+    free(canvas->lanes_to_cut.items);
+    arena_free(&canvas->held_texts);
+}
+
+static uint32_t group_of(struct canvas *canvas, trc_name process)
+{
+    struct trace *trace = canvas->trace;
+    trc_name identity = names_identity(&trace->names, process);
+    uint32_t group = id_map_get(&canvas->groups_by_process, identity);
+    if (group)
+        return group;
+    group = (uint32_t)canvas->groups_by_process.count + 1;
+    id_map_set(trace->job, &canvas->groups_by_process, identity, group);
+    if (!process)
+        process = trace->info.kernel;
+    if (!process)
+        process = names_add_string(&trace->names, trace->info.title ? trace->info.title : "Trace");
+    canvas->writer->group(canvas->writer, group, process);
+    return group;
+}
+
+static uint32_t number_of(struct canvas *canvas, enum section section, uint32_t group)
+{
+    size_t place = canvas->lanes_by_key[section].count;
+    if (group == 1 && place < NUMBERS_A_SECTION)
+        return (uint32_t)((section + 1) * NUMBERS_A_SECTION + place);
+    return MAX_GROUPS + ++canvas->overflow_lanes;
+}
+
+lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t key, trc_name process,
+                        trc_name name)
+{
+    struct job *job = canvas->trace->job;
+    if (canvas->lanes.count == CANVAS_MAX_LANES)
+        job_fail(job, TRC_BAD_INPUT,
+                 "the timeline would have more than %d tracks; export a part of it with --since "
+                 "and --until",
+                 CANVAS_MAX_LANES);
+    struct canvas_lane *added = job_ok(job) ? ARRAY_PUSH(job, &canvas->lanes) : NULL;
+    if (!added)
+        return 0;
+    lane_id id = (lane_id)canvas->lanes.count;
+    uint32_t group = group_of(canvas, process);
+    *added = (struct canvas_lane){
+        {id, group, number_of(canvas, section, group), type_of(section), name}};
+    id_map_set(job, &canvas->lanes_by_key[section], key, id);
+    canvas->writer->lane(canvas->writer, &added->lane);
+    return id;
+}
+
+__attribute__((format(printf, 2, 0))) static trc_name
+format_name(struct canvas *canvas, const char *format, va_list values)
+{
+    char text[MAX_LABEL_LENGTH];
+    vsnprintf(text, sizeof text, format, values);
+    return names_add_string(&canvas->trace->names, text);
+}
+
+trc_name canvas_name(struct canvas *canvas, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    trc_name name = format_name(canvas, format, values);
+    va_end(values);
+    return name;
+}
+
+lane_id canvas_lane(struct canvas *canvas, enum section section, uint64_t key, const char *format,
+                    ...)
+{
+    lane_id id = canvas_find(canvas, section, key);
+    if (id)
+        return id;
+    va_list values;
+    va_start(values, format);
+    trc_name name = format_name(canvas, format, values);
+    va_end(values);
+    return canvas_add_lane(canvas, section, key, TRC_NO_NAME, name);
+}
+
+trc_name canvas_label(struct canvas *canvas, trc_name first, trc_name second)
+{
+    if (!first || !second)
+        return first ? first : second;
+    uint64_t key = (uint64_t)first << 32 | second;
+    trc_name label = id_map_get(&canvas->labels, key);
+    if (!label) {
+        label =
+            canvas_name(canvas, "%s %s", canvas_text(canvas, first), canvas_text(canvas, second));
+        id_map_set(canvas->trace->job, &canvas->labels, key, label);
+    }
+    return label;
+}
+
+static struct canvas_lane *lane_at(const struct canvas *canvas, lane_id id)
+{
+    return &canvas->lanes.items[id - 1];
+}
+
+void canvas_finish(struct canvas *canvas)
+{
+    if (canvas->held_lane && job_ok(canvas->trace->job))
+        canvas->writer->stroke(canvas->writer, &lane_at(canvas, canvas->held_lane)->lane,
+                               &canvas->held);
+    canvas->held_lane = 0;
+}
+
+static void hold_arg(struct canvas *canvas, struct trc_arg arg)
+{
+    if (arg.type == TRC_ARG_TEXT)
+        arg.value.text = arena_copy_text(canvas->trace->job, &canvas->held_texts, arg.value.text,
+                                         strlen(arg.value.text));
+    canvas->held_args[canvas->held.arg_count++] = arg;
+}
+
+static bool hold(struct canvas *canvas, lane_id id, struct stroke stroke)
+{
+    if (!id || (stroke.type == STROKE_END && !lane_at(canvas, id)->depth))
+        return false;
+    struct canvas_lane *lane = lane_at(canvas, id);
+    canvas_finish(canvas);
+    arena_reset(&canvas->held_texts);
+    /* Time that goes back, as in a damaged capture, must not put an end before its beginning. */
+    stroke.ns = canvas->now;
+    if (stroke.type == STROKE_BEGIN || stroke.type == STROKE_END) {
+        stroke.ns = lane->latest_ns = MAX(lane->latest_ns, canvas->now);
+        lane->depth = stroke.type == STROKE_BEGIN ? lane->depth + 1 : lane->depth - 1;
+    }
+    stroke.duration = MIN(stroke.duration, INT64_MAX - stroke.ns);
+    if (stroke.text)
+        stroke.text = arena_copy_text(canvas->trace->job, &canvas->held_texts, stroke.text,
+                                      stroke.text_length);
+    canvas->held_lane = id;
+    canvas->held = stroke;
+    canvas->held.args = canvas->held_args;
+    canvas->held.flows = canvas->held_flows;
+    canvas->held.arg_count = 0;
+    for (size_t i = 0; i < stroke.arg_count; i++)
+        hold_arg(canvas, stroke.args[i]);
+    return true;
+}
+
+void canvas_draw(struct canvas *canvas, lane_id id, struct stroke stroke)
+{
+    hold(canvas, id, stroke);
+}
+
+/* What the stroke's place already says. */
+static bool is_placement(const struct import_keys *keys, const struct trc_event *event,
+                         trc_name key)
+{
+    bool on_track = event->args[0].key == TRC_KEY_TRACK;
+    return key == TRC_KEY_TRACK || key == TRC_KEY_DUR_NS ||
+           (on_track && (key == keys->process || key == keys->pid || key == keys->async ||
+                         key == keys->track_name));
+}
+
+void canvas_draw_event(struct canvas *canvas, lane_id id, struct stroke stroke,
+                       const struct trc_event *event)
+{
+    if (!hold(canvas, id, stroke))
+        return;
+    struct trc_names *names = &canvas->trace->names;
+    if (event->result)
+        hold_arg(canvas,
+                 (struct trc_arg){canvas->result_key,
+                                  TRC_ARG_NAME,
+                                  {names_add_string(names, event_result_text(event->result))}});
+    if (event->message && !stroke.text) {
+        canvas->message[message_format(event->message, names, canvas->message)] = '\0';
+        hold_arg(canvas, (struct trc_arg){canvas->message_key, TRC_ARG_TEXT,
+                                          .value.text = canvas->message});
+    }
+    for (const struct trc_arg *arg = event->args; arg != event->args + event->arg_count; arg++) {
+        if (arg->key == canvas->keys.category && arg->type == TRC_ARG_NAME)
+            canvas->held.category = (trc_name)arg->value.number;
+        else if (!is_placement(&canvas->keys, event, arg->key))
+            hold_arg(canvas, *arg);
+    }
+}
+
+bool canvas_show(struct canvas *canvas, lane_id id, trc_name name)
+{
+    if (!id || lane_at(canvas, id)->shown == name)
+        return false;
+    lane_at(canvas, id)->shown = name;
+    hold(canvas, id, (struct stroke){STROKE_END});
+    return name && hold(canvas, id, (struct stroke){STROKE_BEGIN, .name = name});
+}
+
+void canvas_plot(struct canvas *canvas, lane_id id, struct trc_arg value)
+{
+    if (value.type == TRC_ARG_ADDRESS || value.type == TRC_ARG_BOOL)
+        value.type = TRC_ARG_UNSIGNED;
+    if (id && (value.type == TRC_ARG_UNSIGNED || value.type == TRC_ARG_SIGNED ||
+               value.type == TRC_ARG_REAL))
+        canvas->writer->value(canvas->writer, &lane_at(canvas, id)->lane, canvas->now, value);
+}
+
+const struct stroke *canvas_latest(const struct canvas *canvas, lane_id id)
+{
+    const struct stroke *held = &canvas->held;
+    bool usable = held->type != STROKE_END && held->flow_count < STROKE_MAX_FLOWS;
+    return id && id == canvas->held_lane && usable ? held : NULL;
+}
+
+void canvas_add_flow(struct canvas *canvas, struct flow flow)
+{
+    if (canvas->held.flow_count < STROKE_MAX_FLOWS)
+        canvas->held_flows[canvas->held.flow_count++] = flow;
+}
+
+void canvas_cut_at_gap(struct canvas *canvas, lane_id id)
+{
+    if (!id || lane_at(canvas, id)->to_be_cut)
+        return;
+    lane_id *listed = ARRAY_PUSH(canvas->trace->job, &canvas->lanes_to_cut);
+    if (listed) {
+        *listed = id;
+        lane_at(canvas, id)->to_be_cut = true;
+    }
+}
+
+void canvas_gap(struct canvas *canvas)
+{
+    struct trc_arg cut = {canvas->cut_key, TRC_ARG_BOOL, {true}};
+    for (size_t i = 0; i < canvas->lanes_to_cut.count; i++) {
+        lane_id id = canvas->lanes_to_cut.items[i];
+        while (hold(canvas, id, (struct stroke){STROKE_END, .args = &cut, .arg_count = 1}))
+            continue;
+        lane_at(canvas, id)->shown = TRC_NO_NAME;
+        lane_at(canvas, id)->to_be_cut = false;
+    }
+    canvas->lanes_to_cut.count = 0;
+}
