@@ -31,6 +31,7 @@ struct finder {
 
     uint64_t searched; /* bytes */
     bool saw_data, saw_bad_size, was_limited;
+    bool range_is_unreadable, range_is_zeros;
 };
 
 static bool is_writable(const struct memory *memory, uint64_t address)
@@ -206,10 +207,10 @@ static void explain_search(const struct finder *finder)
             "no recorder is known in %s, for want of symbols; give the firmware's ELF file, or "
             "its RAM as --range ADDRESS,SIZE",
             name);
-    else if (!finder->searched)
+    else if (finder->range_is_unreadable || !finder->searched)
         job_fail(job, TRC_IO_FAILED, "cannot search %s for a recorder: %s is unreadable", name,
                  place);
-    else if (finder->range.length && !finder->saw_data)
+    else if (finder->range_is_zeros)
         job_fail(job, TRC_IO_FAILED,
                  "that range reads as zeros: it is unreadable (OpenOCD gives zeros then), or the "
                  "recorder is not yet initialised");
@@ -235,6 +236,8 @@ static bool find(struct finder *finder)
     if (!asks_for_other && follow_pointer(finder))
         return true;
     bool is_found = finder->range.length && search_range(finder, finder->range);
+    finder->range_is_unreadable = finder->range.length && !finder->searched;
+    finder->range_is_zeros = finder->searched && !finder->saw_data;
     if (!is_found && asks_for_other && follow_pointer(finder))
         return true;
     if (!is_found && !search_writable(finder))

@@ -106,6 +106,8 @@ void snapshot_describe(const struct snapshot *snapshot, struct trace *trace)
 
 void snapshot_decode(const struct snapshot *snapshot, struct trace *trace)
 {
+    /* Before, for sinks that look at once; after, over the address that a RingBuffer works out. */
+    snapshot_describe(snapshot, trace);
     recorder_image_decode(&snapshot->image, trace);
     snapshot_describe(snapshot, trace);
 }
