@@ -8,6 +8,8 @@
 
 #include "decode/classic/log_arguments.h"
 #include "decode/classic/records.h"
+#include "decode/psf/record.h"
+#include "decode/psf/ring_layout.h"
 
 enum {
     LONGEST_LOG_SLOTS = 1 + LOG_MAX_ARGUMENT_SIZE / CLASSIC_SLOT_SIZE,
@@ -141,18 +143,81 @@ static bool fetch_classic(const struct comparison *both)
            (!old.logs.slots || fetch_classic_logs(both, &old.logs, &now.logs));
 }
 
+/* Whether these bytes are among the records that the ring holds. */
+static bool is_held(const struct ring_control *control, size_t start, size_t end)
+{
+    for (size_t i = 0; i < COUNT_OF(control->spans); i++) {
+        if (control->spans[i].start <= start && end <= control->spans[i].end)
+            return true;
+    }
+    return false;
+}
+
+static bool fetch_core(const struct comparison *both, const struct ring_layout *layout,
+                       unsigned core)
+{
+    const struct ring_share *share = &layout->shares[core];
+    struct ring_control old, now;
+    if (!fetch(both, share->control_at, share->records_at) ||
+        !ring_control_read(layout, core, old_bytes(both) + share->control_at, &old) ||
+        !ring_control_read(layout, core, new_bytes(both) + share->control_at, &now))
+        return false;
+
+    /* The witness must hold a record's head, with its counter and time. */
+    size_t longest_record = PSF_RECORD_HEAD_SIZE + (size_t)PSF_MAX_WORDS * layout->header.word_size;
+    bool splits_records = layout->header.version < FIRST_VERSION_WITH_NEXT_HEAD;
+    struct ring_advance ring = {share->records_at, 1,        share->capacity,
+                                old.head,          now.head, MIN(old.head, longest_record)};
+    if (splits_records || now.next_head != now.head)
+        ring.ahead = 2 * longest_record;
+    if (splits_records && old.tail && ring.witness < longest_record)
+        return false;
+    /* With no witness, only a core that has still recorded nothing is known not to have lapped. */
+    if (!ring.witness && (old.tail || now.tail || now.head))
+        return false;
+    /* Bytes in the slack at the ring's end can outlast a lap. */
+    return is_held(&now, old.head - ring.witness, old.head) && fetch_advance(both, &ring);
+}
+
+static bool fetch_ring_buffer(const struct comparison *both)
+{
+    size_t size = both->before->extent.size;
+    struct ring_layout old, now;
+    if (ring_layout_read(old_bytes(both), size, &old) != MEASURE_DONE ||
+        ring_layout_read(new_bytes(both), size, &now) != MEASURE_DONE ||
+        now.header.version != old.header.version || now.header.cores != old.header.cores ||
+        now.shares[0].records_at != old.shares[0].records_at)
+        return false;
+    /* Where one core has gone round, another's witness still shows that it is the same run. */
+    bool is_same_run = false;
+    for (unsigned core = 0; core < now.header.cores; core++) {
+        const struct ring_share *share = &now.shares[core];
+        if (fetch_core(both, &now, core))
+            is_same_run = true;
+        else if (!fetch(both, share->records_at, share->records_at + share->capacity))
+            return false;
+    }
+    return is_same_run;
+}
+
 size_t recorder_tables_size(const struct recorder_image *image)
 {
+    const uint8_t *bytes = image->bytes.items + image->marker_at;
     struct classic_layout classic;
-    if (image->format != &classic_format ||
-        !read_classic(image->bytes.items + image->marker_at, image->extent.size, &classic))
+    struct ring_layout ring;
+    if (image->format == &classic_format)
+        return read_classic(bytes, image->extent.size, &classic)
+                   ? image->marker_at + classic.ring_at
+                   : 0;
+    if (ring_layout_read(bytes, image->extent.size, &ring) != MEASURE_DONE)
         return 0;
-    return image->marker_at + classic.ring_at;
+    return image->marker_at + ring.shares[0].records_at;
 }
 
 bool recorder_fetch_changes(struct memory_copy *copy, const struct recorder_image *before)
 {
     struct comparison both = {copy, before};
     size_t trailer_at = before->marker_at + before->extent.size - CLASSIC_TRAILER_SIZE;
-    return fetch_classic(&both) && memory_copy_fetch(copy, trailer_at, before->bytes.count);
+    return (before->format == &classic_format ? fetch_classic(&both) : fetch_ring_buffer(&both)) &&
+           memory_copy_fetch(copy, trailer_at, before->bytes.count);
 }
