@@ -138,17 +138,27 @@ static bool take_log_arguments(struct record_reader *reader, struct classic_reco
 {
     uint32_t slots = record->slot[0] - (uint32_t)CODE_FIRST_LOG;
     struct classic_text format = classic_symbol(reader->layout, record->parameter);
-    /* Arguments never go round the ring's end, so these are no arguments if they would. */
+    uint32_t expected = slots && format.text ? log_argument_slots(format) : slots;
+    /* Arguments never go round the ring's end. */
     uint32_t before_end =
         reader->left.first ? reader->layout->header.ring_slots - reader->left.first : 0;
-    if (slots > before_end || (slots && format.text && slots != log_argument_slots(format))) {
+    uint32_t most = MIN(before_end, LOG_MAX_ARGUMENT_SIZE / CLASSIC_SLOT_SIZE);
+    if (slots != expected || slots > most) {
         record->flaw = "a user event does not fit its format";
-        return true;
+        slots = MIN(slots, expected) > most ? 0 : MIN(slots, expected);
     }
     bool is_whole = slots <= reader->left.count;
     record->argument_size = (size_t)slots * CLASSIC_SLOT_SIZE;
     skip_slots(reader, MIN(slots, reader->left.count));
     return is_whole;
+}
+
+/* A stray one would rename all that came before it. An event group's has no state after it. */
+static void check_close_name(const struct record_reader *reader, struct classic_record *record)
+{
+    if (reader->left.count && record->rule->type != CLASS_EVENT_GROUP &&
+        classic_freertos_rules[*next_slot(reader)].shape != SLOT_CLOSE_STATE)
+        record->flaw = "a deleted object has a name and no state";
 }
 
 static bool skip_half_written_log(struct record_reader *reader, struct classic_record *record)
@@ -183,6 +193,9 @@ static bool complete(struct record_reader *reader, struct classic_record *record
         return reader->has_begun;
     case SLOT_LOG:
         return take_log_arguments(reader, record);
+    case SLOT_CLOSE_NAME:
+        check_close_name(reader, record);
+        return !may_be_cut(reader, record);
     case SLOT_HALF_WRITTEN:
         return skip_half_written_log(reader, record);
     default:
