@@ -1,0 +1,125 @@
+/* A CoreSight snapshot as a SOURCE: its folder, or the snapshot.ini in it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/system.h"
+#include "command/source/source.h"
+#include "decode/coresight/snapshot/snapshot.h"
+#include "decode/order/sorter.h"
+#include "input/input.h"
+
+enum { READ_SIZE = 64 * 1024, DSTREAM_BLOCK = 512, DSTREAM_PAYLOAD = 504 };
+
+/* The path of the snapshot.ini, to free(), or null if the operands name no snapshot. */
+static char *find_index(struct invocation *invocation)
+{
+    if (invocation->arguments.operands.count != 1)
+        return NULL;
+    const char *source = invocation->arguments.operands.items[0];
+    bool is_index = equal_ignoring_case(path_base_name(source), SNAPSHOT_INDEX_NAME);
+    char *path = job_format(&invocation->job, "%s%s%s", source,
+                            is_index || !*path_base_name(source) ? "" : "/",
+                            is_index ? "" : SNAPSHOT_INDEX_NAME);
+    if (path && *source && system_path_kind(path) == PATH_FILE)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static bool accepts(struct invocation *invocation)
+{
+    char *path = find_index(invocation);
+    bool found = path;
+    free(path);
+    return found;
+}
+
+static void feed_blocks(struct decoder *decoder, const uint8_t *bytes, size_t length,
+                        uint64_t offset)
+{
+    for (size_t at = 0; at < length;) {
+        size_t within = (size_t)((offset + at) % DSTREAM_BLOCK);
+        size_t size = MIN(length - at, DSTREAM_BLOCK - within);
+        if (within < DSTREAM_PAYLOAD)
+            decoder->feed(decoder, bytes + at, MIN(size, DSTREAM_PAYLOAD - within));
+        at += size;
+    }
+}
+
+static void decode_buffer(struct snapshot *snapshot, const struct snapshot_buffer *buffer)
+{
+    struct job *job = snapshot->trace->job;
+    if (!buffer->sources.count || !snapshot_has_file(snapshot, buffer->path))
+        return;
+    struct capture_plan plan = {buffer->framing, buffer->sources.items, buffer->sources.count};
+    struct input *input = input_open(job, buffer->path, &(struct input_options){0});
+    uint8_t *bytes = input ? job_alloc(job, 1, READ_SIZE) : NULL;
+    struct decoder *decoder = bytes ? capture_open(snapshot->trace, &plan, &snapshot->image) : NULL;
+
+    size_t length = READ_SIZE;
+    for (uint64_t offset = 0;
+         decoder && job_continue(job) && input->read(input, bytes, &length) == INPUT_BYTES;
+         offset += length, length = READ_SIZE) {
+        if (buffer->has_block_trailers)
+            feed_blocks(decoder, bytes, length, offset);
+        else
+            decoder->feed(decoder, bytes, length);
+        job_progress(job, offset + length, input->size);
+    }
+    if (decoder && job_ok(job))
+        decoder->finish(decoder);
+    if (decoder)
+        decoder->destroy(decoder);
+    free(bytes);
+    input_close(input);
+}
+
+/* Fills in `trc info`, and returns how many sources send timestamps. */
+static size_t describe(struct snapshot *snapshot)
+{
+    struct trace *trace = snapshot->trace;
+    enum protocol first = PROTOCOL_COUNT;
+    size_t clocks = 0;
+    for (size_t i = 0; i < snapshot->buffers.count; i++) {
+        const struct snapshot_buffer *buffer = &snapshot->buffers.items[i];
+        for (size_t k = 0; k < buffer->sources.count; k++) {
+            first = MIN(first, buffer->sources.items[k].protocol);
+            clocks += config_has_timestamps(&buffer->sources.items[k]);
+        }
+    }
+    if (first == PROTOCOL_COUNT) {
+        job_fail(trace->job, TRC_BAD_INPUT, "the snapshot has no PTM, ETM or ITM%s in a buffer",
+                 trace->options.has_trace_id ? " with that trace id" : "");
+        return 0;
+    }
+    trace->info.format = protocols[first].format;
+    trace->info.title = "CoreSight snapshot";
+    trace->info.cores = snapshot->core_count;
+    if (clocks && snapshot->frequency)
+        trace_set_frequency(trace, snapshot->frequency);
+    if (snapshot->missing_dump_count && trace->options.layer == LAYER_EVENTS)
+        job_warn(trace->job, "the snapshot lacks the memory dump %s", snapshot->missing_dump);
+    return clocks;
+}
+
+static void read_snapshot(struct invocation *invocation)
+{
+    struct trace *trace = invocation->trace;
+    char *path = find_index(invocation);
+    struct snapshot snapshot = {0};
+    struct sorter *sorter = NULL;
+    if (path && snapshot_load(&snapshot, trace, path) && describe(&snapshot) > 1 &&
+        trace->options.layer == LAYER_EVENTS && !trace->options.any_order)
+        sorter = sorter_open(trace, SORTER_USUAL_LIMITS);
+
+    for (size_t i = 0; i < snapshot.buffers.count && job_ok(trace->job); i++)
+        decode_buffer(&snapshot, &snapshot.buffers.items[i]);
+    if (sorter)
+        sorter_release(sorter);
+    sorter_close(sorter);
+    snapshot_free(&snapshot);
+    free(path);
+}
+
+const struct source_kind coresight_source = {accepts, read_snapshot};

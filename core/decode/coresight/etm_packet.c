@@ -1,0 +1,129 @@
+/* OpenCSD's ETM packets in our terms. */
+#include "decode/coresight/etm_packet.h"
+
+static void read_address(struct packet *packet, const struct csd_address *address, unsigned isa)
+{
+    packet->address = address->value;
+    packet->address_bits = address->packet_bits;
+    packet->fields |= address->known_bits >= 32 ? FIELD_ADDRESS : FIELD_PARTIAL_ADDRESS;
+    packet->isa = isa;
+    if (isa < ISA_UNKNOWN)
+        packet->fields |= FIELD_ISA;
+}
+
+static void read_atoms(struct packet *packet, const struct csd_atoms *atoms)
+{
+    packet->atoms = atoms->bits;
+    packet->atom_count = MIN(atoms->count, 32U);
+    if (atoms->count)
+        packet->fields |= FIELD_ATOMS;
+}
+
+static void read_timestamp(struct packet *packet, uint64_t value, unsigned bits)
+{
+    packet->timestamp = value;
+    packet->timestamp_bits = bits;
+    packet->fields |= FIELD_TIMESTAMP;
+}
+
+static void read_etm3_context(struct packet *packet, const struct csd_etm3_packet *from)
+{
+    packet->non_secure = from->context.non_secure;
+    packet->hyp = from->context.hyp;
+    packet->context_id = from->context.context_id;
+    packet->vmid = from->context.vmid;
+    packet->fields |= (from->context.has_state ? FIELD_SECURITY | FIELD_HYP : 0U) |
+                      (from->context.has_context_id ? FIELD_CONTEXT_ID : 0U) |
+                      (from->context.has_vmid ? FIELD_VMID : 0U);
+}
+
+bool etm3_read_fields(struct packet *packet, const struct csd_etm3_packet *from)
+{
+    static const enum packet_role roles[CSD_ETM3_FIRST_BAD] = {
+        [CSD_ETM3_BRANCH] = ROLE_BRANCH,   [CSD_ETM3_A_SYNC] = ROLE_ALIGNMENT,
+        [CSD_ETM3_I_SYNC] = ROLE_POSITION, [CSD_ETM3_I_SYNC_CYCLE] = ROLE_POSITION,
+        [CSD_ETM3_TRIGGER] = ROLE_TRIGGER, [CSD_ETM3_EXCEPTION_EXIT] = ROLE_EXCEPTION_END,
+    };
+    packet->role = (unsigned)from->type < COUNT_OF(roles) ? roles[from->type] : ROLE_DAMAGE;
+    if (packet->role == ROLE_DAMAGE)
+        return true;
+
+    read_etm3_context(packet, from);
+    read_atoms(packet, &from->atoms);
+    if (packet->role == ROLE_BRANCH ||
+        (packet->role == ROLE_POSITION && !from->i_sync.lacks_address))
+        read_address(packet, &from->address, (unsigned)from->isa);
+    if (from->type == CSD_ETM3_TIMESTAMP)
+        read_timestamp(packet, from->timestamp, from->timestamp_bits);
+
+    packet->reason = (unsigned)from->i_sync.reason & 3;
+    packet->exception = from->exception.number;
+    packet->cycles = from->cycles;
+    bool has_cycles = from->cycles || from->type == CSD_ETM3_CYCLE_COUNT || from->i_sync.has_cycles;
+    packet->fields |= (packet->role == ROLE_POSITION ? FIELD_REASON : 0U) |
+                      (from->exception.flags.is_present ? FIELD_EXCEPTION : 0U) |
+                      (has_cycles ? FIELD_CYCLES : 0U);
+    return from->type < CSD_ETM3_FIRST_DATA || from->type > CSD_ETM3_LAST_DATA;
+}
+
+static enum packet_role etm4_role(int type)
+{
+    switch (type) {
+    case CSD_ETM4_A_SYNC:
+        return ROLE_ALIGNMENT;
+    case CSD_ETM4_TRACE_ON:
+        return ROLE_POSITION;
+    case CSD_ETM4_EVENT:
+        return ROLE_TRIGGER;
+    case CSD_ETM4_EXCEPTION_RETURN:
+        return ROLE_EXCEPTION_END;
+    case CSD_ETM4_OVERFLOW:
+        return ROLE_OVERFLOW;
+    case CSD_ETM4_TIMESTAMP_MARKER:
+        return ROLE_OTHER;
+    default:
+        if (type >= CSD_ETM4_FIRST_BAD && type <= CSD_ETM4_LAST_BAD)
+            return ROLE_DAMAGE;
+        return type >= CSD_ETM4_FIRST_ADDRESS && type <= CSD_ETM4_LAST_ADDRESS ? ROLE_BRANCH
+                                                                               : ROLE_OTHER;
+    }
+}
+
+static void read_etm4_context(struct packet *packet, const struct csd_etm4_packet *from)
+{
+    packet->non_secure = from->context.non_secure;
+    packet->level = from->context.level;
+    packet->context_id = from->context.context_id;
+    packet->vmid = from->context.vmid;
+    packet->fields |= FIELD_SECURITY | FIELD_LEVEL |
+                      (from->context.has_context_id ? FIELD_CONTEXT_ID : 0U) |
+                      (from->context.has_vmid ? FIELD_VMID : 0U);
+}
+
+bool etm4_read_fields(struct packet *packet, const struct csd_etm4_packet *from)
+{
+    int type = from->type;
+    packet->role = etm4_role(type);
+    if (packet->role == ROLE_DAMAGE)
+        return true;
+
+    read_atoms(packet, &from->atoms);
+    if (from->context.has_state)
+        read_etm4_context(packet, from);
+    if (packet->role == ROLE_BRANCH)
+        read_address(packet, &from->address, from->is_thumb ? ISA_THUMB : ISA_UNKNOWN);
+    if (type == CSD_ETM4_TIMESTAMP)
+        read_timestamp(packet, from->timestamp.value, from->timestamp.bits);
+
+    packet->reason = SYNC_TRACE_ON;
+    packet->exception = type == CSD_ETM4_EXCEPTION ? from->exception : 0;
+    packet->cycles = from->cycles;
+    bool has_cycles = (type >= CSD_ETM4_FIRST_CYCLE_COUNT && type <= CSD_ETM4_LAST_CYCLE_COUNT) ||
+                      (type == CSD_ETM4_TIMESTAMP && packet->bytes[0] & 1);
+    packet->fields |=
+        (type == CSD_ETM4_EXCEPTION ? FIELD_EXCEPTION : 0U) | (has_cycles ? FIELD_CYCLES : 0U);
+
+    /* Packets of speculation have atoms too, and more besides. */
+    return packet->role != ROLE_OTHER || packet->fields & ~(unsigned)FIELD_ATOMS ||
+           (type >= CSD_ETM4_FIRST_ATOMS && type < CSD_ETM4_A_SYNC);
+}
