@@ -1,0 +1,71 @@
+/* The calls that are open on one core, worked out from its branches and the program's symbols. */
+#ifndef TRC_ANALYZE_CALL_STACK_H
+#define TRC_ANALYZE_CALL_STACK_H
+
+#include "input/program.h"
+
+enum { CALLS_MAX_DEPTH = 1024 };
+
+/* How execution goes on from where it was last seen. */
+enum step {
+    STEP_UNKNOWN,
+    STEP_ONWARD,
+    STEP_JUMP,
+    STEP_INDIRECT,
+    STEP_CALL,
+    STEP_RETURN,
+    STEP_INTO_HANDLER,
+    STEP_OUT_OF_HANDLER
+};
+
+struct position {
+    enum step step;
+    uint64_t address; /* after the last instruction */
+};
+
+enum entry {
+    ENTRY_UNSEEN, /* it was running already */
+    ENTRY_RETURN, /* likewise, and a function has returned to it */
+    ENTRY_CALL,
+    ENTRY_TAIL_CALL,
+    ENTRY_JUMP, /* into the middle of another function */
+    ENTRY_EXCEPTION,
+    ENTRY_HANDLER,
+    ENTRY_COUNT
+};
+
+struct call_frame {
+    enum entry entry;
+    uint64_t address;        /* where it was entered */
+    struct code_place place; /* of that; for an exception, only its name as `function` */
+    struct position from;    /* in the code that led to it */
+    bool has_return_address;
+    uint64_t return_address;
+};
+
+/* Zero it, and set the first four members; free `frames.items`. */
+struct call_stack {
+    struct job *job;
+    struct program *program;
+    /* Each is called with the frame on top. */
+    void (*entered)(struct call_stack *stack, const struct call_frame *frame);
+    void (*left)(struct call_stack *stack, const struct call_frame *frame, bool is_cut);
+
+    ARRAY_OF(struct call_frame) frames;
+    struct position position;
+    bool was_paused;
+};
+
+/* Execution has reached `address`. Then it ran on to `next`. */
+void call_stack_run(struct call_stack *stack, uint64_t address, struct position next);
+
+void call_stack_take_exception(struct call_stack *stack, trc_name name);
+void call_stack_end_exception(struct call_stack *stack);
+
+/* Tracing was off for a while, so the next address may be anywhere. */
+void call_stack_pause(struct call_stack *stack);
+
+/* Trace was lost, so no open call can be vouched for. */
+void call_stack_forget(struct call_stack *stack);
+
+#endif
