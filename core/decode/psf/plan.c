@@ -160,7 +160,7 @@ static const struct psf_extension *extension_of(const struct plans *plans, unsig
     return NULL;
 }
 
-const struct plan *plans_compile(struct plans *plans, unsigned id)
+struct plan *plans_compile(struct plans *plans, unsigned id)
 {
     struct plan *plan = ARRAY_PUSH(plans->trace->job, &plans->compiled);
     if (!plan)

@@ -30,6 +30,7 @@ struct plan {
     bool runs;       /* its object becomes the context */
     bool needs_more; /* than its arguments and object give; see psf_complete_event() */
     bool fits;       /* the code is known, and has this many words */
+    bool was_used;   /* for a record that was taken as sound */
     enum effect effect;
     trc_name object;      /* for a record that has no handle, but stands for an object */
     uint64_t object_mask; /* 0 when it has no handle */
@@ -62,10 +63,10 @@ void plans_free(struct plans *plans);
 void plans_follow_header(struct plans *plans, const struct psf_header *header);
 void plans_add_extension(struct plans *plans, trc_name name, uint64_t first_code, uint64_t codes);
 
-const struct plan *plans_compile(struct plans *plans, unsigned id);
+struct plan *plans_compile(struct plans *plans, unsigned id);
 
 /* Never null. A plan stays where it is until the next is asked for. */
-static ALWAYS_INLINE const struct plan *plan_of(struct plans *plans, unsigned id)
+static ALWAYS_INLINE struct plan *plan_of(struct plans *plans, unsigned id)
 {
     uint32_t index = plans->index_of_id[id];
     return LIKELY(index) ? &plans->compiled.items[index] : plans_compile(plans, id);

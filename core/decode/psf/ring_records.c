@@ -29,9 +29,11 @@ static void add_item(struct core_reader *reader, const uint8_t *record, size_t a
         .offset = (uint32_t)(reader->share->records_at + at % reader->share->capacity),
         .order = (uint32_t)ring->items.count,
     };
-    if (record)
+    if (record) {
         item->record.lost_before =
             (uint16_t)psf_step_count(&reader->step, psf_record_counter(record, reader->words));
+        plan_of(reader->step.plans, psf_record_id(record, reader->words))->was_used = true;
+    }
 }
 
 /* `start` is the place of the view in the area. A cut view may end inside a record. */
@@ -67,6 +69,14 @@ static void read_span(struct core_reader *reader, struct ring_span span)
     if (span.start < end)
         read_view(reader, (struct psf_view){reader->area + span.start, end - span.start, PSF_ENDED},
                   span.start, end < span.end);
+}
+
+/* In a dump that is cut short, the start of the area may hold the end of a record that is not
+ * there. */
+static void skip_split_record(const struct core_reader *reader, struct ring_span *span)
+{
+    struct psf_view view = {reader->area, MIN(span->end, reader->present), PSF_ENDED};
+    psf_step_find(&reader->step, view, &span->start);
 }
 
 static void read_across_end(struct core_reader *reader, const struct ring_span spans[2])
@@ -229,6 +239,8 @@ static bool read_core(struct ring_records *ring, unsigned core)
         read_across_end(&reader, control.spans);
     } else {
         read_span(&reader, control.spans[0]);
+        if (layout->header.version < 12)
+            skip_split_record(&reader, &control.spans[1]);
         read_span(&reader, control.spans[1]);
     }
     time_items(&reader, control.timer_wraps);

@@ -11,6 +11,7 @@ enum {
 /* What speaks for a record. */
 struct evidence {
     bool fits, next_fits;
+    bool is_first;  /* of its core, so that any counter will do */
     bool is_near;   /* its counter is the expected one, or little beyond */
     unsigned links; /* how many counters after it come in turn */
     bool is_last;   /* only sound records lie between it and a header or the end of the input */
@@ -24,7 +25,7 @@ static bool some_kernel_has(const uint16_t *ids)
             bool fits;
             kernel_rule(*kernel, PSF_NEWEST_VERSION, psf_id_code(ids[i]), psf_id_words(ids[i]),
                         &fits);
-            fitting += fits;
+            fitting += fits && psf_id_words(ids[i]);
         }
         if (fitting > PSF_RUN_RECORDS / 2)
             return true;
@@ -66,6 +67,8 @@ void psf_step_begin(struct psf_step *step, struct plans *plans, const struct psf
 enum psf_verdict psf_header_starts(struct psf_view view)
 {
     static const uint8_t magics[2][PSF_MAGIC_SIZE] = {{0, 'F', 'S', 'P'}, {'P', 'S', 'F', 0}};
+    if (view.length >= PSF_MAGIC_SIZE && !psf_is_magic(view.bytes))
+        return PSF_NO;
     size_t length = MIN(view.length, PSF_MAGIC_SIZE);
     if (memcmp(view.bytes, magics[0], length) != 0 && memcmp(view.bytes, magics[1], length) != 0)
         return PSF_NO;
@@ -94,7 +97,8 @@ static enum psf_verdict gather(const struct psf_step *step, struct psf_view view
     size_t at = psf_record_size(view.bytes, words);
     for (unsigned ahead = 0; ahead < MAX_RECORDS_AHEAD && evidence->links < enough; ahead++) {
         if (at + PSF_RECORD_HEAD_SIZE > view.length) {
-            evidence->is_last = at <= view.length || ahead > 0;
+            evidence->is_last = at <= view.length || ahead > 0 ||
+                                (evidence->fits && evidence->is_first && view.future == PSF_ENDED);
             return view.future == PSF_MORE_COMES ? PSF_WAIT : PSF_YES;
         }
         const uint8_t *record = view.bytes + at;
@@ -122,7 +126,8 @@ static bool is_likely(const struct evidence *evidence)
 {
     if (evidence->fits)
         return evidence->next_fits || evidence->links || evidence->is_last || evidence->is_near;
-    return evidence->links >= 2 || (evidence->is_near && (evidence->links || evidence->is_last));
+    bool is_possible = evidence->is_near || evidence->is_first;
+    return evidence->links >= 2 || (is_possible && (evidence->links || evidence->is_last));
 }
 
 static bool is_sure(const struct psf_step *step, const struct evidence *evidence)
@@ -162,10 +167,11 @@ static enum psf_verdict judge(const struct psf_step *step, struct psf_view view,
     unsigned lost = (counter - expected) & step->count_mask;
     if (at_boundary && !is_first && !lost)
         return PSF_YES;
+    const struct plan *plan = plan_of(step->plans, psf_record_id(view.bytes, step->plans->words));
     struct evidence evidence = {
-        .fits = fits(step, view.bytes),
-        .is_near = is_first ? at_boundary && psf_record_id(view.bytes, step->plans->words)
-                            : lost < SMALL_LOSS,
+        .fits = plan->fits,
+        .is_first = is_first && plan->id,
+        .is_near = !is_first && lost < SMALL_LOSS,
     };
     if (at_boundary && is_likely(&evidence))
         return PSF_YES;
@@ -184,11 +190,25 @@ enum psf_verdict psf_step_continues(const struct psf_step *step, struct psf_view
     return judge(step, view, previous, true);
 }
 
+/* Damage that ends within an id leaves a record that is sound in all but its code. */
+static bool has_doubtful_code(const struct psf_step *step, struct psf_view view)
+{
+    if (psf_is_magic(view.bytes))
+        return false;
+    unsigned counter = psf_record_counter(view.bytes, step->plans->words);
+    uint32_t expected = step->expected[psf_sequence_of(step, counter)];
+    return expected != PSF_COUNTER_UNKNOWN && (expected != counter || step->cores > 1) &&
+           !plan_of(step->plans, psf_record_id(view.bytes, step->plans->words))->was_used &&
+           psf_record_size(view.bytes, step->plans->words) + PSF_RECORD_HEAD_SIZE <= view.length;
+}
+
 enum psf_verdict psf_step_find(const struct psf_step *step, struct psf_view view, size_t *at)
 {
     size_t first_doubt = view.length;
     for (; *at < view.length; ++*at) {
         enum psf_verdict verdict = judge(step, psf_view_from(view, *at), NULL, false);
+        if (verdict == PSF_YES && has_doubtful_code(step, psf_view_from(view, *at)))
+            *at += psf_record_size(view.bytes + *at, step->plans->words);
         if (verdict == PSF_YES || (verdict == PSF_WAIT && view.future != PSF_PAUSED))
             return verdict;
         if (verdict == PSF_WAIT)

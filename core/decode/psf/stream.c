@@ -15,6 +15,7 @@ enum { LEAST_REFILL = 512 };
 enum lane_state {
     AT_BOUNDARY, /* something should start here */
     AT_START,    /* a record or a header does */
+    AFTER_HEADER,
     SEARCHING
 };
 
@@ -71,16 +72,6 @@ static void report(struct psf_stream *stream, uint64_t offset, const char *what)
 static void settle_lanes(struct psf_stream *stream, enum psf_future future,
                          const struct lane *except);
 
-/* The header goes on the lane of the core that starts the trace, whose first record says which. */
-static void claim_lanes(struct psf_stream *stream, const struct lane *lane, const uint8_t *record)
-{
-    const struct psf_recording *recording = &stream->recording;
-    unsigned counter = psf_record_counter(record, recording->translator.plans.words);
-    size_t index = (size_t)(lane - stream->lanes);
-    size_t first = index - MIN(index, psf_core_of(&recording->step, counter));
-    stream->lanes_in_use |= ((UINT32_C(1) << recording->header.cores) - 1) << first;
-}
-
 /* Where the entries end: early if the target was reset among them, or their count is damaged. */
 static enum psf_verdict find_end_of_entries(struct psf_view view, const struct psf_header *header,
                                             size_t *end)
@@ -93,10 +84,13 @@ static enum psf_verdict find_end_of_entries(struct psf_view view, const struct p
             return verdict;
         bool at_entry =
             *end >= header->entries_at && (*end - header->entries_at) % header->entry_size == 0;
-        if (at_entry && rest.length >= PSF_RECORD_HEAD_SIZE &&
-            psf_record_id(rest.bytes, words) == psf_id(PSF_CODE_START, header->cores) &&
-            psf_is_run_of_records(rest.bytes, rest.length, words))
+        if (!at_entry || rest.length < PSF_RECORD_HEAD_SIZE ||
+            psf_record_id(rest.bytes, words) != psf_id(PSF_CODE_START, header->cores))
+            continue;
+        if (psf_is_run_of_records(rest.bytes, rest.length, words))
             return PSF_YES;
+        if (rest.length < PSF_RUN_SIZE && view.future == PSF_MORE_COMES)
+            return PSF_WAIT;
     }
     return *end == header->size || view.future == PSF_ENDED ? PSF_YES : PSF_WAIT;
 }
@@ -126,12 +120,12 @@ static size_t read_header(struct psf_stream *stream, struct lane *lane, struct p
     enum psf_reading reading = psf_header_read(view.bytes, view.length, &header);
     if (reading == PSF_VALID) {
         size_t end;
-        if (view.future == PSF_MORE_COMES && view.length < header.size + PSF_RUN_SIZE)
+        if (view.future == PSF_MORE_COMES && view.length < header.size)
             return 0;
         if (find_end_of_entries(view, &header, &end) == PSF_WAIT)
             return 0;
         begin_recording(stream, lane, view, &header, end);
-        lane->state = AT_BOUNDARY;
+        lane->state = AFTER_HEADER;
         return end;
     }
     if (reading == PSF_UNSUPPORTED) {
@@ -145,6 +139,22 @@ static size_t read_header(struct psf_stream *stream, struct lane *lane, struct p
     report(stream, lane->offset, "the stream ends inside its header");
     lane->state = SEARCHING;
     return view.length;
+}
+
+/* The header goes on the lane of the core that starts the trace, whose first record says which. */
+static size_t claim_lanes(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+{
+    const struct psf_recording *recording = &stream->recording;
+    if (view.length < PSF_RECORD_HEAD_SIZE && view.future != PSF_ENDED)
+        return 0;
+    if (view.length >= PSF_RECORD_HEAD_SIZE && recording->header.has_stream_per_core) {
+        unsigned counter = psf_record_counter(view.bytes, recording->translator.plans.words);
+        size_t index = (size_t)(lane - stream->lanes);
+        size_t first = index - MIN(index, psf_core_of(&recording->step, counter));
+        stream->lanes_in_use |= ((UINT32_C(1) << recording->header.cores) - 1) << first;
+    }
+    lane->state = AT_BOUNDARY;
+    return 0;
 }
 
 /* Padding after the last record, as in a file that was made larger than its trace. */
@@ -174,7 +184,10 @@ static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf
            is_cut ? "the stream ends inside a record"
                   : "the records are damaged here; going on at the next sound one");
     lane->state = SEARCHING;
-    return 1;
+    size_t used = 1;
+    if (is_cut)
+        header_starts_within(view, view.length, &used);
+    return used;
 }
 
 static size_t read_record(struct psf_stream *stream, struct lane *lane, struct psf_view view)
@@ -202,8 +215,6 @@ static size_t read_record(struct psf_stream *stream, struct lane *lane, struct p
         report(stream, lane->offset, "a record has an impossible time, and is left out");
         return size;
     }
-    if (recording->awaits_first_record && recording->header.has_stream_per_core)
-        claim_lanes(stream, lane, view.bytes);
     psf_recording_take(recording, view.bytes);
     lane->state = next == PSF_YES ? AT_START : AT_BOUNDARY;
     return size;
@@ -215,11 +226,14 @@ static size_t seek_first_header(struct psf_stream *stream, struct lane *lane, st
     enum psf_verdict verdict = PSF_NO;
     while (at < view.length && (verdict = psf_header_starts(psf_view_from(view, at))) == PSF_NO)
         at++;
-    if (at && !stream->bytes_without_header && !stream->trace->info.diagnosis)
+    if (at && !stream->bytes_without_header && !stream->trace->info.diagnosis) {
+        bool has_magic = view.length >= PSF_MAGIC_SIZE && psf_is_magic(view.bytes);
         trace_diagnose(stream->trace,
-                       "this TraceRecorder stream has no header, which holds its clock and its "
-                       "names; to get one, reset the target while capturing, or send the recorder "
-                       "its stop and start commands");
+                       "%s; to get one, with the clock and the names, reset the target while "
+                       "capturing, or send the recorder its stop and start commands",
+                       has_magic ? "this TraceRecorder stream's header is damaged"
+                                 : "this TraceRecorder stream was joined late, and has no header");
+    }
     stream->bytes_without_header += at;
     if (verdict == PSF_YES)
         lane->state = AT_START;
@@ -235,6 +249,8 @@ static size_t take_step(struct psf_stream *stream, struct lane *lane, struct psf
     }
     if (!stream->recording.has_header)
         return seek_first_header(stream, lane, view);
+    if (lane->state == AFTER_HEADER)
+        return claim_lanes(stream, lane, view);
 
     size_t at = 0;
     enum psf_verdict verdict = lane->state == SEARCHING ? psf_step_find(step, view, &at)

@@ -53,10 +53,11 @@ static ALWAYS_INLINE struct trc_event *psf_translate(struct psf_translator *tran
 {
     struct trace *trace = translator->trace;
     struct trc_event *event = trace_add_event(trace, TRC_FROM_RECORDER, TRC_NO_NAME);
-    const struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));
+    struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));
     struct psf_object *object =
         psf_object_at(&translator->objects, plan_handle(plan, record, words));
     object->roles |= plan->roles;
+    plan->was_used = true;
 
     trc_name contexts[2] = {translator->cores[core].context, object->name};
     event->context = translator->cores[core].context = contexts[plan->runs];
