@@ -105,7 +105,7 @@ def check(trc: str, engine: Path, capture: str, export: Path) -> list[str]:
     complaints, rows, arrows = query(engine, export, COMPLAINTS, SLICES, ARROWS)
     faults = [f"trace_processor counts {count} {name}" for name, count in complaints.items()]
     if "queue_send" in truth["kinds"] and not any(
-        cause.startswith("queue_send") and effect == "Ready" for cause, effect in arrows
+        cause.startswith("queue_send") and effect == "Ready to run" for cause, effect in arrows
     ):
         faults.append("no arrow leads from a send to the task that it woke")
     return faults + list(faults_of(truth, [Slice(*row) for row in rows]))

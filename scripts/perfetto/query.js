@@ -53,6 +53,7 @@ function fieldsOf(messages, wanted) {
 
 // The engine expects to be a browser's worker, which fetches its WebAssembly.
 async function startEngine(folder) {
+  console.error = () => {}; // it reports its progress there
   globalThis.importScripts = () => {};
   globalThis.self = { location: { href: 'engine_bundle.js' } };
   globalThis.XMLHttpRequest = class {
@@ -91,6 +92,6 @@ async function main([folder, trace, ...statements]) {
 }
 
 main(process.argv.slice(2)).catch((error) => {
-  console.error(error.message);
+  process.stderr.write(`${error.message}\n`);
   process.exitCode = 1;
 });

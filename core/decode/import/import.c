@@ -11,6 +11,7 @@ struct import_keys import_keys_in(struct trc_names *names)
     keys.category = names_add_string(names, "category");
     keys.process = names_add_string(names, "process");
     keys.pid = names_add_string(names, "pid");
+    keys.tid = names_add_string(names, "tid");
     keys.async = names_add_string(names, "async");
     keys.track_name = names_add_string(names, "track_name");
     keys.series = names_add_string(names, "series");
@@ -63,12 +64,15 @@ void import_describe_place(struct import *import, struct trc_event *event,
         import_add_name(import, event, import->keys.process, process->name);
         event_add(import->trace, event, import->keys.pid, TRC_ARG_UNSIGNED, process->number);
     }
+    if (place->thread && !place->async)
+        event_add(import->trace, event, import->keys.tid, TRC_ARG_UNSIGNED,
+                  threads_get(&import->threads, place->thread)->number);
 }
 
 static bool is_ours(const struct import_keys *keys, trc_name key)
 {
     return key == TRC_KEY_TRACK || key == TRC_KEY_DUR_NS || key == keys->process ||
-           key == keys->async || key == keys->track_name;
+           key == keys->pid || key == keys->tid || key == keys->async || key == keys->track_name;
 }
 
 trc_name import_free_key(struct import *import, const struct trc_event *event, trc_name key)

@@ -6,7 +6,7 @@
 
 /* Keys of arguments beyond the vocabulary. The exporter reads them back. */
 struct import_keys {
-    trc_name category, process, pid, async, track_name, series, preempted;
+    trc_name category, process, pid, tid, async, track_name, series, preempted;
 };
 
 struct import_keys import_keys_in(struct trc_names *names);

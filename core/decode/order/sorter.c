@@ -95,7 +95,9 @@ static void hold(struct sorter *sorter, const struct trc_event *event)
     if (!entry)
         return;
     if (event->flags & TRC_HAS_TICKS)
-        sorter->latest = (struct moment){event->ns, event->ticks};
+        sorter->latest = (struct moment){event->flags & TRC_HAS_NS ? event->ns : 0, event->ticks};
+    else if (event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM)
+        sorter->latest = (struct moment){0};
     *entry = (struct entry){sorter->latest, sorter->held.count};
     packed_event_write(held_at(sorter, entry->offset), size, event, sorter->latest);
     sorter->held.count += size;

@@ -12,8 +12,9 @@ struct sorter_limits {
 #define SORTER_USUAL_LIMITS ((struct sorter_limits){15 * MIB, 128})
 
 /*
- * Becomes the trace's stage until it is closed. Events with a time must have both `ticks` and `ns`;
- * one with none stays after the event that came before it. Null when the job fails.
+ * Becomes the trace's stage until it is closed. Either all timed events have `ns`, or none has. One
+ * with no time stays after the event that came before it, but for instruction trace: that is from
+ * before its core's first timestamp, and goes first. Null when the job fails.
  */
 struct sorter *sorter_open(struct trace *trace, struct sorter_limits limits);
 /* Accepts null. */

@@ -7,8 +7,11 @@
 
 enum { MAX_LABEL_LENGTH = 512 };
 
-/* A lane's number tells its section and its place there, until a section runs out of numbers. */
-enum { NUMBERS_A_SECTION = 100, MAX_GROUPS = 1 << 20 };
+/*
+ * A process or a thread keeps its number if a viewer can take it. A lane that is no thread is
+ * numbered by its section and its place there. Whatever is left gets a number above all of those.
+ */
+enum { NUMBERS_A_SECTION = 100, FIRST_MADE_UP_NUMBER = 2000000000 };
 
 static enum lane_type type_of(enum section section)
 {
@@ -33,7 +36,8 @@ void canvas_free(struct canvas *canvas)
     canvas->writer->destroy(canvas->writer);
     for (size_t i = 0; i < SECTION_COUNT; i++)
         id_map_free(&canvas->lanes_by_key[i]);
-    id_map_free(&canvas->groups_by_process);
+    id_map_free(&canvas->pids_by_process);
+    id_map_free(&canvas->tids_taken);
     id_map_free(&canvas->labels);
     id_map_free(&canvas->open_flows);
     free(canvas->lanes.items);
@@ -41,33 +45,51 @@ void canvas_free(struct canvas *canvas)
     arena_free(&canvas->held_texts);
 }
 
-static uint32_t group_of(struct canvas *canvas, trc_name process)
+static uint32_t usable_number(struct canvas *canvas, uint64_t wanted)
+{
+    if (wanted && wanted < FIRST_MADE_UP_NUMBER)
+        return (uint32_t)wanted;
+    return FIRST_MADE_UP_NUMBER + canvas->made_up_numbers++;
+}
+
+static uint32_t pid_of(struct canvas *canvas, const struct trc_event *event)
 {
     struct trace *trace = canvas->trace;
-    trc_name identity = names_identity(&trace->names, process);
-    uint32_t group = id_map_get(&canvas->groups_by_process, identity);
-    if (group)
-        return group;
-    group = (uint32_t)canvas->groups_by_process.count + 1;
-    id_map_set(trace->job, &canvas->groups_by_process, identity, group);
-    if (!process)
-        process = trace->info.kernel;
-    if (!process)
-        process = names_add_string(&trace->names, trace->info.title ? trace->info.title : "Trace");
-    canvas->writer->group(canvas->writer, group, process);
-    return group;
+    trc_name name = event ? event_name_arg(event, canvas->keys.process) : TRC_NO_NAME;
+    trc_name identity = names_identity(&trace->names, name);
+    uint32_t pid = id_map_get(&canvas->pids_by_process, identity);
+    if (pid)
+        return pid;
+    pid = usable_number(canvas,
+                        name ? event_number(event, canvas->keys.pid, 0) : !canvas->has_processes);
+    id_map_set(trace->job, &canvas->pids_by_process, identity, pid);
+    if (!name)
+        name = trace->info.kernel;
+    if (!name)
+        name = names_add_string(&trace->names, trace->info.title ? trace->info.title : "Trace");
+    canvas->writer->group(canvas->writer, pid, name);
+    return pid;
 }
 
-static uint32_t number_of(struct canvas *canvas, enum section section, uint32_t group)
+static uint32_t tid_of(struct canvas *canvas, enum section section, uint32_t pid,
+                       const struct trc_event *event)
 {
+    if (type_of(section) != LANE_THREAD)
+        return pid;
     size_t place = canvas->lanes_by_key[section].count;
-    if (group == 1 && place < NUMBERS_A_SECTION)
-        return (uint32_t)((section + 1) * NUMBERS_A_SECTION + place);
-    return MAX_GROUPS + ++canvas->overflow_lanes;
+    uint64_t tid =
+        place < NUMBERS_A_SECTION ? (size_t)(section + 1) * NUMBERS_A_SECTION + place : 0;
+    if (event && event_name_arg(event, canvas->keys.process))
+        tid = event_number(event, canvas->keys.tid, 0);
+    if (id_map_get(&canvas->tids_taken, tid))
+        tid = 0;
+    tid = usable_number(canvas, tid);
+    id_map_set(canvas->trace->job, &canvas->tids_taken, tid, true);
+    return (uint32_t)tid;
 }
 
-lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t key, trc_name process,
-                        trc_name name)
+lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t key, trc_name name,
+                        const struct trc_event *event)
 {
     struct job *job = canvas->trace->job;
     if (canvas->lanes.count == CANVAS_MAX_LANES)
@@ -79,9 +101,9 @@ lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t ke
     if (!added)
         return 0;
     lane_id id = (lane_id)canvas->lanes.count;
-    uint32_t group = group_of(canvas, process);
+    uint32_t pid = pid_of(canvas, event);
     *added = (struct canvas_lane){
-        {id, group, number_of(canvas, section, group), type_of(section), name}};
+        {id, pid, tid_of(canvas, section, pid, event), type_of(section), name}};
     id_map_set(job, &canvas->lanes_by_key[section], key, id);
     canvas->writer->lane(canvas->writer, &added->lane);
     return id;
@@ -114,7 +136,7 @@ lane_id canvas_lane(struct canvas *canvas, enum section section, uint64_t key, c
     va_start(values, format);
     trc_name name = format_name(canvas, format, values);
     va_end(values);
-    return canvas_add_lane(canvas, section, key, TRC_NO_NAME, name);
+    return canvas_add_lane(canvas, section, key, name, NULL);
 }
 
 trc_name canvas_label(struct canvas *canvas, trc_name first, trc_name second)
@@ -190,8 +212,8 @@ static bool is_placement(const struct import_keys *keys, const struct trc_event 
 {
     bool on_track = event->args[0].key == TRC_KEY_TRACK;
     return key == TRC_KEY_TRACK || key == TRC_KEY_DUR_NS ||
-           (on_track && (key == keys->process || key == keys->pid || key == keys->async ||
-                         key == keys->track_name));
+           (on_track && (key == keys->process || key == keys->pid || key == keys->tid ||
+                         key == keys->async || key == keys->track_name));
 }
 
 void canvas_draw_event(struct canvas *canvas, lane_id id, struct stroke stroke,

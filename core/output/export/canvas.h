@@ -48,11 +48,12 @@ struct canvas {
     trc_name result_key, message_key, context_key, cut_key;
     uint64_t now; /* in nanoseconds: all is drawn here */
     bool in_loss;
+    bool has_processes; /* the trace is of a system whose pids must be left to it */
 
     ARRAY_OF(struct canvas_lane) lanes;
-    struct id_map lanes_by_key[SECTION_COUNT], groups_by_process, labels, open_flows;
+    struct id_map lanes_by_key[SECTION_COUNT], pids_by_process, tids_taken, labels, open_flows;
     ARRAY_OF(lane_id) lanes_to_cut;
-    uint32_t overflow_lanes;
+    uint32_t made_up_numbers;
     uint64_t arrows;
 
     /* The latest stroke is held back, because an arrow may yet start or end at it. */
@@ -64,6 +65,13 @@ struct canvas {
     char message[MESSAGE_MAX_LENGTH + 1];
 };
 
+/* The argument, if it is a name. */
+static inline trc_name event_name_arg(const struct trc_event *event, trc_name key)
+{
+    const struct trc_arg *arg = event_arg(event, key);
+    return arg && arg->type == TRC_ARG_NAME ? (trc_name)arg->value.number : TRC_NO_NAME;
+}
+
 /* The canvas is zeroed. It takes the writer over. */
 void canvas_init(struct canvas *canvas, struct trace *trace, struct track_writer *writer);
 void canvas_finish(struct canvas *canvas);
@@ -74,9 +82,9 @@ static inline lane_id canvas_find(const struct canvas *canvas, enum section sect
     return id_map_get(&canvas->lanes_by_key[section], key);
 }
 
-/* `process` names its group; without one, it goes in the trace's own. */
-lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t key, trc_name process,
-                        trc_name name);
+/* It goes with the process and thread of `event`. That may be null, for the trace's own group. */
+lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t key, trc_name name,
+                        const struct trc_event *event);
 /* Finds a lane in the trace's own group, or adds it under this name. */
 PRINTF_LIKE(4)
 lane_id canvas_lane(struct canvas *canvas, enum section section, uint64_t key, const char *format,

@@ -7,12 +7,6 @@
 /* Flows that never end are forgotten when there are this many. */
 enum { MAX_OPEN_FLOWS = 1 << 20 };
 
-static trc_name name_arg(const struct trc_event *event, trc_name key)
-{
-    const struct trc_arg *arg = event_arg(event, key);
-    return arg && arg->type == TRC_ARG_NAME ? (trc_name)arg->value.number : TRC_NO_NAME;
-}
-
 static lane_id object_lane(struct canvas *canvas, enum section section,
                            const struct trc_event *event, const char *unnamed)
 {
@@ -47,9 +41,8 @@ static void draw_counter(struct canvas *canvas, const struct trc_event *event)
     lane_id lane = canvas_find(canvas, SECTION_COUNTERS, key);
     if (!lane) {
         trc_name name = canvas_label(canvas, event->object ? event->object : TRC_COUNTER,
-                                     name_arg(event, canvas->keys.series));
-        lane = canvas_add_lane(canvas, SECTION_COUNTERS, key, name_arg(event, canvas->keys.process),
-                               name);
+                                     event_name_arg(event, canvas->keys.series));
+        lane = canvas_add_lane(canvas, SECTION_COUNTERS, key, name, event);
     }
     plot_value(canvas, lane, event);
 }
@@ -66,7 +59,7 @@ static void draw_variable(struct canvas *canvas, const struct trc_event *event)
 static void draw_state(struct canvas *canvas, const struct trc_event *event)
 {
     const struct trc_arg *state = event_arg(event, TRC_KEY_STATE);
-    trc_name name = name_arg(event, TRC_KEY_STATE);
+    trc_name name = event_name_arg(event, TRC_KEY_STATE);
     if (state && state->type == TRC_ARG_TEXT)
         name = names_add_string(&canvas->trace->names, state->value.text);
     else if (state && state->type != TRC_ARG_NAME && state->type != TRC_ARG_NULL)
@@ -88,7 +81,7 @@ static void draw_interval(struct canvas *canvas, const struct trc_event *event)
 
 static void draw_sample(struct canvas *canvas, const struct trc_event *event)
 {
-    trc_name function = name_arg(event, TRC_KEY_FUNCTION);
+    trc_name function = event_name_arg(event, TRC_KEY_FUNCTION);
     canvas_draw_event(canvas, canvas_lane(canvas, SECTION_OTHER, TRC_PC_SAMPLE, "PC samples"),
                       (struct stroke){STROKE_INSTANT, .name = function ? function : event->kind},
                       event);
@@ -107,12 +100,12 @@ static lane_id track_lane(struct canvas *canvas, const struct trc_event *event)
     lane_id lane = canvas_find(canvas, section, track);
     if (lane || event->kind == TRC_SLICE_END)
         return lane;
-    trc_name name = name_arg(event, canvas->keys.track_name);
+    trc_name name = event_name_arg(event, canvas->keys.track_name);
     if (!name)
         name = async ? event->object : event->context;
     if (!name)
         name = canvas_name(canvas, "Track %" PRIu64, track);
-    return canvas_add_lane(canvas, section, track, name_arg(event, canvas->keys.process), name);
+    return canvas_add_lane(canvas, section, track, name, event);
 }
 
 static void draw_slice(struct canvas *canvas, const struct trc_event *event)

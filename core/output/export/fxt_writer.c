@@ -122,10 +122,10 @@ static void put_arg(struct fxt_writer *fxt, const struct trc_arg *arg)
     put_header(fxt, start, header);
 }
 
-static void write_group(struct track_writer *writer, uint32_t group, trc_name name)
+static void write_group(struct track_writer *writer, uint32_t pid, trc_name name)
 {
     struct fxt_writer *fxt = fxt_of(writer);
-    put_word(fxt, group);
+    put_word(fxt, pid);
     end_record(fxt, FXT_KERNEL_OBJECT | FXT_OBJECT_PROCESS << 16 | reference_to(fxt, name) << 24);
 }
 
@@ -134,17 +134,17 @@ static void write_lane(struct track_writer *writer, const struct lane *lane)
     static const char process_key[] = "process";
     struct fxt_writer *fxt = fxt_of(writer);
     if (lane->id <= FXT_MAX_THREAD_INDEX) {
-        put_word(fxt, lane->group);
-        put_word(fxt, lane->number);
+        put_word(fxt, lane->pid);
+        put_word(fxt, lane->tid);
         end_record(fxt, FXT_THREAD | lane->id << 16);
     }
     if (lane->type != LANE_THREAD)
         return;
-    put_word(fxt, lane->number);
+    put_word(fxt, lane->tid);
     size_t arg = fxt->size;
     put_word(fxt, 0);
     uint64_t key = put_text(fxt, process_key, sizeof process_key - 1);
-    put_word(fxt, lane->group);
+    put_word(fxt, lane->pid);
     put_header(fxt, arg, FXT_ARG_KOID | key << 16);
     end_record(fxt, FXT_KERNEL_OBJECT | FXT_OBJECT_THREAD << 16 |
                         reference_to(fxt, lane->name) << 24 | UINT64_C(1) << 40);
@@ -158,8 +158,8 @@ static uint64_t begin_event(struct fxt_writer *fxt, const struct lane *lane, uin
     put_word(fxt, ns);
     if (lane->id <= FXT_MAX_THREAD_INDEX)
         return header | (uint64_t)lane->id << 24;
-    put_word(fxt, lane->group);
-    put_word(fxt, lane->number);
+    put_word(fxt, lane->pid);
+    put_word(fxt, lane->tid);
     return header;
 }
 

@@ -34,9 +34,9 @@ static struct perfetto_writer *perfetto_of(struct track_writer *writer)
     return CONTAINER_OF(writer, struct perfetto_writer, writer);
 }
 
-static uint64_t group_uuid(uint32_t group)
+static uint64_t group_uuid(uint32_t pid)
 {
-    return (uint64_t)group * 2;
+    return (uint64_t)pid * 2;
 }
 
 static uint64_t lane_uuid(const struct lane *lane)
@@ -80,15 +80,15 @@ static void end_packet(struct perfetto_writer *perfetto, size_t start, enum sequ
     packet->bytes.count = interned->count = 0;
 }
 
-static void write_group(struct track_writer *writer, uint32_t group, trc_name name)
+static void write_group(struct track_writer *writer, uint32_t pid, trc_name name)
 {
     struct perfetto_writer *perfetto = perfetto_of(writer);
     struct proto_builder *packet = &perfetto->packet;
     size_t start = proto_open(packet, TRACE_PACKET);
     size_t track = proto_open(packet, PACKET_TRACK_DESCRIPTOR);
-    proto_number(packet, TRACK_UUID, group_uuid(group));
+    proto_number(packet, TRACK_UUID, group_uuid(pid));
     size_t process = proto_open(packet, TRACK_PROCESS);
-    proto_number(packet, PROCESS_PID, group);
+    proto_number(packet, PROCESS_PID, pid);
     put_name(perfetto, packet, PROCESS_NAME, name);
     proto_close(packet, process);
     proto_close(packet, track);
@@ -102,16 +102,15 @@ static void write_lane(struct track_writer *writer, const struct lane *lane)
     size_t start = proto_open(packet, TRACE_PACKET);
     size_t track = proto_open(packet, PACKET_TRACK_DESCRIPTOR);
     proto_number(packet, TRACK_UUID, lane_uuid(lane));
-    proto_number(packet, TRACK_PARENT, group_uuid(lane->group));
+    proto_number(packet, TRACK_PARENT, group_uuid(lane->pid));
     if (lane->type == LANE_THREAD) {
         size_t thread = proto_open(packet, TRACK_THREAD);
-        proto_number(packet, THREAD_PID, lane->group);
-        proto_number(packet, THREAD_TID, lane->number);
+        proto_number(packet, THREAD_PID, lane->pid);
+        proto_number(packet, THREAD_TID, lane->tid);
         put_name(perfetto, packet, THREAD_NAME, lane->name);
         proto_close(packet, thread);
-    } else {
-        put_name(perfetto, packet, TRACK_NAME, lane->name);
     }
+    put_name(perfetto, packet, TRACK_NAME, lane->name);
     if (lane->type == LANE_COUNTER)
         proto_bytes(packet, TRACK_COUNTER, "", 0);
     proto_close(packet, track);

@@ -5,9 +5,9 @@
 
 static const char *const word_texts[WORD_COUNT] = {
     [WORD_RUNNING] = "Running",       [WORD_INTERRUPTED] = "Interrupted",
-    [WORD_READY] = "Ready",           [WORD_BLOCKED] = "Blocked",
+    [WORD_READY] = "Ready to run",    [WORD_BLOCKED] = "Blocked",
     [WORD_BLOCKED_ON] = "Blocked on", [WORD_BLOCKED_IN] = "Blocked in",
-    [WORD_DELAYED] = "Delayed",       [WORD_SUSPENDED] = "Suspended",
+    [WORD_SLEEPING] = "Sleeping",     [WORD_SUSPENDED] = "Suspended",
     [WORD_HELD_BY] = "Held by",       [WORD_WAKES] = "wakes",
 };
 
@@ -58,7 +58,7 @@ static trc_name blocked_label(struct system_lanes *lanes, const struct actor *ta
     if (!task->wait.active)
         return lanes->words[WORD_BLOCKED];
     if (call->kind == TRC_TASK_DELAY || call->kind == TRC_TASK_DELAY_UNTIL)
-        return lanes->words[WORD_DELAYED];
+        return lanes->words[WORD_SLEEPING];
     if (task->wait.resource)
         return canvas_label(lanes->canvas, lanes->words[WORD_BLOCKED_ON], call->object);
     return canvas_label(lanes->canvas, lanes->words[WORD_BLOCKED_IN], call->kind);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "analyze/call_folder.h"
 #include "base/event_queue.h"
 #include "output/export/event_lanes.h"
 #include "output/export/port_lanes.h"
@@ -59,6 +60,7 @@ static void draw(struct timeline *timeline, const struct trc_event *event)
     struct canvas *canvas = &timeline->canvas;
     bool on_our_clock = !timeline->recorder_keeps_time || event->source != TRC_FROM_ITM;
     bool loss = is_loss(event->kind);
+    canvas->has_processes |= event->source == TRC_FROM_PERFETTO || event->source == TRC_FROM_FXT;
     /* A loss began just after the event before it, whenever it was noticed. */
     if (on_our_clock && !loss && move_clock(timeline, event) && canvas->in_loss)
         draw_end_of_loss(canvas);
@@ -177,7 +179,7 @@ static struct sink *open_over(struct trace *trace, struct track_writer *writer)
     canvas_init(&timeline->canvas, trace, writer);
     model_init(&timeline->model, trace);
     system_lanes_init(&timeline->system, &timeline->canvas, &timeline->model);
-    return &timeline->sink;
+    return call_folder_open(trace, CALLS_COUNT_INSTRUCTIONS, &timeline->sink);
 }
 
 struct sink *perfetto_export_open(struct trace *trace, struct writer *out)

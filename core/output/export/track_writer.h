@@ -11,10 +11,10 @@ enum lane_type {
     LANE_COUNTER
 };
 
-/* A track of the timeline. Lanes and their groups are both numbered from 1. */
+/* A track of the timeline. To a viewer it is a thread, and its group is a process. */
 struct lane {
-    uint32_t id, group;
-    uint32_t number; /* unlike that of any other lane or group; a viewer sorts by it */
+    uint32_t id;       /* from 1 */
+    uint32_t pid, tid; /* neither is 0; a viewer shows them, and sorts by them */
     enum lane_type type;
     trc_name name;
 };
@@ -43,7 +43,7 @@ struct stroke {
 
 /* A group comes before its lanes, and a lane before what is on it. */
 struct track_writer {
-    void (*group)(struct track_writer *writer, uint32_t group, trc_name name);
+    void (*group)(struct track_writer *writer, uint32_t pid, trc_name name);
     void (*lane)(struct track_writer *writer, const struct lane *lane);
     void (*stroke)(struct track_writer *writer, const struct lane *lane,
                    const struct stroke *stroke);
