@@ -143,14 +143,14 @@ static bool fetch_classic(const struct comparison *both)
            (!old.logs.slots || fetch_classic_logs(both, &old.logs, &now.logs));
 }
 
-/* Whether these bytes are among the records that the ring holds. */
-static bool is_held(const struct ring_control *control, size_t start, size_t end)
+/* Whether the `length` bytes before `end` are among the records that the ring holds. */
+static bool is_held(const struct ring_control *control, size_t end, size_t length)
 {
     for (size_t i = 0; i < COUNT_OF(control->spans); i++) {
-        if (control->spans[i].start <= start && end <= control->spans[i].end)
+        if (control->spans[i].start + length <= end && end <= control->spans[i].end)
             return true;
     }
-    return false;
+    return !length;
 }
 
 static bool fetch_core(const struct comparison *both, const struct ring_layout *layout,
@@ -166,17 +166,16 @@ static bool fetch_core(const struct comparison *both, const struct ring_layout *
     /* The witness must hold a record's head, with its counter and time. */
     size_t longest_record = PSF_RECORD_HEAD_SIZE + (size_t)PSF_MAX_WORDS * layout->header.word_size;
     bool splits_records = layout->header.version < FIRST_VERSION_WITH_NEXT_HEAD;
+    size_t before_head = MIN(old.head, longest_record);
+    size_t before_end =
+        splits_records && old.spans[0].end == share->capacity ? longest_record - before_head : 0;
     struct ring_advance ring = {share->records_at, 1,        share->capacity,
-                                old.head,          now.head, MIN(old.head, longest_record)};
+                                old.head,          now.head, before_head + before_end};
     if (splits_records || now.next_head != now.head)
         ring.ahead = 2 * longest_record;
-    if (splits_records && old.tail && ring.witness < longest_record)
-        return false;
-    /* With no witness, only a core that has still recorded nothing is known not to have lapped. */
-    if (!ring.witness && (old.tail || now.tail || now.head))
-        return false;
-    /* Bytes in the slack at the ring's end can outlast a lap. */
-    return is_held(&now, old.head - ring.witness, old.head) && fetch_advance(both, &ring);
+    /* Bytes that are no longer held prove nothing: those in the slack can outlast a lap. */
+    return ring.witness && is_held(&now, old.head, before_head) &&
+           is_held(&now, share->capacity, before_end) && fetch_advance(both, &ring);
 }
 
 static bool fetch_ring_buffer(const struct comparison *both)

@@ -5,8 +5,8 @@
 
 #include "trc/vocabulary.h"
 
-/* Fewer events than this may well be alike by chance, when their times need not be. */
-enum { LEAST_SHIFTED_MATCH = 6 };
+/* Fewer events than this may be alike by chance: with the same times, and with shifted ones. */
+enum { LEAST_EXACT_MATCH = 3, LEAST_SHIFTED_MATCH = 6 };
 
 unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event)
 {
@@ -48,19 +48,22 @@ void seam_take_tails(const struct dump_events *dump, struct lane_tail tails[SEAM
     }
 }
 
-/* A later dump holds no more of the past than an earlier one, and may hold less. */
 static bool ends_alike(const struct lane_tail *earlier, const struct lane_tail *later,
                        uint64_t shift)
 {
-    if (later->count > earlier->count)
-        return false;
-    for (size_t back = 0; back < MIN(later->count, SEAM_DEPTH); back++) {
+    uint64_t last_ticks = lane_tail_last_ticks(earlier);
+    size_t depth = MIN(MIN(earlier->count, later->count), SEAM_DEPTH);
+    for (size_t back = 0; back < depth; back++) {
         const struct event_mark *a = from_end(earlier, back), *b = from_end(later, back);
         if (a->ticks != b->ticks + shift || a->kind != b->kind || a->identity != b->identity ||
             a->result != b->result)
             return false;
+        /* That is proof enough, and looking further would let damage there spoil it. */
+        if (!shift && back >= LEAST_EXACT_MATCH && a->ticks != last_ticks)
+            return true;
     }
-    return true;
+    /* Among events all of one time, a later dump can hold no more of the past than the earlier. */
+    return later->count <= earlier->count || from_end(earlier, depth - 1)->ticks != last_ticks;
 }
 
 static uint64_t longest_silence(const struct dump_events *dump)
@@ -101,8 +104,8 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
         tail_add(&seen, dump, event);
 
         uint64_t shift = last_ticks - event->ticks;
-        bool may_shift =
-            dump->wrapped && (!size_of_shift(shift) || seen.count >= LEAST_SHIFTED_MATCH);
+        size_t depth = MIN(seen.count, tail->count);
+        bool may_shift = dump->wrapped && (!size_of_shift(shift) || depth >= LEAST_SHIFTED_MATCH);
         if ((!shift || may_shift) && size_of_shift(shift) <= most_shift &&
             ends_alike(tail, &seen, shift)) {
             seam = (struct seam){SEAM_OVERLAP, i + 1, shift, seam.first_ticks};

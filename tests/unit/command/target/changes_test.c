@@ -5,6 +5,7 @@
 
 #include "command/target/mock_target.h"
 #include "decode/classic/classic_workload.h"
+#include "support/psf_encoder.h"
 
 enum { ALLOWANCE = 512, DUMPS = 8 };
 
@@ -145,6 +146,51 @@ static void another_run_with_the_same_newest_slots_is_noticed(void **state)
     mock_target_free(target);
 }
 
+static struct psf_encoder start_ring_buffer(uint64_t seed)
+{
+    static const unsigned versions[] = {10, 12, 13, 14};
+    struct psf_encoder encoder = psf_encoder_new();
+    encoder.version = versions[seed % 4];
+    encoder.word_size = seed % 8 == 7 ? 8 : 4;
+    encoder.cores = seed % 3 ? 1 : 2;
+    encoder.big_endian = seed % 5 == 0;
+    psf_name_activity(&encoder);
+    psf_encode_start(&encoder);
+    psf_encode_activity(&encoder, seed, 30);
+    return encoder;
+}
+
+static void a_ring_buffer_is_right_after_laps_and_resets_and_cheap_between_them(void **state)
+{
+    (void)state;
+    enum { CAPACITY = 2000 };
+    for (uint64_t seed = 1; seed <= 24; seed++) {
+        struct psf_encoder encoder = start_ring_buffer(seed);
+        struct mock_target *target = mock_target_new();
+        uint64_t random = seed;
+        for (int stop = 0; stop < 80; stop++) {
+            uint32_t choice = stop ? random_below(&random, 20) : 0;
+            if (!choice) {
+                psf_encoder_free(&encoder);
+                encoder = start_ring_buffer(seed);
+            }
+            size_t written = encoder.bytes.count;
+            bool is_short = choice >= 5;
+            psf_encode_activity(&encoder, random_next(&random),
+                                random_below(&random, is_short ? 20 : 300));
+            struct bytes ring = psf_encode_ring(&encoder, CAPACITY, seed != 1);
+            check_snapshot_of(target, ring);
+            size_t tables = ring.count - (size_t)encoder.cores * CAPACITY;
+            if (is_short)
+                assert_in_range(target->bytes_read, 1,
+                                encoder.bytes.count - written + tables + ALLOWANCE);
+            free(ring.items);
+        }
+        mock_target_free(target);
+        psf_encoder_free(&encoder);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +199,7 @@ int main(void)
         cmocka_unit_test(short_steps_of_a_seeded_run_stay_within_the_allowance),
         cmocka_unit_test(laps_resets_and_cleared_traces_are_noticed),
         cmocka_unit_test(another_run_with_the_same_newest_slots_is_noticed),
+        cmocka_unit_test(a_ring_buffer_is_right_after_laps_and_resets_and_cheap_between_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

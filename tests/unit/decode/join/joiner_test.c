@@ -7,6 +7,7 @@
 #include "decode/classic/classic_workload.h"
 #include "decode/classic/transcript.h"
 #include "decode/join/joiner.h"
+#include "support/psf_encoder.h"
 
 enum { SEEDS = 100 };
 
@@ -188,6 +189,80 @@ static void the_running_task_is_known_from_the_dump_before(void **state)
     free(encoder.bytes.items);
 }
 
+static void damage_in_the_overlap_does_not_break_the_seam(void **state)
+{
+    (void)state;
+    struct classic_encoder encoder = encode_classic((struct classic_config){0});
+    struct join join = join_start(false);
+    tick(&encoder, 1, 20, 10);
+    join_add(&join, &encoder);
+    encoder.bytes.items[encoder.ring_at + 10 * 4] = 0x89;
+    tick(&encoder, 21, 30, 10);
+    const char *text = join_add(&join, &encoder);
+    assert_int_equal(count_occurrences(text, "os_tick"), 30);
+    assert_int_equal(count_occurrences(text, "\n"), 30);
+    join_end(&join);
+    free(encoder.bytes.items);
+}
+
+static const char *join_add_ring(struct join *join, const struct psf_encoder *encoder,
+                                 size_t capacity)
+{
+    struct bytes ring = psf_encode_ring(encoder, capacity, true);
+    struct recorder_search search = {.job = &join->transcript->job};
+    assert_true(recorder_search_feed(&search, ring.items, ring.count));
+    joiner_add(join->joiner, &search.found);
+    recorder_search_free(&search);
+    free(ring.items);
+    return transcript_text(join->transcript);
+}
+
+static void small_ring_buffers_joined_are_one_large_one(void **state)
+{
+    (void)state;
+    static const unsigned versions[] = {10, 12, 13, 14};
+    for (uint64_t seed = 1; seed <= 24; seed++) {
+        struct psf_encoder encoder = psf_encoder_new();
+        encoder.version = versions[seed % 4];
+        encoder.cores = 1 + (unsigned)(seed % 3);
+        encoder.ticks = UINT32_MAX - 5000;
+        psf_name_activity(&encoder);
+        psf_encode_start(&encoder);
+        struct join small = join_start(true), large = join_start(true);
+        uint64_t random = seed;
+        for (int dump = 0; dump < 40; dump++) {
+            psf_encode_activity(&encoder, random_next(&random), random_below(&random, 15));
+            join_add_ring(&small, &encoder, 800);
+        }
+        assert_string_equal(transcript_text(small.transcript),
+                            join_add_ring(&large, &encoder, 32000));
+        join_end(&small);
+        join_end(&large);
+        psf_encoder_free(&encoder);
+    }
+}
+
+static void a_name_that_the_recorder_forgets_is_recalled_until_its_address_is_reused(void **state)
+{
+    (void)state;
+    enum { QUEUE = 0x20001000 };
+    struct psf_encoder encoder = psf_encoder_new();
+    encoder.version = 10;
+    encoder.entries[0] = (struct encoded_entry){QUEUE, "Jobs"};
+    psf_encode_start(&encoder);
+    struct join join = join_start(false);
+    join_add_ring(&join, &encoder, 800);
+
+    ENCODE(&encoder, 10, CODE_QUEUE_DELETE, QUEUE, 0);
+    ENCODE(&encoder, 10, CODE_QUEUE_CREATE, QUEUE, 4);
+    encoder.entries[0] = (struct encoded_entry){QUEUE + 0x100, "Other"};
+    const char *text = join_add_ring(&join, &encoder, 800);
+    assert_contains(text, "queue_delete Jobs");
+    assert_contains(text, "queue_create 0x20001000");
+    join_end(&join);
+    psf_encoder_free(&encoder);
+}
+
 static struct recorder_image load_ring_buffer(struct job *job, int number)
 {
     char path[sizeof TEST_DATA + 40];
@@ -238,6 +313,9 @@ int main(void)
         cmocka_unit_test(a_halt_in_the_middle_of_an_event_does_not_break_the_seam),
         cmocka_unit_test(a_restart_is_shown_and_time_goes_on),
         cmocka_unit_test(the_running_task_is_known_from_the_dump_before),
+        cmocka_unit_test(damage_in_the_overlap_does_not_break_the_seam),
+        cmocka_unit_test(small_ring_buffers_joined_are_one_large_one),
+        cmocka_unit_test(a_name_that_the_recorder_forgets_is_recalled_until_its_address_is_reused),
         cmocka_unit_test(what_is_new_in_each_dump_adds_up_to_the_joined_trace),
         cmocka_unit_test(any_allocation_may_fail),
     };
