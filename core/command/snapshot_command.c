@@ -26,6 +26,7 @@ struct view {
 static const struct option snapshot_options[] = {
     {"from", OPTION_PATH, "DUMP", "Show this dump or image of RAM, not the target"},
     {"address", OPTION_NUMBER, "ADDRESS", "Where that image began in the target"},
+    {"reread", OPTION_FLAG, NULL, "Read all of the recorder, not only what has changed"},
     {0},
 };
 
@@ -142,6 +143,8 @@ static void read_dump(struct view *view, const char *path)
 
 static void read_target(struct view *view)
 {
+    if (arguments_have(&view->invocation->arguments, "reread"))
+        target_distrust_last_snapshot(view->invocation);
     const struct snapshot *snapshot = target_take_snapshot(view->invocation);
     if (snapshot && save(view, &snapshot->image))
         target_decode(view->invocation);

@@ -11,6 +11,9 @@
  */
 const struct snapshot *target_take_snapshot(struct invocation *invocation);
 
+/* Makes the next snapshot read every byte. The history is kept. */
+void target_distrust_last_snapshot(struct invocation *invocation);
+
 /* Decodes the snapshot that was taken last; with --all, every one that the session has kept. */
 void target_decode(struct invocation *invocation);
 

@@ -16,6 +16,7 @@ struct history {
     ARRAY_OF(struct snapshot) snapshots;
     size_t size;
     size_t dropped;
+    bool newest_is_distrusted;
 };
 
 static void drop_oldest(struct history *history, size_t count)
@@ -120,7 +121,7 @@ const struct snapshot *target_take_snapshot(struct invocation *invocation)
     if (!history || !ARRAY_RESERVE(job, &history->snapshots, history->snapshots.count + 1))
         return NULL;
     const struct snapshot *before = newest_of(history);
-    if (before && !recorder_image_is_whole(&before->image))
+    if (before && (history->newest_is_distrusted || !recorder_image_is_whole(&before->image)))
         before = NULL;
 
     struct memory memory = {read_target, job, "the target", .is_live = true,
@@ -129,7 +130,17 @@ const struct snapshot *target_take_snapshot(struct invocation *invocation)
     bool is_found = describe_target(&memory, invocation->trace->program) &&
                     find_recorder(invocation, &memory, before, &snapshot);
     free(memory.writable.items);
-    return is_found ? keep(history, &snapshot) : NULL;
+    if (!is_found)
+        return NULL;
+    history->newest_is_distrusted = false;
+    return keep(history, &snapshot);
+}
+
+void target_distrust_last_snapshot(struct invocation *invocation)
+{
+    struct history *history = history_of(invocation);
+    if (history)
+        history->newest_is_distrusted = true;
 }
 
 void target_decode(struct invocation *invocation)

@@ -146,6 +146,23 @@ static void another_run_with_the_same_newest_slots_is_noticed(void **state)
     mock_target_free(target);
 }
 
+static void the_debugger_or_the_user_can_ask_for_a_full_read(void **state)
+{
+    (void)state;
+    struct mock_target *target = mock_target_new();
+    struct bytes dump = read_dump("classic", 8);
+    check_snapshot_of(target, dump);
+    mock_target_run(target, "snapshot --reread");
+    assert_int_equal(target->bytes_read, 4 + dump.count);
+    assert_string_equal(mock_target_run(target, "reloaded"), "");
+    check_snapshot_of(target, dump);
+    assert_int_equal(target->bytes_read, 4 + dump.count);
+    check_snapshot_of(target, dump);
+    assert_in_range(target->bytes_read, 1, dump.count / 2);
+    free(dump.items);
+    mock_target_free(target);
+}
+
 static struct psf_encoder start_ring_buffer(uint64_t seed)
 {
     static const unsigned versions[] = {10, 12, 13, 14};
@@ -199,6 +216,7 @@ int main(void)
         cmocka_unit_test(short_steps_of_a_seeded_run_stay_within_the_allowance),
         cmocka_unit_test(laps_resets_and_cleared_traces_are_noticed),
         cmocka_unit_test(another_run_with_the_same_newest_slots_is_noticed),
+        cmocka_unit_test(the_debugger_or_the_user_can_ask_for_a_full_read),
         cmocka_unit_test(a_ring_buffer_is_right_after_laps_and_resets_and_cheap_between_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
