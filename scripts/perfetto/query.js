@@ -53,7 +53,7 @@ function fieldsOf(messages, wanted) {
 
 // The engine expects to be a browser's worker, which fetches its WebAssembly.
 async function startEngine(folder) {
-  console.error = () => {}; // it reports its progress there
+  console.warn = () => {}; // it reports its progress there
   globalThis.importScripts = () => {};
   globalThis.self = { location: { href: 'engine_bundle.js' } };
   globalThis.XMLHttpRequest = class {

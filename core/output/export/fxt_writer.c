@@ -14,6 +14,8 @@ struct fxt_writer {
     struct writer *out;
     const struct trc_names *names;
     struct id_map string_indices; /* by name */
+    struct id_map async_depths;   /* by lane */
+    struct id_map async_labels;   /* of each open slice, by lane and depth */
     size_t size;                  /* of the record so far, with room for its header */
     uint8_t record[FXT_MAX_RECORD_WORDS * FXT_WORD];
 };
@@ -195,22 +197,45 @@ static void write_flows(struct fxt_writer *fxt, const struct lane *lane,
     }
 }
 
+/* A viewer takes an async end for another slice's, unless it repeats the name and the category. */
+static void write_async(struct fxt_writer *fxt, const struct lane *lane, struct stroke stroke)
+{
+    struct job *job = fxt->out->job;
+    uint32_t depth = id_map_get(&fxt->async_depths, lane->id);
+    if (stroke.type == STROKE_BEGIN || stroke.type == STROKE_END) {
+        bool begins = stroke.type == STROKE_BEGIN;
+        uint64_t key = (uint64_t)lane->id << 33 | (uint64_t)(depth + begins) << 1;
+        if (!begins) {
+            stroke.name = id_map_get(&fxt->async_labels, key);
+            stroke.category = id_map_get(&fxt->async_labels, key + 1);
+        }
+        id_map_set(job, &fxt->async_labels, key, begins ? stroke.name : 0);
+        id_map_set(job, &fxt->async_labels, key + 1, begins ? stroke.category : 0);
+        id_map_set(job, &fxt->async_depths, lane->id, begins ? depth + 1 : depth - 1);
+    }
+    write_event(fxt, lane, &stroke, event_types[LANE_ASYNC][stroke.type]);
+    if (stroke.type == STROKE_WHOLE) {
+        stroke.ns += stroke.duration;
+        stroke.arg_count = 0;
+        write_event(fxt, lane, &stroke, FXT_ASYNC_END);
+    }
+}
+
 /* A flow holds on to the slice that is open on its thread, so an instant with one becomes a slice.
  */
 static void write_stroke(struct track_writer *writer, const struct lane *lane,
                          const struct stroke *stroke)
 {
     struct fxt_writer *fxt = fxt_of(writer);
-    bool has_flows = stroke->flow_count && lane->type == LANE_THREAD;
-    bool in_two = stroke->type == STROKE_INSTANT
-                      ? has_flows
-                      : stroke->type == STROKE_WHOLE && lane->type == LANE_ASYNC;
-    write_event(fxt, lane, stroke, event_types[lane->type][in_two ? STROKE_BEGIN : stroke->type]);
-    if (has_flows)
-        write_flows(fxt, lane, stroke);
-    if (in_two)
-        write_event(fxt, lane, &(struct stroke){STROKE_END, stroke->ns + stroke->duration},
-                    event_types[lane->type][STROKE_END]);
+    if (lane->type == LANE_ASYNC) {
+        write_async(fxt, lane, *stroke);
+        return;
+    }
+    bool as_slice = stroke->type == STROKE_INSTANT && stroke->flow_count;
+    write_event(fxt, lane, stroke, as_slice ? FXT_BEGIN : event_types[LANE_THREAD][stroke->type]);
+    write_flows(fxt, lane, stroke);
+    if (as_slice)
+        write_event(fxt, lane, &(struct stroke){STROKE_END, stroke->ns}, FXT_END);
 }
 
 static void write_value(struct track_writer *writer, const struct lane *lane, uint64_t ns,
@@ -227,6 +252,8 @@ static void write_value(struct track_writer *writer, const struct lane *lane, ui
 static void destroy(struct track_writer *writer)
 {
     id_map_free(&fxt_of(writer)->string_indices);
+    id_map_free(&fxt_of(writer)->async_depths);
+    id_map_free(&fxt_of(writer)->async_labels);
     free(fxt_of(writer));
 }
 
