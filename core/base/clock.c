@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/digits.h"
+
 /* For `value` below `divisor`: long multiplication, a bit at a time, that keeps only the remainder.
  */
 static uint64_t scale_fraction(uint64_t value, uint64_t multiplier, uint64_t divisor)
@@ -65,6 +67,34 @@ struct short_text duration_text(uint64_t ticks, uint64_t frequency)
     else
         snprintf(result.text, sizeof result.text, "%" PRIu64 ".%02u %s", whole, hundredths,
                  units[unit]);
+    return result;
+}
+
+/* Below this, times are in milliseconds. Either way they show microseconds. */
+#define SECONDS_FROM_US UINT64_C(10000000)
+
+static char *digits_with_places(char *to, uint64_t value, uint64_t scale)
+{
+    to = digits_unsigned(to, value / scale);
+    char *end = digits_unsigned(to, scale + value % scale);
+    *to = '.'; /* in place of the 1 that kept the leading zeros */
+    return end;
+}
+
+struct short_text moment_text(uint64_t ticks, uint64_t origin, uint64_t frequency)
+{
+    char text[3 * DIGITS_ROOM] = "-";
+    uint64_t distance = ticks < origin ? origin - ticks : ticks - origin;
+    uint64_t us = frequency ? scale_exactly(distance, 1000000, frequency) : 0;
+    char *end = text + (ticks < origin);
+    if (!frequency)
+        memcpy(digits_unsigned(end, distance), " ticks", sizeof " ticks");
+    else if (us < SECONDS_FROM_US)
+        memcpy(digits_with_places(end, us, 1000), " ms", sizeof " ms");
+    else
+        memcpy(digits_with_places(end, us, 1000000), " s", sizeof " s");
+    struct short_text result;
+    memcpy(result.text, text, sizeof result.text);
     return result;
 }
 

@@ -28,6 +28,9 @@ struct short_text {
 /* Three figures and a unit, as "38.2 ms"; "1204 ticks" when the frequency is 0. */
 struct short_text duration_text(uint64_t ticks, uint64_t frequency);
 
+/* A moment counted from `origin`: "-1.204 ms", "12.000345 s", or ticks if the frequency is 0. */
+struct short_text moment_text(uint64_t ticks, uint64_t origin, uint64_t frequency);
+
 /* As "25 MHz" or "32.768 kHz", with every digit. */
 struct short_text frequency_text(uint64_t frequency);
 

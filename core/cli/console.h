@@ -8,6 +8,9 @@
 #define CONSOLE_ENTER_SCREEN "\033[?1049h\033[?25l"
 #define CONSOLE_LEAVE_SCREEN "\033[?25h\033[?1049l"
 
+/* A user who has asked this often is not made to wait for the command to notice. */
+enum { CONSOLE_INSISTENT = 3 };
+
 /* Takes over Ctrl-C, so that a command can end in good order. */
 struct trc_host console_open(void);
 

@@ -13,9 +13,6 @@
 
 #include "base/pattern.h"
 
-/* A user who has asked this often is not made to wait for the command to notice. */
-enum { INSISTENT = 3 };
-
 static volatile sig_atomic_t last_signal, signals_caught;
 static sig_atomic_t signals_reported;
 
@@ -41,7 +38,7 @@ static void note_signal(int number)
 {
     last_signal = number;
     signals_caught = signals_caught + 1;
-    if (signals_caught >= INSISTENT)
+    if (signals_caught >= CONSOLE_INSISTENT)
         console_exit_interrupted();
 }
 

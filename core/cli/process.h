@@ -17,6 +17,10 @@ char *process_find(const char *name);
  */
 int process_capture(const char *const *argv, char *output, size_t room);
 
+/* The part of that which every platform shares. False if the program did not close its output. */
+struct system_file;
+bool process_read_output(struct system_file *pipe, char *output, size_t room);
+
 /* Lets a program take this one's place, signals included. Returns only if it could not be run. */
 void process_replace(const char *const *argv);
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "base/system/file_posix.h"
 
 enum { NOT_RUN = 127 };
 
@@ -45,24 +44,6 @@ void process_replace(const char *const *argv)
     execvp(argv[0], (char *const *)argv);
 }
 
-/* Returns false if the program fell silent without ending. */
-static bool read_all(int descriptor, char *output, size_t room)
-{
-    struct pollfd waiting = {.fd = descriptor, .events = POLLIN};
-    char piece[512];
-    size_t length = 0;
-    while (poll(&waiting, 1, PROCESS_TIMEOUT_MS) > 0) {
-        ssize_t count = read(descriptor, piece, sizeof piece);
-        if (count <= 0)
-            return true;
-        size_t kept = MIN((size_t)count, room - 1 - length);
-        memcpy(output + length, piece, kept);
-        length += kept;
-        output[length] = '\0';
-    }
-    return false;
-}
-
 int process_capture(const char *const *argv, char *output, size_t room)
 {
     int ends[2];
@@ -78,9 +59,11 @@ int process_capture(const char *const *argv, char *output, size_t room)
         _exit(NOT_RUN);
     }
     close(ends[1]);
-    if (child > 0 && !read_all(ends[0], output, room))
+    struct system_file *reading_end = NULL;
+    file_from_descriptor(ends[0], &reading_end);
+    if (child > 0 && !(reading_end && process_read_output(reading_end, output, room)))
         kill(child, SIGKILL);
-    close(ends[0]);
+    system_close(reading_end);
     if (child < 0)
         return -1;
     int status = 0;

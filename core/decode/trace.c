@@ -66,8 +66,26 @@ static void note_times(struct trace *trace, const struct trc_event *events, size
     }
 }
 
+/* These change how every event is to be read, so they are told before any. */
+static void warn_of_recorder(struct trace *trace)
+{
+    const struct trace_info *info = &trace->info;
+    if (trace->warned_of_recorder || trace->options.shows_summary)
+        return;
+    trace->warned_of_recorder = true;
+    if (info->recorder_error)
+        job_warn(trace->job, "the recorder reports an error: %s",
+                 names_label(&trace->names, info->recorder_error));
+    if (info->maybe_earlier_run)
+        job_warn(
+            trace->job,
+            "the firmware has not started this recorder, so it is possibly from an earlier run");
+}
+
 void trace_pass(struct trace *trace, const struct trc_event *events, size_t count)
 {
+    if (UNLIKELY(trace->info.recorder_error || trace->info.maybe_earlier_run))
+        warn_of_recorder(trace);
     if (!count || !job_ok(trace->job))
         return;
     trace->event_count += count;

@@ -46,12 +46,13 @@ struct trace_options {
 
     /* From the command, which sets them as it opens its sink. */
     enum layer layer;
-    bool any_order;    /* events need not be sorted by time */
-    bool skip_details; /* messages, and arguments outside the vocabulary, will not be looked at */
-    bool untimed;      /* times will not be looked at, so no event need wait for one */
-    bool raw_ports;    /* ITM ports give their writes, even those that hold PSF */
-    bool accepts_text; /* a stream of plain text is read as the writes of ITM port 0 */
-    bool has_port;     /* of ITM events, only overflows, damage and writes to `port` are wanted */
+    bool any_order;     /* events need not be sorted by time */
+    bool skip_details;  /* messages, and arguments outside the vocabulary, will not be looked at */
+    bool shows_summary; /* the sink itself tells of a recorder's error, so no warning need */
+    bool untimed;       /* times will not be looked at, so no event need wait for one */
+    bool raw_ports;     /* ITM ports give their writes, even those that hold PSF */
+    bool accepts_text;  /* a stream of plain text is read as the writes of ITM port 0 */
+    bool has_port;      /* of ITM events, only overflows, damage and writes to `port` are wanted */
     unsigned port;
 };
 
@@ -63,6 +64,9 @@ struct trace {
     struct trace_info info;
     struct trc_names names;
     struct program *program; /* null when there are no symbols */
+
+    bool is_endless; /* the source is live, so nothing may wait for its end */
+    bool warned_of_recorder;
 
     struct sink *sink;
     /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */

@@ -2,34 +2,6 @@
 
 #include "base/escape.h"
 
-/* Below this, times are in milliseconds. Either way they show microseconds. */
-#define SECONDS_FROM_US UINT64_C(10000000)
-
-static char *digits_with_places(char *to, uint64_t value, uint64_t scale)
-{
-    to = digits_unsigned(to, value / scale);
-    char *end = digits_unsigned(to, scale + value % scale);
-    *to = '.'; /* in place of the 1 that kept the leading zeros */
-    return end;
-}
-
-struct short_text moment_text(uint64_t ticks, uint64_t origin, uint64_t frequency)
-{
-    char text[3 * DIGITS_ROOM] = "-";
-    uint64_t distance = ticks < origin ? origin - ticks : ticks - origin;
-    uint64_t us = frequency ? scale_exactly(distance, 1000000, frequency) : 0;
-    char *end = text + (ticks < origin);
-    if (!frequency)
-        memcpy(digits_unsigned(end, distance), " ticks", sizeof " ticks");
-    else if (us < SECONDS_FROM_US)
-        memcpy(digits_with_places(end, us, 1000), " ms", sizeof " ms");
-    else
-        memcpy(digits_with_places(end, us, 1000000), " s", sizeof " s");
-    struct short_text result;
-    memcpy(result.text, text, sizeof result.text);
-    return result;
-}
-
 void write_name(struct writer *out, const struct trc_names *names, trc_name name)
 {
     const struct name *entry = names_get(names, name);

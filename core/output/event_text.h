@@ -6,9 +6,6 @@
 #include "base/names.h"
 #include "base/writer.h"
 
-/* A moment counted from `origin`: "-1.204 ms", "12.000345 s", or ticks if the frequency is 0. */
-struct short_text moment_text(uint64_t ticks, uint64_t origin, uint64_t frequency);
-
 void write_name(struct writer *out, const struct trc_names *names, trc_name name);
 void write_arg_value(struct writer *out, const struct trc_names *names, const struct trc_arg *arg);
 

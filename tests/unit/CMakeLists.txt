@@ -1,8 +1,23 @@
 # Each NAME_test.c is a cmocka program. Every other file here is support that any of them may use.
-find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+    # No system packages cmocka for another, so it is built here, from its source.
+    set(CMOCKA_SOURCE "${PROJECT_BINARY_DIR}/../cmocka" CACHE PATH "cmocka's source")
+    set(CMOCKA_INCLUDE "${CMOCKA_SOURCE}/include")
+    set(CMOCKA_LIBRARY cmocka)
+    add_library(cmocka STATIC "${CMOCKA_SOURCE}/src/cmocka.c")
+    target_include_directories(cmocka PRIVATE "${CMOCKA_INCLUDE}")
+    target_compile_definitions(cmocka PRIVATE HAVE_SIGNAL_H HAVE_INTTYPES_H HAVE_MALLOC_H)
+    target_compile_options(cmocka PRIVATE -w)
+else()
+    find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
+    find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+endif()
 
 trc_sources(support .)
+# These compare our code with a library that only the build machine has.
+if(CMAKE_CROSSCOMPILING)
+    list(FILTER support EXCLUDE REGEX "_(opencsd|elfutils|zlib)(_test)?\\.c$")
+endif()
 set(tests ${support})
 list(FILTER tests INCLUDE REGEX "_test\\.c$")
 list(FILTER support EXCLUDE REGEX "_test\\.c$")

@@ -84,6 +84,7 @@ void stream_begin(struct stream *stream, struct invocation *invocation, enum str
                               .origin = origin,
                               .searching = origin == STREAM_PIPE && !forced,
                               .search.job = &invocation->job};
+    invocation->trace->is_endless = origin == STREAM_LIVE;
     if (forced)
         start_decoder(stream, format_named(forced));
 }

@@ -43,7 +43,7 @@ void import_finish(struct import *import)
 void import_flush(struct import *import)
 {
     /* A pipe that only pauses will end, and can then be sorted whole. */
-    if (import->trace->job->reading_live)
+    if (import->trace->is_endless)
         import_finish(import);
 }
 
