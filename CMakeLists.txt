@@ -20,6 +20,7 @@ include(cmake/compiler.cmake)
 include(cmake/registry.cmake)
 add_subdirectory(core)
 include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
 if(TRC_TESTS OR TRC_PROGRAM_TESTS OR TRC_FUZZ)
     enable_testing()

@@ -1,6 +1,5 @@
 #include "base/digits.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -92,9 +91,9 @@ void digits_use_decimal_point(char *text)
 
 char *digits_real(char *to, double value)
 {
-    if (isnan(value))
+    if (__builtin_isnan(value))
         return to + snprintf(to, DIGITS_ROOM, "nan");
-    if (isinf(value))
+    if (__builtin_isinf(value))
         return to + snprintf(to, DIGITS_ROOM, value < 0 ? "-inf" : "inf");
     /* Fifteen digits give back any shorter decimal that the value was written as. */
     for (int precision = 15; precision <= 17; precision++) {

@@ -156,7 +156,12 @@ bool recorder_search_finish(struct recorder_search *search)
         search->found = search->doubtful;
         search->doubtful = (struct recorder_image){0};
     }
-    return search->found.format;
+    if (!search->found.format && search->saw_too_large)
+        job_fail(search->job, TRC_BAD_INPUT,
+                 "the recorder claims more than the limit of %zu MiB; its header is probably "
+                 "overwritten",
+                 RECORDER_MAX_SIZE / MIB);
+    return search->found.format && job_ok(search->job);
 }
 
 void recorder_search_free(struct recorder_search *search)

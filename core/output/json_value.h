@@ -2,8 +2,6 @@
 #ifndef TRC_OUTPUT_JSON_VALUE_H
 #define TRC_OUTPUT_JSON_VALUE_H
 
-#include <math.h>
-
 #include "base/escape.h"
 #include "base/names.h"
 
@@ -29,7 +27,7 @@ static ALWAYS_INLINE void write_json_value(struct writer *out, const struct trc_
         write_signed(out, arg->value.integer);
     else if (arg->type == TRC_ARG_BOOL)
         write_string(out, arg->value.number ? "true" : "false");
-    else if (arg->type == TRC_ARG_REAL && isfinite(arg->value.real))
+    else if (arg->type == TRC_ARG_REAL && __builtin_isfinite(arg->value.real))
         write_real(out, arg->value.real);
     else if (arg->type == TRC_ARG_NAME && arg->value.number)
         write_json_name(out, names_get(names, (trc_name)arg->value.number));

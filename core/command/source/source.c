@@ -76,14 +76,7 @@ static bool search_for_recorder(struct reader *reader, struct recorder_search *s
         if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))
             return true;
     }
-    if (match < MATCH_STRUCTURE && recorder_search_finish(search))
-        return job_ok(reader->job);
-    if (search->saw_too_large && match < MATCH_STRUCTURE)
-        job_fail(reader->job, TRC_BAD_INPUT,
-                 "the recorder claims more than the limit of %zu MiB; its header is probably "
-                 "overwritten",
-                 RECORDER_MAX_SIZE / MIB);
-    return false;
+    return match < MATCH_STRUCTURE && recorder_search_finish(search);
 }
 
 bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image)

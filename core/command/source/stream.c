@@ -73,7 +73,9 @@ static void choose_format(struct stream *stream, enum occasion occasion)
         return;
     if (match >= MATCH_STRUCTURE)
         stream->searching = false;
-    if (!(stream->searching && occasion == ENDED && recorder_search_finish(&stream->search)))
+    bool is_dump =
+        stream->searching && occasion == ENDED && recorder_search_finish(&stream->search);
+    if (!is_dump && job_ok(&stream->invocation->job))
         start_decoder(stream, format);
 }
 
