@@ -8,8 +8,8 @@
 #   trc::LINK_send id bytes  and trc::LINK_can_send id, for -start
 
 set ::trc::capture_options {
-	command text console   output text ""   save text ""
-	spool size 268435456   elf text ""      start flag 0
+	command text console   output path ""   save path ""
+	spool size 268435456   elf path ""      start flag 0
 }
 set ::trc::tick_ms 5
 set ::trc::retry_ms 1000
@@ -25,7 +25,10 @@ proc trc::start_capture {settings} {
 	trc::stop_captures $settings(name)
 
 	upvar #0 $id capture
-	set capture [dict merge $settings {received 0 save_file "" is_connected 0 retry_at 0 trouble ""}]
+	set capture [dict merge $settings {
+		received 0   save_file ""   is_connected 0   retry_at 0   trouble ""   reported ""
+		report_silence_at 0
+	}]
 	set capture(folder) [trc::make_temporary_folder]
 	lappend ::trc::captures $id
 	if {[catch {trc::open_capture $id} problem]} {
@@ -65,14 +68,24 @@ proc trc::open_capture {id} {
 		set capture(save_file) [open $capture(save) ab]
 	}
 	trc::request_start $id
-	trc::once_initialised [list trc::connect_capture $id]
+	if {[trc::is_initialised]} {
+		trc::connect_capture $id
+	} else {
+		lappend ::post_init_commands [list trc::connect_capture_after_init $id]
+	}
+}
+
+# An error here would end OpenOCD, which is of use even without the capture.
+proc trc::connect_capture_after_init {id} {
+	upvar #0 $id capture
+	if {$id in $::trc::captures && !$capture(is_connected) && [catch {trc::connect_capture $id} problem]} {
+		trc::say "$capture(name): [trc::reason $problem]"
+		trc::close_capture $id
+	}
 }
 
 proc trc::connect_capture {id} {
 	upvar #0 $id capture
-	if {$id ni $::trc::captures || $capture(is_connected)} {
-		return
-	}
 	trc::wrap_blocking_commands
 	trc::$capture(link)_connect $id
 	set capture(is_connected) 1
@@ -135,8 +148,9 @@ proc trc::attempt {id script} {
 		return
 	}
 	set problem [trc::reason $problem]
-	if {$capture(trouble) eq ""} {
+	if {$problem ne $capture(reported)} {
 		trc::say "$capture(name): $problem"
+		set capture(reported) $problem
 	}
 	set capture(trouble) $problem
 	set capture(retry_at) [expr {[trc::now] + $::trc::retry_ms}]
@@ -175,8 +189,20 @@ proc trc::collect {} {
 					trc::pursue_start $id
 				}
 			}
+			trc::watch_target $id
 			trc::watch_decoder $id
 		}
+	}
+}
+
+# A reset makes a target unreachable too, but only for a moment.
+proc trc::watch_target {id} {
+	upvar #0 $id capture
+	if {[trc::is_reachable $capture(target)]} {
+		set capture(report_silence_at) [expr {[trc::now] + $::trc::retry_ms}]
+	} elseif {$capture(report_silence_at) ne "" && [trc::now] > $capture(report_silence_at)} {
+		trc::say "$capture(name): the target does not answer; the capture goes on when it does"
+		set capture(report_silence_at) ""
 	}
 }
 
@@ -189,6 +215,9 @@ proc trc::describe_captures {} {
 	lmap id $::trc::captures {
 		upvar #0 $id capture
 		set state [expr {$capture(trouble) ne "" ? $capture(trouble) : $capture(state)}]
+		if {$capture(is_connected) && ![trc::is_reachable $capture(target)]} {
+			set state "the target does not answer"
+		}
 		set parts [list $state "$capture(received) bytes received"]
 		if {$capture(save_file) ne ""} {
 			lappend parts "saving to $capture(save)"

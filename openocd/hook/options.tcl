@@ -13,7 +13,7 @@ proc trc::parse_options {command known words {operands 0}} {
 	while {[llength $words]} {
 		set words [lassign $words word]
 		if {![string match -* $word] && [incr operands -1] >= 0} {
-			set values(operand) $word
+			set values(operand) [trc::parse_path $command $word]
 			continue
 		}
 		if {![dict exists $types $word]} {
@@ -34,6 +34,11 @@ proc trc::parse_options {command known words {operands 0}} {
 
 proc trc::parse_text {option text} {
 	return $text
+}
+
+# `open` would run a name that starts with | as a command, and - starts an option.
+proc trc::parse_path {option text} {
+	regsub {^[|-]} $text {./&}
 }
 
 proc trc::parse_number {option text} {

@@ -1,6 +1,6 @@
 # trc snapshot and trc autodump: the recorder in the target's RAM, with no GDB.
 
-set ::trc::recorder_options {elf text "" range range ""}
+set ::trc::recorder_options {elf path "" range range ""}
 set ::trc::last_whereabouts {}
 set ::trc::autodump {}
 set ::trc::is_stepping 0
@@ -73,7 +73,11 @@ proc trc::autodump_command {args} {
 	trc::stop_autodump
 	lappend words --first $first
 	set ::trc::autodump [dict create bridge $bridge folder $folder words $words count 0 trouble ""]
-	trc::once_initialised [list trc::watch_halts $target]
+	if {[trc::is_initialised]} {
+		trc::watch_halts $target
+	} else {
+		lappend ::post_init_commands [list trc::watch_halts $target]
+	}
 }
 
 proc trc::watch_halts {target} {

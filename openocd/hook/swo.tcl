@@ -69,7 +69,7 @@ proc trc::choose_tpiu {target wanted} {
 		return $wanted
 	}
 	if {[catch {$target cget -dap} dap]} {
-		error "$target is not behind an Arm DAP; with an ST-Link, use interface/stlink-dap.cfg"
+		error "$target is no Arm Cortex-M, so it has no SWO; try 'trc rtt'"
 	}
 	set ours [lmap name $names {
 		if {[$name cget -dap] ne $dap} {

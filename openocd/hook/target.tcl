@@ -58,15 +58,6 @@ proc trc::byte_order {target} {
 	expr {[$target cget -endian] eq "big" ? "-intbe" : "-intle"}
 }
 
-# Runs a script now, or at the end of `init` if that is still to come.
-proc trc::once_initialised {script} {
-	if {[trc::is_initialised]} {
-		uplevel #0 $script
-	} else {
-		lappend ::post_init_commands $script
-	}
-}
-
 # Runs `script` after whatever handles a target's event already. Call it only after `init`, which
 # installs the default handlers.
 proc trc::chain_event {target event script} {
