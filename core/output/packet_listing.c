@@ -9,7 +9,7 @@
 
 enum {
     OFFSET_WIDTH = 8,
-    TYPE_WIDTH = 17,
+    TYPE_WIDTH = 16,
     /* A name up to this long is copied in one move, with whatever follows it in its arena. */
     SHORT_NAME = ARENA_SLACK,
     PART_ROOM = 2 * (SHORT_NAME + DIGITS_ROOM),
@@ -19,6 +19,9 @@ struct packet_listing {
     struct sink sink;
     struct trace *trace;
     struct writer *out;
+    uint64_t hundreds;
+    size_t offset_width;
+    char offset_text[DIGITS_ROOM];
     /* For the one CSV cell that holds all of a packet's fields. */
     struct bytes cell;
     struct writer cell_writer;
@@ -46,28 +49,50 @@ static NEVER_INLINE void write_other_value(struct writer *out, const struct trc_
     write_string(out, quote);
 }
 
-/* Each comes after a space. */
-static ALWAYS_INLINE void write_field(struct writer *out, const struct trc_names *names,
-                                      const struct trc_arg *arg)
+/* Writes at `to`, which has PART_ROOM, and returns the end, which has as much again. */
+static ALWAYS_INLINE char *put_field(struct writer *out, char *to, const struct trc_names *names,
+                                     const struct trc_arg *arg)
 {
-    char *to = writer_room(out, PART_ROOM);
+    uint64_t number = arg->value.number;
     *to++ = ' ';
     to = put_word(to, names_get(names, arg->key));
     *to++ = '=';
-    if (arg->type == TRC_ARG_UNSIGNED && arg->value.number < 10) {
-        *to++ = (char)('0' + arg->value.number);
+    if (arg->type == TRC_ARG_UNSIGNED && number < 10) {
+        *to++ = (char)('0' + number);
     } else if (arg->type == TRC_ARG_UNSIGNED) {
-        to = digits_unsigned(to, arg->value.number);
+        to = digits_unsigned(to, number);
     } else if (arg->type == TRC_ARG_ADDRESS) {
         *to++ = '0';
         *to++ = 'x';
-        to = digits_hex(to, arg->value.number, arg->value.number > UINT16_MAX ? 8 : 2);
+        to = digits_hex(to, number, number > UINT16_MAX ? 8 : 2);
     } else {
         writer_advance(out, to);
         write_other_value(out, names, arg);
-        return;
+        return writer_room(out, PART_ROOM);
     }
+    if (LIKELY(out->end - to >= PART_ROOM))
+        return to;
     writer_advance(out, to);
+    return writer_room(out, PART_ROOM);
+}
+
+/* Offsets rise slowly, so all but their last two digits are kept from one packet to the next. */
+static ALWAYS_INLINE char *put_offset(struct packet_listing *listing, char *to, uint64_t offset)
+{
+    if (UNLIKELY(offset - listing->hundreds >= 100 || offset < 100)) {
+        listing->hundreds = offset - offset % 100;
+        char digits[DIGITS_ROOM];
+        size_t length = (size_t)(digits_unsigned(digits, offset) - digits);
+        listing->offset_width = MAX(length, OFFSET_WIDTH);
+        memset(listing->offset_text, ' ', sizeof listing->offset_text);
+        memcpy(listing->offset_text + listing->offset_width - length, digits, length);
+    }
+    unsigned rest = (unsigned)(offset - listing->hundreds);
+    memcpy(to, listing->offset_text, sizeof listing->offset_text);
+    to += listing->offset_width;
+    to[-2] = offset < 10 ? ' ' : (char)('0' + rest / 10);
+    to[-1] = (char)('0' + rest % 10);
+    return to + 2;
 }
 
 static size_t format_message(struct packet_listing *listing, const struct trc_event *packet)
@@ -83,15 +108,14 @@ static void consume_as_text(struct sink *sink, const struct trc_event *packets, 
     const struct trc_names *names = &listing->trace->names;
     struct writer *out = listing->out;
     for (const struct trc_event *packet = packets; packet < packets + count; packet++) {
-        char *start = writer_room(out, PART_ROOM);
-        char *to = digits_unsigned(start, packet->ticks);
-        memset(to, ' ', OFFSET_WIDTH + 2);
-        start = MAX(to, start + OFFSET_WIDTH) + 2;
-        to = put_word(start, names_get(names, packet->kind));
+        char *type = put_offset(listing, writer_room(out, 2 * PART_ROOM), packet->ticks);
+        char *to = put_word(type, names_get(names, packet->kind));
         memset(to, ' ', TYPE_WIDTH);
-        writer_advance(out, packet->arg_count ? MAX(to, start + TYPE_WIDTH) : to);
-        for (size_t i = 0; i < packet->arg_count; i++)
-            write_field(out, names, &packet->args[i]);
+        to = packet->arg_count ? MAX(to, type + TYPE_WIDTH) : to;
+        for (const struct trc_arg *arg = packet->args, *end = arg + packet->arg_count; arg < end;
+             arg++)
+            to = put_field(out, to, names, arg);
+        writer_advance(out, to);
         if (UNLIKELY(packet->message)) {
             write_string(out, "  ");
             write_style(out, TRC_STYLE_PROBLEM);
@@ -121,11 +145,14 @@ static void consume_as_json(struct sink *sink, const struct trc_event *packets, 
 
 static void write_fields_cell(struct packet_listing *listing, const struct trc_event *packet)
 {
+    struct writer *cell = &listing->cell_writer;
     listing->cell.count = 0;
+    char *to = writer_room(cell, PART_ROOM);
     for (size_t i = 0; i < packet->arg_count; i++) {
         if (packet->args[i].key != TRC_KEY_TRACE_ID)
-            write_field(&listing->cell_writer, &listing->trace->names, &packet->args[i]);
+            to = put_field(cell, to, &listing->trace->names, &packet->args[i]);
     }
+    writer_advance(cell, to);
     writer_flush(&listing->cell_writer);
     if (listing->cell.count)
         write_csv_field(listing->out, (char *)listing->cell.items + 1, listing->cell.count - 1);

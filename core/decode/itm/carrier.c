@@ -36,7 +36,7 @@ static bool is_text_of_one_port(const struct itm_rules *rules, const struct samp
     const struct itm_rule *rule = &rules->of[bytes[0]];
     if (sample->faults.count || sample->headers * 2 > sample->packets + 1)
         return false;
-    if (length > rule->length && sample->packets < 4 && bytes[rule->length] != bytes[0])
+    if (length > rule->longest && sample->packets < 4 && bytes[rule->longest] != bytes[0])
         return false;
     return rule->type == ITM_WRITE && (sample->packets > 1 || bytes[0] < ' ');
 }

@@ -19,23 +19,34 @@ struct diagnosis diagnose_text(void)
     return say("the input is plain text, not ITM packets; `trc console` and `trc text` show it");
 }
 
-struct diagnosis diagnose_noise(const struct census *noise)
+struct diagnosis diagnose_damage(void)
+{
+    return say("the stream is damaged throughout, so its events may be false: the baud rate is a "
+               "little off, or bytes are being lost. Check the trace clock, and try a lower rate");
+}
+
+struct diagnosis diagnose_noise(const struct census *noise, const char *subject)
 {
     if (!noise->size)
         return say("nothing was received; check that the target runs, that SWO is wired and its "
                    "pin switched to trace, and that the ITM and its ports are enabled");
     if (noise->zeros == noise->size)
-        return say("the input is nothing but zeros; if it is SWO, the pin is held low or the baud "
-                   "rate is far too high: check the wiring, the pin's mode and the trace clock");
+        return say("%s is nothing but zeros; if it is SWO, the pin is held low or the baud rate is "
+                   "far too high: check the wiring, the pin's mode and the trace clock",
+                   subject);
     if (noise->ones == noise->size)
-        return say("every byte of the input is 0xff; if it is SWO, the pin has only glitches or "
-                   "the baud rate is far too low: check the wiring and the trace clock");
+        return say("%s is nothing but 0xff; if it is SWO, the pin has only glitches or the baud "
+                   "rate is far too low: check the wiring and the trace clock",
+                   subject);
     if (census_is_stretched(noise))
-        return say("the input is noise in which each bit comes twice or more: the target sends SWO "
-                   "at a lower baud rate than the receiver's. Its trace clock is slower than was "
-                   "stated; give the clock that it runs at now");
-    return say("the input is not ITM; if it is SWO, the baud rate or the trace clock is wrong: "
-               "give the clock that the target runs at now, and use UART (NRZ) encoding");
+        return say("%s is noise in which each bit comes twice or more: the target sends SWO at a "
+                   "lower baud rate than the receiver's. Its trace clock is slower than was "
+                   "stated; give the clock that it runs at now",
+                   subject);
+    return say(
+        "%s is noise, not ITM; if it is SWO, the baud rate or the trace clock is wrong: give "
+        "the clock that the target runs at now, and use UART (NRZ) encoding",
+        subject);
 }
 
 struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except)

@@ -10,8 +10,10 @@ struct diagnosis {
     char text[DIAGNOSIS_SIZE];
 };
 
-struct diagnosis diagnose_noise(const struct census *noise);
+/* `subject` is what the noise makes up, such as "the input". */
+struct diagnosis diagnose_noise(const struct census *noise, const char *subject);
 struct diagnosis diagnose_text(void);
+struct diagnosis diagnose_damage(void);
 
 /* For frames from which no ITM has come. */
 struct diagnosis diagnose_frames(const struct framed *framed);

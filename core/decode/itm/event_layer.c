@@ -10,13 +10,14 @@
 
 #include "decode/itm/exceptions.h"
 #include "decode/itm/global_time.h"
+#include "decode/itm/recorder_ports.h"
 
 enum { QUEUE_SIZE = 2048 };
 
 /* What to do with a header, as numbers that need no branch. */
 struct handling {
-    uint32_t ticks_mask;
     uint8_t is_queued, is_local_time;
+    bool is_plain; /* its form says all that there is to say */
 };
 
 struct event_layer {
@@ -24,13 +25,14 @@ struct event_layer {
     struct trace *trace;
     const struct itm_rules *rules;
     struct handling handling[256];
+    struct itm_forms forms;
 
     /* Packet i has the time times[stamps[i]], if stamps[i] is below `time_count`. */
     size_t count, time_count;
     itm_packet packets[QUEUE_SIZE];
     uint64_t offsets[QUEUE_SIZE];
     uint16_t stamps[QUEUE_SIZE];
-    uint64_t times[QUEUE_SIZE];
+    uint64_t times[QUEUE_SIZE]; /* the timestamp packets themselves, until they are added up */
 
     uint64_t ticks;
     bool has_local_time, has_been_hurried;
@@ -38,6 +40,7 @@ struct event_layer {
 
     trc_name running; /* the exception, when that is known */
     struct exception_names exceptions;
+    struct recorder_ports ports;
 };
 
 static struct event_layer *layer_of(struct itm_consumer *consumer)
@@ -84,9 +87,18 @@ static size_t date_packets(struct event_layer *layer)
         date_by_global_time(layer, &dated);
         return dated;
     }
+    uint64_t ticks = layer->ticks;
+    for (size_t i = 0, count = layer->time_count; i < count; i++)
+        layer->times[i] = ticks += itm_local_ticks(layer->times[i]);
+    layer->ticks = ticks;
     for (dated = layer->count; dated && layer->stamps[dated - 1] == layer->time_count;)
         dated--;
     return dated;
+}
+
+static bool wants_places(const struct trace *trace)
+{
+    return trace->program && !trace->options.skip_details;
 }
 
 static void add_place(struct trace *trace, struct trc_event *event, uint32_t pc)
@@ -100,7 +112,8 @@ static void add_place(struct trace *trace, struct trc_event *event, uint32_t pc)
         event_add(trace, event, TRC_KEY_LINE, TRC_ARG_UNSIGNED, place.line);
 }
 
-static void follow_exception(struct event_layer *layer, struct trc_event *event, itm_packet packet)
+static ALWAYS_INLINE void follow_exception(struct event_layer *layer, struct trc_event *event,
+                                           itm_packet packet)
 {
     unsigned number = itm_exception_number(packet);
     event->object = exception_name(&layer->exceptions, layer->trace, number);
@@ -111,61 +124,107 @@ static void follow_exception(struct event_layer *layer, struct trc_event *event,
 static void lose_track(struct event_layer *layer)
 {
     layer->running = TRC_NO_NAME;
+    if (layer->ports.stream)
+        psf_stream_gap(layer->ports.stream);
 }
 
-/* Whether the packet is one that add_events() goes on to describe. */
-static NEVER_INLINE bool handle_unusual(struct event_layer *layer, size_t index, enum itm_type type)
+static bool is_event(struct event_layer *layer, enum itm_type type, itm_packet packet)
 {
     const struct trace_options *options = &layer->trace->options;
-    itm_packet packet = layer->packets[index];
     if (type == ITM_WRITE)
         return !options->has_port || itm_port(packet) == options->port;
-    if (type == ITM_MARK && itm_mark_cause(packet) != MARK_SYNC) {
-        lose_track(layer);
-        itm_add_damage(layer->trace, packet, layer->offsets[index]);
-    }
-    if (type == ITM_OVERFLOW)
-        lose_track(layer);
     return type == ITM_OVERFLOW || type > ITM_WRITE;
+}
+
+static void add_event(struct event_layer *layer, size_t index, size_t time_count)
+{
+    struct trace *trace = layer->trace;
+    itm_packet packet = layer->packets[index];
+    enum itm_type type = type_of(layer, packet);
+    bool is_damage = type == ITM_MARK && itm_mark_cause(packet) != MARK_SYNC;
+    if (is_damage || type == ITM_OVERFLOW)
+        lose_track(layer);
+    if (is_damage)
+        itm_add_damage(trace, packet, layer->offsets[index]);
+    if (type == ITM_WRITE && recorder_ports_claim(&layer->ports, packet)) {
+        recorder_ports_take(&layer->ports, packet, layer->offsets[index]);
+        return;
+    }
+    if (!is_event(layer, type, packet))
+        return;
+
+    struct trc_event *event = trace_add_event(trace, TRC_FROM_ITM, TRC_NO_NAME);
+    event->context = layer->running;
+    if (layer->stamps[index] < time_count)
+        event_set_ticks(event, layer->times[layer->stamps[index]]);
+    itm_describe(trace, event, &layer->forms.of[itm_header(packet)], type, packet);
+    if (type == ITM_EXCEPTION)
+        follow_exception(layer, event, packet);
+    bool has_pc = (type == ITM_PC_SAMPLE || type == ITM_DATA_PC) && itm_length(packet) == 5;
+    if (has_pc && wants_places(trace))
+        add_place(trace, event, itm_value(packet));
+}
+
+/* Fills the batch while packets are plain and on page 0. Returns the index that it stopped at. */
+static size_t add_plain_events(struct event_layer *layer, size_t index, size_t count,
+                               size_t time_count)
+{
+    struct trace *trace = layer->trace;
+    struct trc_event *event = trace->next_event;
+    struct trc_arg *args = trace->next_arg;
+    size_t arg_room = BATCH_ARGS - MIN(BATCH_ARGS, (size_t)(args - trace->args));
+    size_t room = MIN((size_t)(trace->events + BATCH_EVENTS - event), arg_room / ITM_FORM_ARGS);
+    for (size_t end = MIN(count, index + room); index < end; index++, event++) {
+        itm_packet packet = layer->packets[index];
+        const struct itm_form *form = &layer->forms.of[itm_header(packet)];
+        if (UNLIKELY(!layer->handling[itm_header(packet)].is_plain || packet >> ITM_PAGE_SHIFT ||
+                     (uint16_t)packet == ITM_PC_PROHIBITED))
+            break;
+        bool is_dated = layer->stamps[index] < time_count;
+        *event = (struct trc_event){.ticks = is_dated ? layer->times[layer->stamps[index]] : 0,
+                                    .args = args,
+                                    .kind = itm_fill_form(form, packet, args),
+                                    .context = layer->running,
+                                    .arg_count = form->arg_count,
+                                    .flags = is_dated ? TRC_HAS_TICKS : 0,
+                                    .source = TRC_FROM_ITM};
+        args += form->arg_count;
+        if (form->action_mask)
+            follow_exception(layer, event, packet);
+    }
+    trace->next_event = event;
+    trace->next_arg = args;
+    return index;
 }
 
 static void add_events(struct event_layer *layer, size_t count)
 {
-    struct trace *trace = layer->trace;
     /* A trace has one clock, and the recorder's comes first. */
-    size_t time_count = layer->time_count;
-    bool has_places = trace->program && !trace->options.skip_details;
-    bool has_pages = trace->options.has_port;
-    enum itm_type first_usual = ITM_WRITE;
-    if (time_count && trace->options.itm_clock)
-        trace_set_frequency(trace, trace->options.itm_clock);
-
+    bool has_recorder = layer->ports.stream != NULL;
+    size_t time_count = has_recorder ? 0 : layer->time_count;
+    if (time_count && layer->trace->options.itm_clock)
+        trace_set_frequency(layer->trace, layer->trace->options.itm_clock);
     for (size_t i = 0; i < count; i++) {
-        itm_packet packet = layer->packets[i];
-        enum itm_type type = type_of(layer, packet);
-        if (UNLIKELY(type < first_usual ||
-                     (has_pages && itm_port(packet) != trace->options.port)) &&
-            !handle_unusual(layer, i, type))
-            continue;
-        struct trc_event *event = trace_add_event(trace, TRC_FROM_ITM, TRC_NO_NAME);
-        event->context = layer->running;
-        if (layer->stamps[i] < time_count)
-            event_set_ticks(event, layer->times[layer->stamps[i]]);
-        itm_describe(trace, event, type, packet);
-        if (type == ITM_EXCEPTION)
-            follow_exception(layer, event, packet);
-        else if (has_places && itm_length(packet) == 5 &&
-                 (type == ITM_PC_SAMPLE || type == ITM_DATA_PC))
-            add_place(trace, event, itm_value(packet));
+        i = has_recorder ? i : add_plain_events(layer, i, count, time_count);
+        if (i < count)
+            add_event(layer, i, time_count);
     }
+}
+
+static bool looks_for_recorder(const struct trace_options *options)
+{
+    return !options->raw_ports && !(options->format && strcmp(options->format, "itm") == 0);
 }
 
 /* Lets out the packets that have their time, and the others too if there are more than `most`. */
 static void release(struct event_layer *layer, size_t most)
 {
-    size_t count = date_packets(layer);
-    if (layer->count - count > most || layer->trace->options.untimed)
+    bool has_clock = !layer->trace->options.untimed && !layer->ports.stream;
+    size_t count = has_clock ? date_packets(layer) : layer->count;
+    if (layer->count - count > most)
         count = layer->count;
+    if (looks_for_recorder(&layer->trace->options))
+        recorder_ports_watch(&layer->ports, layer->packets, count);
     add_events(layer, count);
 
     layer->count -= count;
@@ -175,12 +234,12 @@ static void release(struct event_layer *layer, size_t most)
     memset(layer->stamps, 0, layer->count * sizeof *layer->stamps);
 }
 
-/* Each packet is written to the queue and each time to its list, and then counted or not. */
+/* Each packet is written to the queue and to the list of times, and then counted in one or neither.
+ */
 static void enqueue(struct event_layer *layer, const itm_packet *packets, const uint64_t *offsets,
                     size_t packet_count)
 {
     size_t count = layer->count, time_count = layer->time_count;
-    uint64_t ticks = layer->ticks;
     for (size_t i = 0; i < packet_count; i++) {
         itm_packet packet = packets[i];
         struct handling handling = layer->handling[itm_header(packet)];
@@ -188,13 +247,11 @@ static void enqueue(struct event_layer *layer, const itm_packet *packets, const 
         layer->offsets[count] = offsets[i];
         layer->stamps[count] = (uint16_t)time_count;
         count += handling.is_queued;
-        ticks += itm_local_ticks(packet) & handling.ticks_mask;
-        layer->times[time_count] = ticks;
+        layer->times[time_count] = packet;
         time_count += handling.is_local_time;
     }
     layer->count = count;
     layer->time_count = time_count;
-    layer->ticks = ticks;
 }
 
 static void take(struct itm_consumer *consumer, const itm_packet *packets, const uint64_t *offsets,
@@ -223,11 +280,15 @@ static void pause_layer(struct itm_consumer *consumer, enum itm_pause pause)
     release(layer, 0);
     if (pause == PAUSE_GAP)
         lose_track(layer);
+    else if (layer->ports.stream)
+        (pause == PAUSE_END ? psf_stream_finish : psf_stream_flush)(layer->ports.stream);
 }
 
 static void destroy(struct itm_consumer *consumer)
 {
     struct event_layer *layer = layer_of(consumer);
+    if (layer->ports.stream)
+        psf_stream_free(layer->ports.stream);
     free(layer);
 }
 
@@ -240,20 +301,27 @@ static bool is_queued(const struct trace_options *options, enum itm_type type, u
     return type == ITM_WRITE && itm_port(header) == options->port % ITM_PORTS_A_PAGE;
 }
 
+static bool is_plain(struct event_layer *layer, enum itm_type type, unsigned header)
+{
+    return layer->forms.of[header].kind && is_event(layer, type, header) &&
+           !(type == ITM_PC_SAMPLE && wants_places(layer->trace));
+}
+
 struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules *rules)
 {
     struct event_layer *layer = job_alloc(trace->job, 1, sizeof *layer);
     if (!layer)
         return NULL;
     layer->consumer = (struct itm_consumer){take, pause_layer, destroy};
-    layer->trace = trace;
+    layer->trace = layer->ports.trace = trace;
     layer->rules = rules;
+    itm_forms_init(&layer->forms, rules);
     for (unsigned header = 0; header < COUNT_OF(layer->handling); header++) {
         enum itm_type type = rules->of[header].type;
         layer->handling[header] = (struct handling){
-            .ticks_mask = type == ITM_LOCAL_TIME ? UINT32_MAX : 0,
             .is_queued = is_queued(&trace->options, type, header),
-            .is_local_time = type == ITM_LOCAL_TIME,
+            .is_local_time = type == ITM_LOCAL_TIME && !trace->options.untimed,
+            .is_plain = is_plain(layer, type, header),
         };
     }
     return &layer->consumer;

@@ -16,9 +16,33 @@ enum {
 
     SHORT_NOISE_SIZE = 64,
     LONG_NOISE_SIZE = 4096,
-    STRAY_REACH = 3,      /* packets from a fault */
+    STRAY_REACH = 3,    /* packets from a fault */
+    CLOSE_PACKETS = 12, /* between faults */
+    CLOSE_FAULTS_OF_NOISE = 4,
     SETTLED_PACKETS = 64, /* with no new header, after which a new one is a surprise */
 };
+
+static bool is_settled(const struct experience *experience)
+{
+    return experience->packets - experience->last_novelty >= SETTLED_PACKETS;
+}
+
+static bool is_close_to_fault(const struct experience *experience)
+{
+    return experience->close_faults &&
+           experience->packets - experience->last_fault <= CLOSE_PACKETS;
+}
+
+void experience_note_fault(struct experience *experience)
+{
+    bool is_apart = experience->last_fault != experience->packets;
+    experience->close_faults =
+        is_close_to_fault(experience) ? experience->close_faults + is_apart : 1;
+    experience->last_fault = experience->packets;
+    /* Some noise is so like ITM that it is only known by going on and on. */
+    if (experience->close_faults >= CLOSE_FAULTS_OF_NOISE && experience->packets >= SETTLED_PACKETS)
+        experience->is_wary = true;
+}
 
 /* The start bit is stretched too, so the first data bit is 0; and no bit differs from both sides.
  */
@@ -149,6 +173,10 @@ static bool ends_in_noise(const struct walk *walk)
 {
     struct census census = {0};
     census_add(&census, walk->bytes, walk->at);
+    bool is_fill = walk->at >= EVIDENCE_SURE_SIZE && walk->bytes[0] >= 0x80 &&
+                   memcmp(walk->bytes, walk->bytes + 1, walk->at - 1) == 0;
+    if (is_fill)
+        return true;
     if (walk->experience->is_wary)
         return walk->faults || walk->lively_packets * 4 < walk->packets;
     return walk->faults && (walk->credit <= -DEBT_OF_SHORT_NOISE || census_is_stretched(&census));
@@ -160,45 +188,67 @@ static enum verdict judge_neighbour(const struct walk *walk, enum patience patie
     const struct experience *experience = walk->experience;
     if (walk->first_recurs || is_expected(experience, walk->bytes[0]))
         return VERDICT_TOLERATED;
-    if (experience->is_under_way)
-        return experience->quiet_packets >= SETTLED_PACKETS ? VERDICT_STRAY : VERDICT_TOLERATED;
+    if (experience->packets)
+        return is_settled(experience) ? VERDICT_STRAY : VERDICT_TOLERATED;
     if (walk->length >= EVIDENCE_SURE_SIZE)
         return VERDICT_STRAY;
     return patience == PATIENT ? VERDICT_WAIT : VERDICT_TOLERATED;
 }
 
-/*
- * A write of "H" that loses its header reads as a change to page 4, with no fault to undo it. So a
- * stream that has long done without a page must soon change again, or send something new.
- */
-static enum verdict judge_first_page(struct walk walk, enum patience patience)
+/* A write of "H" that loses its header reads as a change to page 4, with no fault to undo it. */
+static bool may_be_lost_character(const struct experience *experience, unsigned header)
+{
+    enum { BYTE_TO_PORT_0 = 0x01 };
+    uint32_t before = itm_value(experience->last_packet);
+    return is_settled(experience) && is_printable(header) &&
+           itm_header(experience->last_packet) == BYTE_TO_PORT_0 && before >= ' ';
+}
+
+static bool is_surprising_page(const struct experience *experience, unsigned header)
+{
+    if (experience->rules.of[header].type != ITM_PAGE || experience->has_pages)
+        return false;
+    bool follows_novelty = experience->packets >= SETTLED_PACKETS &&
+                           experience->packets - experience->last_novelty <= STRAY_REACH;
+    return follows_novelty || is_close_to_fault(experience) ||
+           may_be_lost_character(experience, header);
+}
+
+/* Such a page is believed if another follows it soon, or writes to new ports do. */
+static enum verdict judge_new_page(struct walk walk, enum patience patience)
 {
     const struct experience *experience = walk.experience;
+    size_t novelties = 0;
     enum step step = walk_on(&walk);
-    while (step == STEP_PACKET) {
+    while (step <= STEP_FAULT) {
         size_t start = walk.at;
         step = walk_on(&walk);
-        bool is_new = step == STEP_PACKET && !experience->is_familiar[walk.bytes[start]];
-        if (is_new || step == STEP_SYNC || step == STEP_FAULT)
+        if (step != STEP_PACKET)
+            continue;
+        if (experience->rules.of[walk.bytes[start]].type == ITM_PAGE)
             return VERDICT_PROVEN;
+        novelties +=
+            experience->packets >= SETTLED_PACKETS && !experience->is_familiar[walk.bytes[start]];
     }
     if (step == STEP_NEEDS_MORE && patience == PATIENT)
         return VERDICT_WAIT;
-    return step == STEP_LIMIT || is_printable(walk.bytes[0]) ? VERDICT_STRAY : VERDICT_PROVEN;
+    bool is_text = may_be_lost_character(experience, walk.bytes[0]);
+    bool is_idle = novelties * 8 < walk.packets;
+    return is_idle && (step == STEP_LIMIT || (step == STEP_NEEDS_MORE && is_text)) ? VERDICT_STRAY
+                                                                                   : VERDICT_PROVEN;
 }
 
 enum verdict judge_packet(const struct experience *experience, const uint8_t *bytes, size_t length,
                           enum patience patience)
 {
     struct walk walk = walk_over(experience, bytes, length);
-    if (experience->rules.of[bytes[0]].type == ITM_PAGE && !experience->is_familiar[bytes[0]] &&
-        experience->quiet_packets >= SETTLED_PACKETS) {
-        enum verdict verdict = judge_first_page(walk, patience);
+    if (is_surprising_page(experience, bytes[0])) {
+        enum verdict verdict = judge_new_page(walk, patience);
         if (verdict != VERDICT_PROVEN)
             return verdict;
     }
     int proof = experience->is_wary ? CREDIT_TO_END_NOISE : CREDIT_TO_PROVE;
-    bool is_beside_fault = experience->follows_fault;
+    bool is_beside_fault = follows_fault(experience);
     enum step step;
     do {
         bool has_credit = walk.credit > 0;
@@ -221,7 +271,7 @@ enum verdict judge_end_of_noise(const struct experience *experience, uint64_t no
                                 const uint8_t *bytes, size_t length, enum patience patience)
 {
     struct walk walk = walk_over(experience, bytes, length);
-    bool is_long = noise_size >= LONG_NOISE_SIZE && !experience->is_under_way;
+    bool is_long = noise_size >= LONG_NOISE_SIZE && !experience->packets;
     enum step step = walk_on(&walk);
     if (step == STEP_PACKET && !walk.lively_packets)
         return VERDICT_NOISE;

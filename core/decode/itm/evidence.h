@@ -16,12 +16,22 @@ enum {
 /* What a stream has shown of itself. */
 struct experience {
     struct itm_rules rules;
-    bool is_familiar[256];  /* headers that have come among sound packets */
-    uint64_t quiet_packets; /* since a header last became familiar */
-    bool is_under_way;      /* a packet has been accepted since the start or the last gap */
-    bool follows_fault;     /* the bytes just before were skipped */
-    bool is_wary;           /* there has been noise, and no proof since that it has ended */
+    bool is_familiar[256]; /* headers that have come among sound packets */
+    uint64_t packets;      /* that were accepted */
+    uint64_t last_novelty; /* that count when a header last became familiar */
+    uint64_t last_fault;   /* and when bytes were last skipped, if there has been a fault */
+    unsigned close_faults; /* how many have come in a row with few packets between them */
+    itm_packet last_packet;
+    bool has_pages;
+    bool is_wary; /* there has been noise, and no proof since that it has ended */
 };
+
+static inline bool follows_fault(const struct experience *experience)
+{
+    return experience->close_faults && experience->last_fault == experience->packets;
+}
+
+void experience_note_fault(struct experience *experience);
 
 /* Whether more bytes may be waited for. */
 enum patience {

@@ -12,10 +12,36 @@ static inline unsigned itm_exception_number(itm_packet packet)
     return itm_value(packet) % ITM_EXCEPTION_COUNT;
 }
 
-/* TRC_EXCEPTION_ENTER, TRC_EXCEPTION_EXIT or TRC_EXCEPTION_RETURN. */
-static inline trc_name itm_exception_kind(itm_packet packet)
+/*
+ * The usual packets have a number, and a write has its size and value after that. One form for each
+ * header describes them all with no branch.
+ */
+struct itm_form {
+    trc_name kind; /* TRC_NO_NAME for any other packet */
+    trc_name key;
+    uint32_t type;
+    uint32_t value_mask, port_mask, action_mask;
+    uint16_t arg_count;
+};
+
+struct itm_forms {
+    struct itm_form of[256];
+};
+
+void itm_forms_init(struct itm_forms *forms, const struct itm_rules *rules);
+
+enum { ITM_FORM_ARGS = 3 };
+
+/* Returns the packet's kind, and writes ITM_FORM_ARGS arguments, of which the form counts some. */
+static ALWAYS_INLINE trc_name itm_fill_form(const struct itm_form *form, itm_packet packet,
+                                            struct trc_arg *args)
 {
-    return TRC_EXCEPTION_ENTER + (itm_value(packet) >> 12 & 3) - 1;
+    uint32_t value = itm_value(packet);
+    uint32_t number = (value & form->value_mask) | (itm_port(packet) & form->port_mask);
+    args[0] = (struct trc_arg){form->key, form->type, {number}};
+    args[1] = (struct trc_arg){TRC_KEY_SIZE, TRC_ARG_UNSIGNED, {itm_length(packet) - 1}};
+    args[2] = (struct trc_arg){TRC_KEY_VALUE, TRC_ARG_ADDRESS, {value}};
+    return form->kind + (value >> 12 & form->action_mask);
 }
 
 void itm_describe_rare(struct trace *trace, struct trc_event *event, enum itm_type type,
@@ -23,28 +49,16 @@ void itm_describe_rare(struct trace *trace, struct trc_event *event, enum itm_ty
 
 /* Gives the newest event its kind, and adds the packet's fields to it. */
 static ALWAYS_INLINE void itm_describe(struct trace *trace, struct trc_event *event,
-                                       enum itm_type type, itm_packet packet)
+                                       const struct itm_form *form, enum itm_type type,
+                                       itm_packet packet)
 {
-    struct trc_arg *first = trace->next_arg, *arg = first;
-    if (type == ITM_WRITE) {
-        event->kind = TRC_ITM_WRITE;
-        *arg++ = (struct trc_arg){TRC_KEY_PORT, TRC_ARG_UNSIGNED, {itm_port(packet)}};
-        *arg++ = (struct trc_arg){TRC_KEY_SIZE, TRC_ARG_UNSIGNED, {itm_length(packet) - 1}};
-        *arg++ = (struct trc_arg){TRC_KEY_VALUE, TRC_ARG_ADDRESS, {itm_value(packet)}};
-    } else if (type == ITM_PC_SAMPLE) {
-        event->kind = TRC_PC_SAMPLE;
-        *arg++ = (struct trc_arg){TRC_KEY_PC, TRC_ARG_ADDRESS, {itm_value(packet)}};
-    } else if (type == ITM_EXCEPTION) {
-        event->kind = itm_exception_kind(packet);
-        *arg++ = (struct trc_arg){TRC_KEY_NUMBER, TRC_ARG_UNSIGNED, {itm_exception_number(packet)}};
-    } else if (type == ITM_SLEEP && !itm_value(packet)) {
-        event->kind = TRC_SLEEP;
-    } else {
+    if (UNLIKELY(!form->kind || itm_bytes(packet) == ITM_PC_PROHIBITED)) {
         itm_describe_rare(trace, event, type, packet);
         return;
     }
-    event->arg_count = (uint16_t)(event->arg_count + (arg - first));
-    trace->next_arg = arg;
+    event->kind = itm_fill_form(form, packet, trace->next_arg);
+    event->arg_count = (uint16_t)(event->arg_count + form->arg_count);
+    trace->next_arg += form->arg_count;
 }
 
 /* Adds the `damage` event for any mark but a sync. */

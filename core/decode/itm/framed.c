@@ -38,6 +38,8 @@ static void choose_id(struct framed *framed)
         if (holds_itm(framed, id, &bytes)) {
             framed->id = id;
             itm_set_trace_id(framed->itm, id);
+            if (deframer_size_of(framed->deframer, TPIU_ID_UNKNOWN))
+                itm_gap(framed->itm);
             itm_feed(framed->itm, &bytes);
         }
     }

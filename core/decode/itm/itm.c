@@ -70,9 +70,14 @@ void itm_gap(struct itm *itm)
     pause_layer(itm, PAUSE_GAP);
 }
 
-void itm_finish(struct itm *itm)
+void itm_end_input(struct itm *itm)
 {
     splitter_break(&itm->splitter, true);
+}
+
+void itm_finish(struct itm *itm)
+{
+    itm_end_input(itm);
     pause_layer(itm, PAUSE_END);
 }
 

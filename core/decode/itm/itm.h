@@ -21,6 +21,9 @@ void itm_flush(struct itm *itm);
 void itm_gap(struct itm *itm);
 void itm_finish(struct itm *itm);
 
+/* The first half of itm_finish(), which completes the health and lets out no more events. */
+void itm_end_input(struct itm *itm);
+
 /* For a stream whose formatter is switched on or off. */
 void itm_set_trace_id(struct itm *itm, unsigned trace_id);
 

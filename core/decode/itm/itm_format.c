@@ -10,7 +10,12 @@
 #include "decode/itm/carrier.h"
 #include "decode/itm/diagnosis.h"
 
-enum { BLOCK_SIZE = TPIU_UNPACK_SIZE, NOISE_TO_WARN_OF = 32 };
+enum {
+    BLOCK_SIZE = TPIU_UNPACK_SIZE,
+    NOISE_TO_WARN_OF = 32,
+    DAMAGE_TO_WARN_OF = 8,
+    PACKETS_FOR_A_DAMAGE = 50
+};
 
 struct swo {
     struct decoder decoder;
@@ -151,8 +156,9 @@ static void warn_while_live(struct swo *swo)
     bool is_wrong = is_foreign || is_text || health->present_noise.size >= NOISE_TO_WARN_OF;
     if (is_wrong && !swo->has_warned) {
         struct diagnosis diagnosis = is_foreign ? diagnose_frames(&swo->framed)
-                                     : is_text  ? diagnose_text()
-                                                : diagnose_noise(&health->present_noise);
+                                     : is_text
+                                         ? diagnose_text()
+                                         : diagnose_noise(&health->present_noise, "what arrives");
         job_warn(swo->trace->job, "%s", diagnosis.text);
     }
     swo->has_warned = is_wrong;
@@ -209,41 +215,52 @@ static void set_facts(struct swo *swo)
         trace_set_fact(trace, "noise_bytes", TRC_ARG_UNSIGNED, health->noise.size);
 }
 
-/* Input that nothing vouches for may be no SWO at all, and is refused. */
-static void diagnose(struct swo *swo)
+static bool is_mostly_noise(const struct swo *swo)
 {
-    struct trace *trace = swo->trace;
     const struct itm_health *health = itm_health(swo->itm);
-    if (swo->carrier == CARRIER_FRAMES && !health->packets) {
-        trace_diagnose(trace, "%s", diagnose_frames(&swo->framed).text);
-        return;
-    }
-    bool is_text = swo->text_size > health->noise.size && !health->packets;
-    bool is_noise = health->noise.size > swo->offset / 2 && health->noise.size >= NOISE_TO_WARN_OF;
-    bool is_only_noise = !health->packets && health->noise.size;
-    if (is_text ? trace->options.accepts_text : !is_noise && !is_only_noise && swo->offset)
-        return;
-    struct diagnosis diagnosis = is_text ? diagnose_text() : diagnose_noise(&health->noise);
-    if (!health->packets && swo->offset && !trace->options.format)
-        job_fail(trace->job, TRC_BAD_INPUT,
-                 "found no recorder and no trace of any other format: %s", diagnosis.text);
-    else if (health->packets)
-        trace_diagnose(trace, "apart from a few packets, %s", diagnosis.text);
-    else
-        trace_diagnose(trace, "%s", diagnosis.text);
+    if (!health->packets)
+        return health->noise.size || !swo->offset;
+    return health->noise.size > swo->offset / 2 && health->noise.size >= NOISE_TO_WARN_OF;
+}
+
+/* The text is empty when nothing is wrong. */
+static struct diagnosis diagnose(const struct swo *swo)
+{
+    const struct itm_health *health = itm_health(swo->itm);
+    if (!health->packets && swo->carrier == CARRIER_FRAMES)
+        return diagnose_frames(&swo->framed);
+    if (!health->packets && swo->text_size > health->noise.size)
+        return swo->trace->options.accepts_text ? (struct diagnosis){""} : diagnose_text();
+    if (is_mostly_noise(swo))
+        return diagnose_noise(&health->noise, health->packets ? "most of the input" : "the input");
+    if (health->damaged_places >= MAX(DAMAGE_TO_WARN_OF, health->packets / PACKETS_FOR_A_DAMAGE))
+        return diagnose_damage();
+    return (struct diagnosis){""};
 }
 
 static void finish(struct decoder *decoder)
 {
     struct swo *swo = swo_of(decoder);
+    struct trace *trace = swo->trace;
     release(swo, false);
+    itm_end_input(swo->itm);
+    struct diagnosis diagnosis = diagnose(swo);
+    bool has_packets = itm_health(swo->itm)->packets > 0;
+    /* Nothing says that these bytes were meant to be SWO at all. */
+    if (diagnosis.text[0] && swo->offset && !has_packets && swo->carrier != CARRIER_FRAMES &&
+        !trace->options.format) {
+        job_fail(trace->job, TRC_BAD_INPUT,
+                 "found no recorder and no trace of any other format: %s", diagnosis.text);
+        return;
+    }
     itm_finish(swo->itm);
     size_t leftover = swo->carrier == CARRIER_FRAMES ? deframer_leftover(swo->framed.deframer) : 0;
-    if (leftover && itm_health(swo->itm)->packets)
-        trace_add_damage(swo->trace, TRC_FROM_ITM, swo->offset - leftover,
+    if (leftover && has_packets)
+        trace_add_damage(trace, TRC_FROM_ITM, swo->offset - leftover,
                          "the input ends inside a TPIU frame");
     set_facts(swo);
-    diagnose(swo);
+    if (diagnosis.text[0])
+        trace_diagnose(trace, "%s", diagnosis.text);
 }
 
 static void destroy(struct decoder *decoder)

@@ -57,15 +57,14 @@ static bool matches(const char *pattern, unsigned header)
 static struct itm_rule rule_from(const struct row *row, unsigned header)
 {
     struct itm_rule rule = {.type = (uint8_t)row->type,
-                            .length = 1,
+                            .longest = 1,
                             .is_common = row->is_common,
                             .reserved = row->reserved,
                             .required = row->required ? row->required : ANY_BIT};
     if (row->shape == SIZED)
-        rule.length = (uint8_t)(1 + (1 << (header & 3) >> 1));
-    rule.longest = rule.length + row->most;
+        rule.longest = itm_measure((uint8_t[ITM_REACH]){(uint8_t)header});
     if (row->shape == CONTINUED) {
-        rule.continued = UINT8_MAX;
+        rule.longest = (uint8_t)(1 + row->most);
         rule.reserved = UINT64_C(0x80) << 8 * row->most;
     }
     if (row->type == ITM_UNDEFINED || row->type == ITM_MARK)
@@ -86,15 +85,13 @@ void itm_rules_init(struct itm_rules *rules)
 struct itm_parsed itm_parse(const struct itm_rules *rules, const uint8_t *bytes, size_t length)
 {
     const struct itm_rule *rule = &rules->of[bytes[0]];
-    uint8_t padded[8] = {0};
+    uint8_t padded[ITM_REACH] = {0};
     if (length < sizeof padded)
         bytes = memcpy(padded, bytes, length);
-    uint64_t word = load_u64(bytes, false);
-
-    struct itm_parsed parsed = {.type = rule->type};
-    parsed.packet = itm_cut(rule, word, &parsed.length);
-    if (parsed.length > rule->longest)
-        parsed.packet = itm_cut(&(struct itm_rule){.length = rule->longest}, word, &parsed.length);
+    struct itm_parsed parsed = {.type = rule->type, .length = rule->longest};
+    if (!(bytes[0] & 3))
+        parsed.length = MIN(parsed.length, itm_measure(bytes));
+    parsed.packet = itm_cut(bytes, parsed.length);
     if (parsed.length > length)
         return (struct itm_parsed){0};
 

@@ -22,6 +22,7 @@ enum itm_type {
     ITM_DATA_PC,
     ITM_DATA_ADDRESS,
     ITM_DATA_VALUE,
+    ITM_TYPE_COUNT
 };
 
 enum {
@@ -37,10 +38,8 @@ struct itm_rule {
     uint64_t reserved; /* bits of the packet that must be clear */
     uint32_t required; /* bits of which one must be set */
     uint8_t type;
-    uint8_t length;    /* with the header; 1 when it is continued */
-    uint8_t continued; /* all ones when the top bit of each byte says that another follows */
-    uint8_t longest;
-    bool is_common; /* most streams are made of these */
+    uint8_t longest; /* with the header */
+    bool is_common;  /* most streams are made of these */
 };
 
 struct itm_rules {
@@ -97,14 +96,29 @@ static inline uint32_t itm_local_ticks(itm_packet packet)
     return itm_join_septets(itm_value(packet)) + (header & 0x80 ? 0 : header >> 4);
 }
 
-/* The packet that starts in the low byte of `word`. An overlong one has a reserved bit set. */
-static ALWAYS_INLINE itm_packet itm_cut(const struct itm_rule *rule, uint64_t word, size_t *length)
+/*
+ * The length of the packet that would start at `bytes`, of which ITM_REACH are read. The low two
+ * bits of a header give 1, 2 or 4 bytes of payload. Without them, the top bit of each byte says
+ * that another follows. It has no branch, so that a loop over all bytes becomes vector
+ * instructions.
+ */
+enum { ITM_REACH = 8 };
+static ALWAYS_INLINE uint8_t itm_measure(const uint8_t *bytes)
+{
+    uint8_t size = bytes[0] & 3, more = size == 0;
+    uint8_t length = (uint8_t)(1 + size + (size == 3));
+    for (size_t i = 0; i < 6; i++) {
+        more &= bytes[i] >= 0x80;
+        length = (uint8_t)(length + more);
+    }
+    return length;
+}
+
+static ALWAYS_INLINE itm_packet itm_cut(const uint8_t *bytes, size_t length)
 {
     static const uint64_t masks[] = {0,          0xFF,         0xFFFF,         0xFFFFFF,
                                      0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF};
-    uint64_t last_bytes = (~word & UINT64_C(0x808080808000)) | UINT64_C(0x80) << 48;
-    *length = rule->length + ((size_t)__builtin_ctzll(last_bytes) / 8 & rule->continued);
-    return (word & masks[*length]) | (uint64_t)*length << ITM_LENGTH_SHIFT;
+    return (load_u64(bytes, false) & masks[length]) | (uint64_t)length << ITM_LENGTH_SHIFT;
 }
 
 static ALWAYS_INLINE bool itm_obeys(const struct itm_rule *rule, itm_packet packet)

@@ -9,6 +9,7 @@ struct packet_layer {
     struct itm_consumer consumer;
     struct trace *trace;
     const struct itm_rules *rules;
+    struct itm_forms forms;
     struct global_time global_time;
     trc_name local_timestamp, delta;
 };
@@ -114,7 +115,7 @@ static void take(struct itm_consumer *consumer, const itm_packet *packets, const
         if (type == ITM_LOCAL_TIME)
             describe_local_time(layer, event, packet);
         else if (type >= ITM_WRITE || type == ITM_OVERFLOW)
-            itm_describe(trace, event, type, packet);
+            itm_describe(trace, event, &layer->forms.of[itm_header(packet)], type, packet);
         else
             describe_protocol(layer, event, type, packet);
     }
@@ -133,6 +134,7 @@ struct itm_consumer *packet_layer_new(struct trace *trace, const struct itm_rule
     layer->consumer = (struct itm_consumer){.take = take, .destroy = destroy};
     layer->trace = trace;
     layer->rules = rules;
+    itm_forms_init(&layer->forms, rules);
     layer->local_timestamp = name(layer, "local_timestamp");
     layer->delta = name(layer, "delta");
     return &layer->consumer;

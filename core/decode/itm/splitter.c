@@ -14,7 +14,7 @@ static void hand_over(struct splitter *splitter)
 
 static void put(struct splitter *splitter, itm_packet packet, uint64_t offset)
 {
-    if (splitter->count == SPLITTER_BATCH)
+    if (splitter->count == COUNT_OF(splitter->packets))
         hand_over(splitter);
     splitter->packets[splitter->count] = packet;
     splitter->offsets[splitter->count++] = offset;
@@ -25,7 +25,8 @@ static void put_damage(struct splitter *splitter, itm_packet mark, uint64_t offs
 {
     put(splitter, mark, offset);
     splitter->health.faults++;
-    splitter->experience.follows_fault = true;
+    splitter->health.damaged_places++;
+    experience_note_fault(&splitter->experience);
     splitter->page = 0;
 }
 
@@ -35,7 +36,7 @@ static void end_noise(struct splitter *splitter)
         return;
     enum itm_mark cause = census_is_stretched(&splitter->noise) ? MARK_STRETCHED_NOISE : MARK_NOISE;
     put_damage(splitter, itm_mark_stretch(cause, splitter->noise.size), splitter->noise_offset);
-    splitter->experience.follows_fault = splitter->is_in_noise = false;
+    splitter->is_in_noise = false;
     splitter->noise = (struct census){0};
 }
 
@@ -82,7 +83,7 @@ static size_t take_zeros(struct splitter *splitter, const struct piece *piece)
     }
     end_noise(splitter);
     put(splitter, itm_mark_stretch(MARK_SYNC, splitter->zeros + 1), splitter->zeros_offset);
-    splitter->experience.follows_fault = false;
+    splitter->experience.close_faults = 0;
     splitter->zeros = splitter->page = 0;
     return count + 1;
 }
@@ -112,25 +113,33 @@ static void accept(struct splitter *splitter, const struct itm_parsed *parsed, u
     put(splitter, parsed->packet | (uint64_t)splitter->page << ITM_PAGE_SHIFT, offset);
     if (parsed->type == ITM_PAGE)
         splitter->page = itm_header(parsed->packet) >> 4;
-    splitter->experience.follows_fault = false;
-    splitter->experience.is_under_way = true;
-    splitter->experience.quiet_packets++;
-    splitter->health.packets++;
+    splitter->experience.packets++;
+    splitter->experience.last_packet = parsed->packet;
+}
+
+static void learn(struct splitter *splitter, unsigned header)
+{
+    struct experience *experience = &splitter->experience;
+    if (!experience->is_familiar[header])
+        experience->last_novelty = experience->packets;
+    experience->is_familiar[header] = true;
+    experience->is_wary = false;
+    if (experience->rules.of[header].type == ITM_PAGE)
+        experience->has_pages = true;
+    else
+        splitter->familiar.of[header] = experience->rules.of[header];
 }
 
 static enum verdict judge(struct splitter *splitter, const struct piece *piece, enum itm_type type,
                           enum patience patience)
 {
     struct experience *experience = &splitter->experience;
-    bool *is_familiar = &experience->is_familiar[piece->bytes[0]];
-    if (*is_familiar && type != ITM_UNDEFINED && !experience->follows_fault && !experience->is_wary)
+    bool is_familiar = experience->is_familiar[piece->bytes[0]];
+    if (is_familiar && type != ITM_UNDEFINED && !follows_fault(experience) && !experience->is_wary)
         return VERDICT_PROVEN;
     enum verdict verdict = judge_packet(experience, piece->bytes, piece->length, patience);
-    if (verdict == VERDICT_PROVEN) {
-        experience->quiet_packets = *is_familiar ? experience->quiet_packets : 0;
-        experience->is_wary = false;
-        *is_familiar = true;
-    }
+    if (verdict == VERDICT_PROVEN)
+        learn(splitter, piece->bytes[0]);
     return verdict;
 }
 
@@ -174,39 +183,55 @@ static size_t take_noise(struct splitter *splitter, const struct piece *piece,
         return 1;
     }
     end_noise(splitter);
-    experience->is_wary = false;
-    experience->is_familiar[piece->bytes[0]] = true;
+    experience->close_faults = 1;
+    learn(splitter, piece->bytes[0]);
     return take_packet(splitter, piece, FINAL);
 }
 
 /* The loop that nearly every byte goes through. It has no branch that depends on a packet's type.
  */
-static size_t take_familiar_packets(struct splitter *splitter, const struct piece *piece)
+static size_t take_familiar_packets(struct splitter *splitter, const struct piece *piece,
+                                    size_t span)
 {
-    const struct experience *experience = &splitter->experience;
     const uint8_t *bytes = piece->bytes;
+    uint8_t lengths[SPLITTER_BATCH];
+    for (size_t i = 0; i < span; i++)
+        lengths[i] = itm_measure(bytes + i);
+
     uint64_t page = (uint64_t)splitter->page << ITM_PAGE_SHIFT, base = piece->offset;
     size_t first = splitter->count, count = first, at = 0;
-    size_t end = piece->length - MIN(piece->length, sizeof(uint64_t));
-    while (at < end && count < SPLITTER_BATCH) {
-        const struct itm_rule *rule = &experience->rules.of[bytes[at]];
-        size_t length;
-        itm_packet packet = itm_cut(rule, load_u64(bytes + at, false), &length);
-        if (UNLIKELY(!experience->is_familiar[bytes[at]] || !itm_obeys(rule, packet) ||
-                     rule->type == ITM_PAGE))
+    for (; at < span; at += lengths[at]) {
+        itm_packet packet = itm_cut(bytes + at, lengths[at]);
+        if (UNLIKELY(!itm_obeys(&splitter->familiar.of[bytes[at]], packet)))
             break;
         splitter->packets[count] = packet | page;
         splitter->offsets[count++] = base + at;
-        at += length;
     }
+    /* The last one may reach into a sync. */
     if (count > first && !bytes[at - 1] && !bytes[at])
         at -= itm_length(splitter->packets[--count]);
+
     for (size_t i = first; piece->offsets && i < count; i++)
         splitter->offsets[i] = piece->offsets[splitter->offsets[i] - base];
-    splitter->experience.quiet_packets += count - first;
-    splitter->health.packets += count - first;
+    splitter->experience.packets += count - first;
     splitter->count = count;
+    if (count > first)
+        splitter->experience.last_packet = splitter->packets[count - 1];
     return at;
+}
+
+/* Measuring is wasted beyond the first packet that is not familiar, so it starts with a little. */
+static void skim(struct splitter *splitter, struct piece *piece)
+{
+    for (size_t most = 32; piece->length > ITM_REACH; most = MIN(4 * most, SPLITTER_BATCH)) {
+        size_t span = MIN(most, piece->length - ITM_REACH);
+        if (span > COUNT_OF(splitter->packets) - splitter->count)
+            hand_over(splitter);
+        size_t taken = take_familiar_packets(splitter, piece, span);
+        *piece = piece_after(piece, taken);
+        if (taken < span)
+            return;
+    }
 }
 
 /* Returns how many bytes it has dealt with. The rest must be shown again, with more after them. */
@@ -215,8 +240,8 @@ static size_t split(struct splitter *splitter, const struct piece *whole, enum p
     const struct experience *experience = &splitter->experience;
     struct piece piece = *whole;
     while (piece.length) {
-        if (!splitter->zeros && !experience->follows_fault && !experience->is_wary)
-            piece = piece_after(&piece, take_familiar_packets(splitter, &piece));
+        if (!splitter->zeros && !follows_fault(experience) && !experience->is_wary)
+            skim(splitter, &piece);
         size_t taken = 0;
         if (splitter->zeros || !piece.bytes[0]) {
             taken = take_zeros(splitter, &piece);
@@ -228,6 +253,7 @@ static size_t split(struct splitter *splitter, const struct piece *whole, enum p
         }
         piece = piece_after(&piece, taken);
     }
+    splitter->health.packets = experience->packets;
     splitter->health.present_noise = splitter->noise;
     add_zeros(&splitter->health.present_noise, splitter->zeros);
     return whole->length - piece.length;
@@ -284,6 +310,6 @@ void splitter_break(struct splitter *splitter, bool is_end)
         put_damage(splitter, itm_mark_stretch(MARK_CUT_BY_END, splitter->held),
                    splitter->held_offsets[0]);
     splitter->held = splitter->page = 0;
-    splitter->experience.follows_fault = true;
+    experience_note_fault(&splitter->experience);
     hand_over(splitter);
 }

@@ -10,8 +10,9 @@ enum { SPLITTER_BATCH = 512, SPLITTER_HELD = 2 * EVIDENCE_MAX_SIZE };
 /* How much of the stream has been ITM. */
 struct itm_health {
     uint64_t packets;
-    uint64_t faults;     /* places where bytes were skipped, and one for each byte of noise */
-    struct census noise; /* all noise, and zeros that were no sync */
+    uint64_t damaged_places;
+    uint64_t faults;             /* those, and one for each byte of noise */
+    struct census noise;         /* all noise, and zeros that were no sync */
     struct census present_noise; /* the noise or zeros that the stream is in now */
 };
 
@@ -19,6 +20,8 @@ struct itm_health {
 struct splitter {
     struct itm_consumer *consumer;
     struct experience experience;
+    struct itm_rules
+        familiar; /* the rules of headers that need no second look; none obeys the rest */
     struct itm_health health;
     unsigned page;
 
@@ -34,8 +37,8 @@ struct splitter {
     uint64_t held_offsets[SPLITTER_HELD];
 
     size_t count;
-    itm_packet packets[SPLITTER_BATCH];
-    uint64_t offsets[SPLITTER_BATCH];
+    itm_packet packets[2 * SPLITTER_BATCH];
+    uint64_t offsets[2 * SPLITTER_BATCH];
 };
 
 void splitter_feed(struct splitter *splitter, const struct piece *piece);
