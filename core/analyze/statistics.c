@@ -129,11 +129,17 @@ void statistics_consume(struct statistics *statistics, const struct trc_event *e
         slices_consume(&statistics->slices, events, count);
 }
 
-void statistics_finish(struct statistics *statistics)
+void statistics_settle(struct statistics *statistics)
 {
     /* The model has seen all of a recorder's events, but of any others only a few. */
     if (statistics->model.source != TRC_FROM_RECORDER && statistics->model.has_time)
         statistics->model.now = statistics->last_ticks;
+    model_settle(&statistics->model);
+}
+
+void statistics_finish(struct statistics *statistics)
+{
+    statistics_settle(statistics);
     model_finish(&statistics->model);
     slices_finish(&statistics->slices);
 }

@@ -38,6 +38,8 @@ struct statistics {
 void statistics_init(struct statistics *statistics, struct trace *trace, bool wants_slices);
 void statistics_consume(struct statistics *statistics, const struct trc_event *events,
                         size_t count);
+/* Brings the figures up to the last event, while more may come. */
+void statistics_settle(struct statistics *statistics);
 void statistics_finish(struct statistics *statistics);
 void statistics_free(struct statistics *statistics);
 
