@@ -17,7 +17,7 @@ bool psf_objects_init(struct psf_objects *objects, struct trace *trace)
     if (!ARRAY_RESERVE(trace->job, &objects->all, 1))
         return false;
     psf_objects_clear(objects);
-    return job_ok(trace->job);
+    return true;
 }
 
 void psf_objects_free(struct psf_objects *objects)
@@ -34,17 +34,26 @@ void psf_objects_clear(struct psf_objects *objects)
     objects->all.count = 1;
     objects->all.items[0] = (struct psf_object){0};
     objects->deleted_task = 0;
-    id_map_set(objects->trace->job, &objects->index_of, 0, 1);
+    memset(objects->recent, 0, sizeof objects->recent);
 }
 
-struct psf_object *psf_object_add(struct psf_objects *objects, uint64_t address)
+struct psf_object *psf_object_find(struct psf_objects *objects, uint64_t address)
+{
+    uint32_t index = id_map_get(&objects->index_of, address);
+    return index ? &objects->all.items[index] : NULL;
+}
+
+struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address)
 {
     struct job *job = objects->trace->job;
-    if (!job_ok(job) || !ARRAY_RESERVE(job, &objects->all, objects->all.count + 1) ||
-        !id_map_set(job, &objects->index_of, address, (uint32_t)objects->all.count + 1))
+    struct psf_object *object = psf_object_find(objects, address);
+    if (object)
+        return object;
+    if (!address || !job_ok(job) || !ARRAY_RESERVE(job, &objects->all, objects->all.count + 1) ||
+        !id_map_set(job, &objects->index_of, address, (uint32_t)objects->all.count))
         return objects->all.items;
 
-    struct psf_object *object = &objects->all.items[objects->all.count++];
+    object = &objects->all.items[objects->all.count++];
     *object = (struct psf_object){
         .address = address,
         .name = names_add_handle(&objects->trace->names, "0x%08" PRIx64, address),
@@ -52,6 +61,14 @@ struct psf_object *psf_object_add(struct psf_objects *objects, uint64_t address)
     if (address == STARTUP_HANDLE)
         psf_object_name(objects, object, startup_name, strlen(startup_name));
     return object;
+}
+
+void psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles)
+{
+    struct psf_object *object = psf_object_at(objects, address);
+    object->roles |= roles;
+    *psf_recent_object(objects, address) =
+        (struct recent_object){address, object->name, object->roles};
 }
 
 bool psf_object_is_named(const struct psf_objects *objects, const struct psf_object *object)
@@ -64,6 +81,7 @@ void psf_object_rename(struct psf_objects *objects, struct psf_object *object, t
     const struct trc_names *names = &objects->trace->names;
     object->name = name ? name : names_identity(names, object->name);
     object->named_since = objects->losses;
+    *psf_recent_object(objects, object->address) = (struct recent_object){0};
     if (object->address == objects->deleted_task)
         objects->deleted_task = 0;
     object->is_error_channel = strcmp(names_label(names, object->name), error_channel) == 0;
@@ -92,11 +110,11 @@ static void remove_address(struct psf_objects *objects, uint64_t address)
 {
     struct job *job = objects->trace->job;
     struct psf_object *object = psf_object_find(objects, address);
-    if (!address || !object || !job_ok(job))
+    if (!object || !job_ok(job))
         return;
+    *psf_recent_object(objects, address) = (struct recent_object){0};
     *object = objects->all.items[--objects->all.count];
-    id_map_set(job, &objects->index_of, object->address,
-               (uint32_t)(object - objects->all.items) + 1);
+    id_map_set(job, &objects->index_of, object->address, (uint32_t)(object - objects->all.items));
     id_map_set(job, &objects->index_of, address, 0);
 }
 

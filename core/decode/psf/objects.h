@@ -16,7 +16,7 @@ struct open_call {
 
 struct psf_object {
     trc_name name;  /* its identity, while the trace has not named it */
-    uint16_t roles; /* a bit for each object_class that it was used as */
+    uint32_t roles; /* a bit for each object_class that it was used as */
     bool is_error_channel;
     bool was_sought; /* in the program, as a string */
     uint64_t address;
@@ -30,34 +30,51 @@ struct psf_object {
     struct open_call call;
 };
 
+/* What nearly every record needs of its object, kept where one look finds it. */
+struct recent_object {
+    uint64_t address;
+    trc_name name;
+    uint32_t roles;
+};
+
+enum { RECENT_OBJECT_BITS = 11 };
+
 struct psf_objects {
     struct trace *trace;
-    struct id_map index_of; /* into `all`, plus 1 */
+    struct id_map index_of; /* into `all`, whose first stands for none */
     ARRAY_OF(struct psf_object) all;
     uint64_t losses;
     /* A task that deletes itself runs on for a while, so it is removed when the next one is. */
     uint64_t deleted_task;
+    struct recent_object recent[1 << RECENT_OBJECT_BITS];
 };
 
 bool psf_objects_init(struct psf_objects *objects, struct trace *trace);
 void psf_objects_free(struct psf_objects *objects);
 void psf_objects_clear(struct psf_objects *objects);
 
-struct psf_object *psf_object_add(struct psf_objects *objects, uint64_t address);
-
 /* Null if nothing is known of that address. An object moves when another is added or removed. */
-static ALWAYS_INLINE struct psf_object *psf_object_find(struct psf_objects *objects,
-                                                        uint64_t address)
-{
-    uint32_t index = id_map_get(&objects->index_of, address);
-    return index ? &objects->all.items[index - 1] : NULL;
-}
+struct psf_object *psf_object_find(struct psf_objects *objects, uint64_t address);
 
 /* Never null. Address 0 gives an object that stands for none, and so does a failed job. */
-static ALWAYS_INLINE struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address)
+struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address);
+
+static ALWAYS_INLINE struct recent_object *psf_recent_object(struct psf_objects *objects,
+                                                             uint64_t address)
 {
-    struct psf_object *object = psf_object_find(objects, address);
-    return LIKELY(object) ? object : psf_object_add(objects, address);
+    return &objects->recent[(uint32_t)address * UINT32_C(0x9E3779B1) >> (32 - RECENT_OBJECT_BITS)];
+}
+
+void psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles);
+
+/* Notes that the object was used in these roles, and returns its name. */
+static ALWAYS_INLINE trc_name psf_object_use(struct psf_objects *objects, uint64_t address,
+                                             uint32_t roles)
+{
+    const struct recent_object *recent = psf_recent_object(objects, address);
+    if (UNLIKELY(recent->address != address || (roles & ~recent->roles)))
+        psf_object_recall(objects, address, roles);
+    return recent->name;
 }
 
 bool psf_object_is_named(const struct psf_objects *objects, const struct psf_object *object);

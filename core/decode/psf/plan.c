@@ -12,24 +12,21 @@ enum { ID_COUNT = 1 << 16, KIND_ROOM = 64 };
 bool plans_init(struct plans *plans, struct trace *trace)
 {
     *plans = (struct plans){.trace = trace, .kernel = kernel_of_platform(0)};
-    plans->index_of_id = job_alloc(trace->job, ID_COUNT, sizeof *plans->index_of_id);
-    struct plan *stand_in = ARRAY_PUSH(trace->job, &plans->compiled);
-    if (!stand_in)
-        return false;
-    *stand_in = (struct plan){.kind = TRC_UNKNOWN};
-    return plans->index_of_id != NULL;
+    plans->by_id = job_alloc(trace->job, ID_COUNT, sizeof(struct plan *));
+    return plans->by_id != NULL;
 }
 
 void plans_free(struct plans *plans)
 {
-    free(plans->compiled.items);
-    free(plans->index_of_id);
+    arena_free(&plans->memory);
+    free(plans->by_id);
 }
 
 static void drop_compiled(struct plans *plans)
 {
-    while (plans->compiled.count > 1)
-        plans->index_of_id[plans->compiled.items[--plans->compiled.count].id] = 0;
+    for (; plans->newest; plans->newest = plans->newest->older)
+        plans->by_id[plans->newest->id] = NULL;
+    arena_reset(&plans->memory);
 }
 
 void plans_follow_header(struct plans *plans, const struct psf_header *header)
@@ -56,7 +53,8 @@ void plans_add_extension(struct plans *plans, trc_name name, uint64_t first_code
 
 static void add_constant(struct plan *plan, trc_name key, enum trc_arg_type type, uint64_t value)
 {
-    plan->args[plan->arg_count++] = (struct plan_arg){.key = key, .type = type, .bias = value};
+    plan->args[plan->event.arg_count++] =
+        (struct plan_arg){.key = key, .type = type, .bias = value};
 }
 
 static void add_word(struct plans *plans, struct plan *plan, const struct field *field, size_t word)
@@ -74,7 +72,7 @@ static void add_word(struct plans *plans, struct plan *plan, const struct field 
     uint64_t flip = field->type == FIELD_SIGNED    ? sign
                     : field->type == FIELD_NEGATED ? sign - 1
                                                    : 0;
-    plan->args[plan->arg_count++] = (struct plan_arg){
+    plan->args[plan->event.arg_count++] = (struct plan_arg){
         .key = key,
         .type = types[field->type],
         .mask = field->type == FIELD_BOOL ? 1 : UINT64_MAX,
@@ -89,7 +87,8 @@ static void add_fields(struct plans *plans, struct plan *plan, const char *field
 {
     size_t words = psf_id_words(plan->id), word = 0;
     size_t named_words = fields_count(fields).most;
-    for (struct field field; fields_next(&fields, &field) && plan->arg_count < PLAN_MAX_ARGS;) {
+    for (struct field field;
+         fields_next(&fields, &field) && plan->event.arg_count < PLAN_MAX_ARGS;) {
         if (field.type == FIELD_FLAG) {
             trc_name key = names_add(&plans->trace->names, field.key, field.key_length);
             add_constant(plan, key, TRC_ARG_BOOL, 1);
@@ -103,7 +102,7 @@ static void add_fields(struct plans *plans, struct plan *plan, const char *field
         if (word < words && (field.type == FIELD_OBJECT || field.type == FIELD_HANDLE)) {
             plan->object_mask = UINT64_MAX;
             plan->object_offset = psf_word_offset(word, plans->words);
-            plan->roles = (uint16_t)(field.type == FIELD_OBJECT ? 1U << field.object_class : 0);
+            plan->roles = field.type == FIELD_OBJECT ? 1U << field.object_class : 0;
         } else if (word < words && field.type != FIELD_SKIPPED) {
             add_word(plans, plan, &field, word);
         }
@@ -115,9 +114,9 @@ static void follow_rule(struct plans *plans, struct plan *plan, const struct rul
 {
     char kind[KIND_ROOM];
     snprintf(kind, sizeof kind, "%s%s", rule->kind, rule->outcome & ENTERED ? "_enter" : "");
-    plan->kind = names_add_string(&plans->trace->names, kind);
-    plan->result = rule->outcome & RESULT_MASK;
-    plan->flags |= rule->outcome & IN_ISR ? TRC_FROM_ISR : 0;
+    plan->event.kind = names_add_string(&plans->trace->names, kind);
+    plan->event.result = rule->outcome & RESULT_MASK;
+    plan->event.flags |= rule->outcome & IN_ISR ? TRC_FROM_ISR : 0;
     plan->effect = rule->effect;
     add_fields(plans, plan, rule->fields);
     if (rule->effect == LOGS_TEXT)
@@ -137,15 +136,15 @@ static void follow_extension(struct plans *plans, struct plan *plan,
     if (strcmp(name, "AutoISR") == 0) {
         char text[KIND_ROOM];
         snprintf(text, sizeof text, "IRQ %u", index / 2);
-        plan->kind = index % 2 ? TRC_ISR_RESUME : TRC_ISR_BEGIN;
-        plan->object = names_add_string(names, text);
+        plan->event.kind = index % 2 ? TRC_ISR_RESUME : TRC_ISR_BEGIN;
+        plan->event.object = names_add_string(names, text);
         plan->effect = RUNS_NUMBERED_ISR;
     } else if (strcmp(name, "syscalls") == 0) {
-        plan->kind = names_add_string(names, index < half ? "syscall_enter" : "syscall");
+        plan->event.kind = names_add_string(names, index < half ? "syscall_enter" : "syscall");
         add_constant(plan, TRC_KEY_NUMBER, TRC_ARG_UNSIGNED, index < half ? index : index - half);
     } else {
-        plan->kind = names_add_string(names, "extension_event");
-        plan->object = extension->name;
+        plan->event.kind = names_add_string(names, "extension_event");
+        plan->event.object = extension->name;
         plan->effect = LISTS_WORDS;
         add_constant(plan, TRC_KEY_CODE, TRC_ARG_UNSIGNED, index);
     }
@@ -162,11 +161,15 @@ static const struct psf_extension *extension_of(const struct plans *plans, unsig
 
 struct plan *plans_compile(struct plans *plans, unsigned id)
 {
-    struct plan *plan = ARRAY_PUSH(plans->trace->job, &plans->compiled);
+    struct plan *plan = arena_take(plans->trace->job, &plans->memory, sizeof *plan);
     if (!plan)
-        return plans->compiled.items;
-    plans->index_of_id[id] = (uint32_t)plans->compiled.count - 1;
-    *plan = (struct plan){.id = (uint16_t)id, .flags = TRC_HAS_TICKS | TRC_HAS_CORE};
+        return &plans->stand_in;
+    *plan = (struct plan){
+        .event = {.source = TRC_FROM_RECORDER, .flags = TRC_HAS_TICKS | TRC_HAS_CORE},
+        .id = (uint16_t)id,
+        .older = plans->newest,
+    };
+    plans->newest = plans->by_id[id] = plan;
 
     unsigned code = psf_id_code(id);
     const struct psf_extension *extension = extension_of(plans, code);
@@ -177,11 +180,11 @@ struct plan *plans_compile(struct plans *plans, unsigned id)
     } else if (extension) {
         follow_extension(plans, plan, extension);
     } else {
-        plan->kind = TRC_UNKNOWN;
+        plan->event.kind = TRC_UNKNOWN;
         plan->effect = LISTS_WORDS;
         add_constant(plan, TRC_KEY_CODE, TRC_ARG_UNSIGNED, code);
     }
     plan->runs = plan->effect == RUNS || plan->effect == HAS_SWITCHED;
-    plan->needs_more |= plan->effect > RUNS || plan->arg_count > PLAN_USUAL_ARGS;
+    plan->needs_more |= plan->effect > RUNS || plan->event.arg_count > PLAN_USUAL_ARGS;
     return plan;
 }

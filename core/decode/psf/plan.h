@@ -23,20 +23,20 @@ struct plan_arg {
 };
 
 struct plan {
-    trc_name kind;
-    uint16_t flags, result, arg_count;
-    uint16_t id;
-    uint16_t roles;  /* a bit for the object_class of its object */
+    struct trc_event event; /* all that is the same in each of its events */
+    uint64_t object_mask;   /* 0 when it has no handle */
+    size_t object_offset;
+    uint32_t roles;  /* a bit for the object_class of its object */
     bool runs;       /* its object becomes the context */
-    bool needs_more; /* than its arguments and object give; see psf_complete_event() */
+    bool needs_more; /* than its usual arguments and its object; see psf_complete_event() */
     bool fits;       /* the code is known, and has this many words */
     bool was_used;   /* for a record that was taken as sound */
-    enum effect effect;
-    trc_name object;      /* for a record that has no handle, but stands for an object */
-    uint64_t object_mask; /* 0 when it has no handle */
-    size_t object_offset;
-    size_t first_free_word; /* where its text or its unexplained words start */
     struct plan_arg args[PLAN_MAX_ARGS];
+
+    uint16_t id;
+    enum effect effect;
+    size_t first_free_word; /* where its text starts */
+    struct plan *older;
 };
 
 /* A range of codes that the firmware took for itself. */
@@ -52,8 +52,10 @@ struct plans {
     struct psf_words words;
     struct psf_extension extensions[PSF_MAX_EXTENSIONS];
     size_t extension_count;
-    ARRAY_OF(struct plan) compiled;
-    uint32_t *index_of_id; /* into `compiled`, where the first is a stand-in for none */
+    struct plan **by_id;
+    struct plan *newest;
+    struct arena memory;
+    struct plan stand_in; /* for when there is no memory */
 };
 
 bool plans_init(struct plans *plans, struct trace *trace);
@@ -65,11 +67,11 @@ void plans_add_extension(struct plans *plans, trc_name name, uint64_t first_code
 
 struct plan *plans_compile(struct plans *plans, unsigned id);
 
-/* Never null. A plan stays where it is until the next is asked for. */
+/* Never null. */
 static ALWAYS_INLINE struct plan *plan_of(struct plans *plans, unsigned id)
 {
-    uint32_t index = plans->index_of_id[id];
-    return LIKELY(index) ? &plans->compiled.items[index] : plans_compile(plans, id);
+    struct plan *plan = plans->by_id[id];
+    return LIKELY(plan) ? plan : plans_compile(plans, id);
 }
 
 static ALWAYS_INLINE uint64_t plan_handle(const struct plan *plan, const uint8_t *record,

@@ -159,27 +159,37 @@ bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uin
 static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint8_t *bytes,
                                      size_t length, struct psf_words words)
 {
-    const struct psf_clock clock = recording->clock;
-    const uint64_t shift = recording->trace_origin - recording->target_origin;
-    struct psf_time time = recording->times[0];
+    const struct psf_clock *clock = &recording->clock;
+    struct psf_time *time = &recording->times[0];
+    const uint64_t lap_start = recording->merge.passed_ticks - time->position;
+    const uint8_t *record = bytes;
+    const uint8_t *last = bytes + length - (PSF_MAX_RECORD_SIZE + PSF_RECORD_HEAD_SIZE);
+    uint64_t position = time->position;
+    uint64_t reached = psf_position(clock, psf_record_stamp(record, words));
     uint16_t counter = (uint16_t)recording->step.expected[0];
-    const uint8_t *record = bytes, *end = bytes + length;
+    if (reached - position > clock->plain_step)
+        return 0;
 
-    while ((size_t)(end - record) >= PSF_MAX_RECORD_SIZE + PSF_RECORD_HEAD_SIZE) {
+    struct psf_pen pen = psf_pen_take(&recording->translator, 0);
+
+    while (record <= last) {
         const uint8_t *next = record + psf_record_size(record, words);
-        uint32_t stamp = psf_record_stamp(record, words);
+        uint64_t beyond = psf_position(clock, psf_record_stamp(next, words));
         if (UNLIKELY(psf_record_counter(next, words) != (uint16_t)(counter + 1) ||
-                     psf_is_magic(next) ||
-                     psf_stamp_is_astray(&clock, &time, stamp, psf_record_stamp(next, words))))
+                     beyond - reached > clock->plain_step || psf_is_magic(record)))
             break;
-        uint64_t ticks = psf_time_advance(&clock, &time, stamp);
-        psf_translate(&recording->translator, record, 0, ticks + shift, words);
+        psf_translate(&recording->translator, &pen, record, lap_start + reached, words);
+        position = reached;
+        reached = beyond;
         counter++;
         record = next;
     }
+    psf_pen_put_down(&recording->translator, &pen);
+    time->ticks += position - time->position;
+    time->position = position;
+    recording->newest = *time;
+    recording->merge.passed_ticks = lap_start + position;
     recording->step.expected[0] = counter;
-    recording->newest = recording->times[0] = time;
-    recording->merge.passed_ticks = MAX(time.ticks, time.least) + shift;
     return (size_t)(record - bytes);
 }
 
@@ -187,8 +197,10 @@ size_t psf_recording_take_run(struct psf_recording *recording, const uint8_t *by
 {
     static const struct psf_words commonest = {4, false};
     struct psf_words words = recording->translator.plans.words;
-    if (recording->step.cores > 1 || needs_scaling(recording) ||
-        psf_record_counter(bytes, words) != recording->step.expected[0])
+    if (length < PSF_MAX_RECORD_SIZE + PSF_RECORD_HEAD_SIZE || recording->step.cores > 1 ||
+        needs_scaling(recording) ||
+        psf_record_counter(bytes, words) != recording->step.expected[0] ||
+        trace_ticks(recording, recording->times[0].ticks) != recording->merge.passed_ticks)
         return 0;
     if (words.size == commonest.size && words.big_endian == commonest.big_endian)
         return take_run(recording, bytes, length, commonest);

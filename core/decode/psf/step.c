@@ -5,14 +5,16 @@ enum {
     /* How many records are looked at to find the next of the same core. */
     MAX_RECORDS_AHEAD = 64,
     /* A loss of fewer records than this is itself a sign of being in step. */
-    SMALL_LOSS = 256
+    SMALL_LOSS = 256,
+    ENOUGH_LINKS = 3
 };
 
 /* What speaks for a record. */
 struct evidence {
     bool fits, next_fits;
-    bool is_first;  /* of its core, so that any counter will do */
-    bool is_near;   /* its counter is the expected one, or little beyond */
+    bool is_first; /* of its core, so that any counter will do */
+    bool is_near;  /* its counter is the expected one, or little beyond */
+    bool is_outlier;
     unsigned links; /* how many counters after it come in turn */
     bool is_last;   /* only sound records lie between it and a header or the end of the input */
 };
@@ -88,14 +90,23 @@ static bool fits(const struct psf_step *step, const uint8_t *record)
     return plan_of(plans, id)->fits;
 }
 
-/* Walks on from a record until `enough` counters have followed it, or one does not. */
-static enum psf_verdict gather(const struct psf_step *step, struct psf_view view, unsigned enough,
+/* Whether the `later` counter goes on from the expected one as if `counter` had not come between.
+ */
+static bool passes_over(const struct psf_step *step, uint32_t expected, unsigned counter,
+                        unsigned later)
+{
+    unsigned lost = (later - expected) & step->count_mask;
+    return lost < SMALL_LOSS && lost <= ((counter - expected) & step->count_mask);
+}
+
+/* Walks on from a record until enough counters have followed it, or one does not. */
+static enum psf_verdict gather(const struct psf_step *step, struct psf_view view, uint32_t expected,
                                struct evidence *evidence)
 {
     struct psf_words words = step->plans->words;
     unsigned last = psf_record_counter(view.bytes, words);
     size_t at = psf_record_size(view.bytes, words);
-    for (unsigned ahead = 0; ahead < MAX_RECORDS_AHEAD && evidence->links < enough; ahead++) {
+    for (unsigned ahead = 0; ahead < MAX_RECORDS_AHEAD && evidence->links < ENOUGH_LINKS; ahead++) {
         if (at + PSF_RECORD_HEAD_SIZE > view.length) {
             evidence->is_last = at <= view.length || ahead > 0 ||
                                 (evidence->fits && evidence->is_first && view.future == PSF_ENDED);
@@ -109,8 +120,11 @@ static enum psf_verdict gather(const struct psf_step *step, struct psf_view view
         bool is_fitting = fits(step, record);
         evidence->next_fits |= !ahead && is_fitting;
         if (psf_sequence_of(step, counter) == psf_sequence_of(step, last)) {
-            if (((counter - last) & step->count_mask) != 1)
+            if (((counter - last) & step->count_mask) != 1) {
+                evidence->is_outlier = !evidence->is_first && !evidence->links &&
+                                       passes_over(step, expected, last, counter);
                 break;
+            }
             evidence->links++;
             last = counter;
         } else if (!is_fitting && step->plans->kernel->name) {
@@ -124,8 +138,8 @@ static enum psf_verdict gather(const struct psf_step *step, struct psf_view view
 /* At the end of a record, little is needed: a stream that drops much has few counters in turn. */
 static bool is_likely(const struct evidence *evidence)
 {
-    if (evidence->fits)
-        return evidence->next_fits || evidence->links || evidence->is_last || evidence->is_near;
+    if (evidence->fits && ((evidence->next_fits && !evidence->is_outlier) || evidence->is_last))
+        return true;
     bool is_possible = evidence->is_near || evidence->is_first;
     return evidence->links >= 2 || (is_possible && (evidence->links || evidence->is_last));
 }
@@ -173,9 +187,7 @@ static enum psf_verdict judge(const struct psf_step *step, struct psf_view view,
         .is_first = is_first && plan->id,
         .is_near = !is_first && lost < SMALL_LOSS,
     };
-    if (at_boundary && is_likely(&evidence))
-        return PSF_YES;
-    if (gather(step, view, 3, &evidence) == PSF_WAIT)
+    if (gather(step, view, expected, &evidence) == PSF_WAIT)
         return PSF_WAIT;
     if (at_boundary ? is_likely(&evidence) : is_sure(step, &evidence))
         return PSF_YES;

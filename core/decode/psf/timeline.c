@@ -5,6 +5,7 @@
 
 enum {
     FREE_RUNNING_SLACK = 1 << 20,
+    JITTER = 1 << 10,
     /* An OS timer's stamp is the low byte of the OS tick, over 24 bits of the timer. */
     PHASE_BITS = 24,
     PHASE_MASK = (1 << PHASE_BITS) - 1,
@@ -31,7 +32,9 @@ struct psf_clock psf_clock_of(const struct psf_timer *timer)
         clock.runs_free = true;
         clock.lap = FULL_LAP;
         clock.slack = FREE_RUNNING_SLACK;
+        clock.inversion = clock.counts_down ? UINT32_MAX : 0;
     }
+    clock.plain_step = clock.runs_free ? clock.slack : clock.lap - clock.slack - 1;
     return clock;
 }
 
@@ -73,7 +76,7 @@ void psf_time_catch_up(const struct psf_clock *clock, struct psf_time *time, uin
         time->ticks += (ticks - time->ticks) / clock->lap * clock->lap;
 }
 
-uint64_t psf_time_step_back(const struct psf_clock *clock, struct psf_time *time, uint64_t back)
+static uint64_t step_back(const struct psf_clock *clock, struct psf_time *time, uint64_t back)
 {
     /*
      * The OS timer has reloaded, and its tick is not counted yet. Within the first period it may
@@ -82,4 +85,32 @@ uint64_t psf_time_step_back(const struct psf_clock *clock, struct psf_time *time
     if (clock->counts_os_ticks && time->ticks >= clock->period)
         time->least = MAX(time->least, time->ticks - back + clock->period);
     return MAX(time->ticks, time->least);
+}
+
+static uint64_t distance_of(const struct psf_clock *clock, uint64_t from, uint64_t to)
+{
+    return to >= from ? to - from : to + clock->lap - from;
+}
+
+uint64_t psf_time_advance(const struct psf_clock *clock, struct psf_time *time, uint32_t stamp)
+{
+    uint64_t position = psf_position(clock, stamp);
+    uint64_t distance = distance_of(clock, time->position, position);
+    if (distance + clock->slack >= clock->lap)
+        return step_back(clock, time, clock->lap - distance);
+    time->position = position;
+    time->ticks += distance;
+    return MAX(time->ticks, time->least);
+}
+
+bool psf_stamp_is_astray(const struct psf_clock *clock, const struct psf_time *time, uint32_t stamp,
+                         uint32_t next_stamp)
+{
+    if (!clock->runs_free)
+        return false;
+    uint64_t distance = distance_of(clock, time->position, psf_position(clock, stamp));
+
+    uint64_t beyond = distance_of(clock, time->position, psf_position(clock, next_stamp));
+    return beyond + JITTER < distance && beyond <= 4 * clock->slack &&
+           distance + clock->slack < clock->lap;
 }

@@ -12,7 +12,9 @@ struct psf_clock {
     /* A stamp that is no further than this behind the one before has stepped back, not gone round.
      */
     uint64_t slack;
+    uint64_t plain_step; /* a step forward within a lap that is no longer needs no second look */
     uint32_t period;
+    uint32_t inversion; /* makes a free-running timer count up */
     bool runs_free, counts_down, counts_os_ticks;
 };
 
@@ -28,14 +30,8 @@ uint64_t psf_position_in_period(const struct psf_clock *clock, uint32_t stamp);
 static ALWAYS_INLINE uint64_t psf_position(const struct psf_clock *clock, uint32_t stamp)
 {
     if (LIKELY(clock->runs_free))
-        return clock->counts_down ? ~stamp : stamp;
+        return stamp ^ clock->inversion;
     return psf_position_in_period(clock, stamp);
-}
-
-static ALWAYS_INLINE uint64_t psf_distance(const struct psf_clock *clock, uint64_t from,
-                                           uint64_t to)
-{
-    return to >= from ? to - from : to + clock->lap - from;
 }
 
 /* The time of a stamp, given the recorder's count of wraps, or of OS ticks, at that moment. */
@@ -48,37 +44,15 @@ struct psf_time psf_time_after_header(const struct psf_clock *clock, const struc
 /* Moves by whole laps, as far as it can, towards these ticks. */
 void psf_time_catch_up(const struct psf_clock *clock, struct psf_time *time, uint64_t ticks);
 
-uint64_t psf_time_step_back(const struct psf_clock *clock, struct psf_time *time, uint64_t back);
-
 /* Moves on to the next stamp, and returns its ticks, which never fall. */
-static ALWAYS_INLINE uint64_t psf_time_advance(const struct psf_clock *clock, struct psf_time *time,
-                                               uint32_t stamp)
-{
-    uint64_t position = psf_position(clock, stamp);
-    uint64_t distance = psf_distance(clock, time->position, position);
-    if (UNLIKELY(distance + clock->slack >= clock->lap))
-        return psf_time_step_back(clock, time, clock->lap - distance);
-    time->position = position;
-    time->ticks += distance;
-    return MAX(time->ticks, time->least);
-}
+uint64_t psf_time_advance(const struct psf_clock *clock, struct psf_time *time, uint32_t stamp);
 
 /*
- * Whether a stamp is far away while the one after it is near. That is damage, which would otherwise
- * add a lap to all that follows. Short laps are passed like that in earnest, so they are not
+ * Whether a stamp lies well beyond the one after it. That is damage, which would otherwise shift
+ * all that follows. Short laps are passed like that in earnest, so they are not
  * judged.
  */
-static ALWAYS_INLINE bool psf_stamp_is_astray(const struct psf_clock *clock,
-                                              const struct psf_time *time, uint32_t stamp,
-                                              uint32_t next_stamp)
-{
-    if (!clock->runs_free)
-        return false;
-    uint64_t distance = psf_distance(clock, time->position, psf_position(clock, stamp));
-    if (LIKELY(distance <= clock->slack))
-        return false;
-    uint64_t beyond = psf_distance(clock, time->position, psf_position(clock, next_stamp));
-    return beyond < distance && beyond <= 4 * clock->slack && distance + clock->slack < clock->lap;
-}
+bool psf_stamp_is_astray(const struct psf_clock *clock, const struct psf_time *time, uint32_t stamp,
+                         uint32_t next_stamp);
 
 #endif

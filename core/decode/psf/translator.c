@@ -92,15 +92,17 @@ struct trc_event *psf_translate_timed(struct psf_translator *translator,
 {
     if (record->lost_before)
         psf_translate_loss(translator, record);
-    return psf_translate(translator, record->bytes, record->core, record->ticks,
-                         translator->plans.words);
+    struct psf_pen pen = psf_pen_take(translator, record->core);
+    psf_translate(translator, &pen, record->bytes, record->ticks, translator->plans.words);
+    psf_pen_put_down(translator, &pen);
+    return pen.event - 1;
 }
 
 static void complete_args(struct psf_translator *translator, const struct plan *plan,
                           const uint8_t *record)
 {
-    struct trc_arg *args = translator->trace->next_arg - plan->arg_count;
-    for (size_t i = 0; i < plan->arg_count; i++) {
+    struct trc_arg *args = translator->trace->next_arg - plan->event.arg_count;
+    for (size_t i = 0; i < plan->event.arg_count; i++) {
         args[i] = plan_arg_read(&plan->args[i], record, translator->plans.words);
         if (args[i].type != TRC_ARG_NAME)
             continue;
@@ -141,7 +143,7 @@ static void list_words(struct psf_translator *translator, const struct plan *pla
         "word8", "word9", "word10", "word11", "word12", "word13", "word14",
     };
     struct trace *trace = translator->trace;
-    event->object = plan->object;
+    event->object = plan->event.object;
     for (size_t i = 0; i < psf_id_words(plan->id) && !trace->options.skip_details; i++)
         event_add(trace, event, names_add_string(&trace->names, keys[i]), TRC_ARG_ADDRESS,
                   psf_record_word(record, i, translator->plans.words));
@@ -210,7 +212,8 @@ void psf_complete_event(struct psf_translator *translator, const struct plan *pl
         list_words(translator, plan, record, event);
         break;
     case RUNS_NUMBERED_ISR:
-        event->context = event->object = translator->cores[event->core].context = plan->object;
+        event->context = event->object = translator->cores[event->core].context =
+            plan->event.object;
         break;
     }
 }

@@ -47,38 +47,69 @@ void psf_translate_loss(struct psf_translator *translator, const struct timed_re
 void psf_complete_event(struct psf_translator *translator, const struct plan *plan,
                         const uint8_t *record, struct trc_event *event);
 
-static ALWAYS_INLINE struct trc_event *psf_translate(struct psf_translator *translator,
-                                                     const uint8_t *record, unsigned core,
-                                                     uint64_t ticks, struct psf_words words)
+/* Where one core's events go. A loop keeps it in registers, between psf_pen_take() and _put_down().
+ */
+struct psf_pen {
+    struct trc_event *event, *end;
+    struct trc_arg *args;
+    trc_name context;
+    uint16_t core;
+};
+
+static ALWAYS_INLINE struct psf_pen psf_pen_take(const struct psf_translator *translator,
+                                                 unsigned core)
 {
     struct trace *trace = translator->trace;
-    struct trc_event *event = trace_add_event(trace, TRC_FROM_RECORDER, TRC_NO_NAME);
-    struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));
-    struct psf_object *object =
-        psf_object_at(&translator->objects, plan_handle(plan, record, words));
-    object->roles |= plan->roles;
-    plan->was_used = true;
-
-    trc_name contexts[2] = {translator->cores[core].context, object->name};
-    event->context = translator->cores[core].context = contexts[plan->runs];
-    event->object = contexts[1];
-    event->ticks = ticks;
-    event->core = (uint16_t)core;
-    event->kind = plan->kind;
-    event->flags = plan->flags;
-    event->result = plan->result;
-    event->arg_count = plan->arg_count;
-
-    struct trc_arg *args = trace->next_arg;
-    trace->next_arg += plan->arg_count;
-    for (size_t i = 0; i < PLAN_USUAL_ARGS; i++)
-        args[i] = plan_arg_read(&plan->args[i], record, words);
-    if (UNLIKELY(plan->needs_more))
-        psf_complete_event(translator, plan, record, event);
-    return event;
+    ptrdiff_t events = trace->events + BATCH_EVENTS - trace->next_event;
+    ptrdiff_t args = trace->args + BATCH_ARGS - trace->next_arg;
+    ptrdiff_t room = MIN(events, MAX(args, 0) / PLAN_USUAL_ARGS);
+    return (struct psf_pen){trace->next_event, trace->next_event + room, trace->next_arg,
+                            translator->cores[core].context, (uint16_t)core};
 }
 
-/* The same, with any loss before it, for callers that are in no hurry. */
+static ALWAYS_INLINE void psf_pen_put_down(struct psf_translator *translator,
+                                           const struct psf_pen *pen)
+{
+    translator->trace->next_event = pen->event;
+    translator->trace->next_arg = pen->args;
+    translator->cores[pen->core].context = pen->context;
+}
+
+static ALWAYS_INLINE void psf_translate(struct psf_translator *translator, struct psf_pen *pen,
+                                        const uint8_t *record, uint64_t ticks,
+                                        struct psf_words words)
+{
+    if (UNLIKELY(pen->event == pen->end)) {
+        psf_pen_put_down(translator, pen);
+        trace_deliver(translator->trace);
+        *pen = psf_pen_take(translator, pen->core);
+    }
+    struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));
+    trc_name object =
+        psf_object_use(&translator->objects, plan_handle(plan, record, words), plan->roles);
+    plan->was_used = true;
+    /* Without a branch, which could not be predicted. */
+    pen->context ^= (pen->context ^ object) & (0U - plan->runs);
+
+    struct trc_event *event = pen->event++;
+    *event = plan->event;
+    event->ticks = ticks;
+    event->args = pen->args;
+    event->context = pen->context;
+    event->object = object;
+    event->core = pen->core;
+    for (size_t i = 0; i < PLAN_USUAL_ARGS; i++)
+        pen->args[i] = plan_arg_read(&plan->args[i], record, words);
+    pen->args += plan->event.arg_count;
+
+    if (UNLIKELY(plan->needs_more)) {
+        psf_pen_put_down(translator, pen);
+        psf_complete_event(translator, plan, record, event);
+        *pen = psf_pen_take(translator, pen->core);
+    }
+}
+
+/* The same for a single record, with any loss before it. Returns its event. */
 struct trc_event *psf_translate_timed(struct psf_translator *translator,
                                       const struct timed_record *record);
 

@@ -87,13 +87,29 @@ static void a_damaged_stamp_does_not_shift_what_follows(void **state)
     struct psf_encoder encoder = busy_stream(0);
     struct decoding *sound = decode_stream(encoder.bytes.items, encoder.bytes.count);
     encoder.bytes.items[encoder.records.items[30].offset + 7] ^= 0x40;
+    encoder.bytes.items[encoder.records.items[50].offset + 6] ^= 0x01;
     struct decoding *damaged = decode_stream(encoder.bytes.items, encoder.bytes.count);
-    assert_int_equal(count_missing_events(decoding_lines(sound), decoding_lines(damaged)), 1);
+    assert_int_equal(count_missing_events(decoding_lines(sound), decoding_lines(damaged)), 2);
     assert_contains(decoding_lines(damaged), "impossible time");
     assert_contains(decoding_lines(damaged), "lost - count=1\n");
     decoding_free(sound);
     decoding_free(damaged);
     psf_encoder_free(&encoder);
+}
+
+static void a_damaged_counter_is_not_taken_for_a_great_loss(void **state)
+{
+    (void)state;
+    for (unsigned bit = 0; bit < 16; bit++) {
+        struct psf_encoder encoder = busy_stream(0);
+        encoder.bytes.items[encoder.records.items[30].offset + 2 + bit / 8] ^=
+            (uint8_t)(1U << bit % 8);
+        struct decoding *damaged = decode_stream(encoder.bytes.items, encoder.bytes.count);
+        assert_int_equal(count_occurrences(decoding_lines(damaged), " lost "), 1);
+        assert_contains(decoding_lines(damaged), "lost - count=2\n");
+        decoding_free(damaged);
+        psf_encoder_free(&encoder);
+    }
 }
 
 static void a_gap_costs_only_the_record_that_it_cuts(void **state)
@@ -244,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_stream_cut_anywhere_gives_its_whole_records),
         cmocka_unit_test(missing_or_added_bytes_lose_only_what_is_near),
         cmocka_unit_test(a_damaged_stamp_does_not_shift_what_follows),
+        cmocka_unit_test(a_damaged_counter_is_not_taken_for_a_great_loss),
         cmocka_unit_test(a_gap_costs_only_the_record_that_it_cuts),
         cmocka_unit_test(a_reset_at_any_byte_is_followed_by_the_whole_next_run),
         cmocka_unit_test(a_damaged_count_of_names_does_not_swallow_the_records),
