@@ -70,7 +70,7 @@ void psf_recording_begin(struct psf_recording *recording, const struct psf_heade
     recording->awaits_first_record = true;
     recording->header = *header;
     recording->clock = psf_clock_of(&header->timer);
-    if (trace->job->reading_live)
+    if (trace->is_endless)
         recording->merge.patience = recording->trace_frequency / LIVE_WAITS_PER_SECOND;
     psf_translator_begin(&recording->translator, header, bytes, entry_count);
     psf_step_begin(&recording->step, &recording->translator.plans, header);

@@ -277,7 +277,7 @@ static void a_live_source_does_not_wait_long_for_a_silent_core(void **state)
     encoder.ticks = 5;
     ENCODE(&encoder, 0, CODE_READY, TASK);
     struct decoding *decoding = decoding_open();
-    decoding->job.reading_live = true;
+    decoding->trace->is_endless = true;
     decoding_feed(decoding, encoder.bytes.items, encoder.bytes.count);
     assert_contains(decoding_lines(decoding), "count=140\n");
     assert_lacks(decoding_lines(decoding), "count=160\n");
