@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 const struct finding_type finding_types[FINDING_KIND_COUNT] = {
-    [FINDING_TASK_STATE] = {"task_state", "state"},
+    [FINDING_TASK_STATE] = {"task_state", "state unknown"},
     [FINDING_RECORDER_ERROR] = {"recorder_error", "recorder error", true},
     [FINDING_DEADLOCK] = {"deadlock", "deadlock", true},
     [FINDING_ABANDONED_LOCK] = {"abandoned_lock", "abandoned lock", true},
@@ -37,7 +37,7 @@ struct finding *findings_add(struct findings *findings, enum finding_kind kind,
         return NULL;
     struct finding *finding = job_alloc(job, 1, sizeof(*finding));
     if (finding) {
-        *finding = (struct finding){findings->trace, kind, severity};
+        *finding = (struct finding){findings->trace, kind, severity, finding_types[kind].title};
         findings->list.items[findings->list.count++] = finding;
     }
     return finding;

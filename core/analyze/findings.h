@@ -58,6 +58,7 @@ struct finding {
     struct trace *trace;
     enum finding_kind kind;
     enum severity severity;
+    const char *title;
     const char *when; /* "since", "at" and the like, or null when it has no time */
     uint64_t start, end;
     struct bytes account;              /* one sentence, with no NUL */

@@ -141,7 +141,7 @@ struct model {
     bool scheduling;   /* a task_switch has been seen */
     bool shows_blocks; /* so has a call that blocks */
     bool disordered;   /* time went backwards on a core */
-    bool ends_early;   /* set by whoever holds the last events back from it */
+    bool ends_early;   /* a filter has kept the last events from it */
     bool ended;
 
     struct roster actors, resources;

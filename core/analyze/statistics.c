@@ -140,6 +140,7 @@ void statistics_settle(struct statistics *statistics)
 void statistics_finish(struct statistics *statistics)
 {
     statistics_settle(statistics);
+    statistics->model.ends_early = statistics->last_ticks < statistics->trace->last_ticks;
     model_finish(&statistics->model);
     slices_finish(&statistics->slices);
 }

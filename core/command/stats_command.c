@@ -64,7 +64,6 @@ static struct sink *open_sink(struct invocation *invocation)
     invocation->trace->options.any_order = !wants_slices && !window.has_since && !window.has_until;
     invocation->trace->options.skip_details = true;
     statistics_init(&stats->statistics, invocation->trace, wants_slices);
-    stats->statistics.model.ends_early = window.has_until;
     return filter_open(invocation->trace, &window, &stats->sink);
 }
 

@@ -34,14 +34,19 @@ static bool concerns(const struct finding *finding, const char *task)
     return !task;
 }
 
-static void write_all_clear(struct writer *out, const struct model *model)
+static void write_all_clear(struct writer *out, const struct model *model,
+                            const struct findings *findings)
 {
     const struct trace *trace = model->trace;
     if (!trace->event_count) {
         write_string(out, "The trace has no events, so there is nothing to judge.\n");
         return;
     }
-    write_format(out, "No problem found in %" PRIu64 " event%s", trace->event_count,
+    bool has_doubts = findings->counts[FINDING_HELD_LOCK][NOTE] ||
+                      findings->counts[FINDING_LONG_WAIT][NOTE] ||
+                      findings->counts[FINDING_DEADLOCK][NOTE];
+    write_format(out, "No problem %s %" PRIu64 " event%s",
+                 has_doubts ? "is proven by the" : "found in", trace->event_count,
                  plural(trace->event_count));
     if (trace->has_time)
         write_format(out, " over %s",
@@ -65,7 +70,7 @@ static void finish(struct sink *sink)
     bool as_json = arguments_have(&why->invocation->arguments, "json");
     bool started = !as_json && !why->task && !findings_count(findings, PROBLEM);
     if (started)
-        write_all_clear(out, &why->model);
+        write_all_clear(out, &why->model, findings);
     for (size_t i = 0; i < findings->list.count; i++) {
         const struct finding *finding = findings->list.items[i];
         if (!concerns(finding, why->task))

@@ -17,7 +17,7 @@ struct heading {
 static struct heading heading_of(const struct finding *finding)
 {
     struct heading heading;
-    const char *title = finding_types[finding->kind].title;
+    const char *title = finding->title;
     if (finding->when)
         snprintf(heading.text, sizeof(heading.text), "%s %s %s", title, finding->when,
                  rough_when_text(finding->trace, finding->start).text);

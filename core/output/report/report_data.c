@@ -155,14 +155,18 @@ static void write_all(struct encoder *encoder)
 {
     const struct trace *trace = encoder->trace;
     struct json *json = &encoder->json;
+    const struct statistics *statistics = &encoder->data->statistics;
     *json = json_begin(&encoder->out, &trace->names);
     place_of(encoder, TRC_NO_NAME);
     json_string(json, "format", trace->info.title ? trace->info.title : trace->info.format);
     json_name(json, "kernel", trace->info.kernel);
     json_bool(json, "from_end", trace->info.is_snapshot);
-    json_unsigned(json, "cores", encoder->data->statistics.model.cores_used);
+    json_unsigned(json, "cores", statistics->model.cores_used);
     json_unsigned(json, "origin", trace->first_ticks);
-    json_unsigned(json, "end", offset_of(encoder, trace->last_ticks));
+    json_unsigned(json, "last", offset_of(encoder, trace->last_ticks));
+    json_unsigned(json, "start",
+                  statistics->has_time ? offset_of(encoder, statistics->first_ticks) : 0);
+    json_unsigned(json, "end", offset_of(encoder, statistics->last_ticks));
     json_unsigned(json, "spans_from", offset_of(encoder, encoder->data->spans_from));
     write_analyses(encoder);
     write_lanes(encoder);

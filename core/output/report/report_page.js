@@ -64,7 +64,7 @@ function describeOmissions() {
 
 function fillPage() {
   const { events: total, lost, first_ticks: first } = data.statistics;
-  const length = first === null ? "" : ` in ${durationText(data.end)}`;
+  const length = first === null ? "" : ` in ${durationText(data.end - data.start)}`;
   byId("overview").textContent = [
     data.format, visible(data.kernel), countText(total, "event") + length,
     data.cores > 1 && countText(data.cores, "core"), lost && `${lost.toLocaleString("en")} lost`,

@@ -24,13 +24,13 @@ class Timeline {
   }
 
   showAll() {
-    this.show(data.spans_from, data.end);
+    this.show(timelineStart, data.end);
   }
 
   show(start, end) {
-    const whole = Math.max(data.end - data.spans_from, 1);
+    const whole = Math.max(data.end - timelineStart, 1);
     const length = Math.min(Math.max(end - start, Math.min(20, whole)), whole);
-    this.start = Math.max(data.spans_from, Math.min((start + end - length) / 2, data.end - length));
+    this.start = Math.max(timelineStart, Math.min((start + end - length) / 2, data.end - length));
     this.end = this.start + length;
     byId("window").textContent = `${momentText(this.start)} to ${momentText(this.end)}`;
     this.redraw();
@@ -52,7 +52,7 @@ class Timeline {
 
   // Marks a stretch, and fills the view with it and a little around it.
   frame(start, end, laneNames) {
-    const margin = end > start ? (end - start) / 4 : data.end / 100;
+    const margin = end > start ? (end - start) / 4 : (data.end - timelineStart) / 100;
     const lane = this.lanes.find((each) => laneNames.includes(names[each.name]));
     if (lane) this.scroller.scrollTop = lane.top - 3 * AXIS_HEIGHT;
     this.band = [start, end];

@@ -45,7 +45,8 @@ function durationText(ticks) {
 }
 
 // A snapshot's times count back from its last event.
-const zero = data.from_end ? data.end : 0;
+const zero = data.from_end ? data.last : 0;
+const timelineStart = Math.max(data.start, data.spans_from);
 
 function momentText(time) {
   if (!frequency) return `${Math.round(time - zero)} ticks`;
