@@ -8,12 +8,16 @@
 /* The recorder's handle for whatever runs before the first task. */
 enum { STARTUP_HANDLE = 2 };
 
+/* Two busy objects may share a place among the recent ones. After this many misses, all move. */
+enum { MISSES_TO_REHASH = 512 };
+#define GOLDEN_RATIO UINT32_C(0x9E3779B1)
+
 static const char startup_name[] = "(startup)";
 static const char error_channel[] = "#WFR";
 
 bool psf_objects_init(struct psf_objects *objects, struct trace *trace)
 {
-    *objects = (struct psf_objects){.trace = trace};
+    *objects = (struct psf_objects){.trace = trace, .multiplier = GOLDEN_RATIO};
     if (!ARRAY_RESERVE(trace->job, &objects->all, 1))
         return false;
     psf_objects_clear(objects);
@@ -63,12 +67,17 @@ struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address)
     return object;
 }
 
-void psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles)
+trc_name psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles)
 {
     struct psf_object *object = psf_object_at(objects, address);
     object->roles |= roles;
+    if (++objects->misses % MISSES_TO_REHASH == 0) {
+        objects->multiplier *= GOLDEN_RATIO;
+        memset(objects->recent, 0, sizeof objects->recent);
+    }
     *psf_recent_object(objects, address) =
         (struct recent_object){address, object->name, object->roles};
+    return object->name;
 }
 
 bool psf_object_is_named(const struct psf_objects *objects, const struct psf_object *object)

@@ -46,6 +46,7 @@ struct psf_objects {
     uint64_t losses;
     /* A task that deletes itself runs on for a while, so it is removed when the next one is. */
     uint64_t deleted_task;
+    uint32_t multiplier, misses;
     struct recent_object recent[1 << RECENT_OBJECT_BITS];
 };
 
@@ -62,10 +63,10 @@ struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address);
 static ALWAYS_INLINE struct recent_object *psf_recent_object(struct psf_objects *objects,
                                                              uint64_t address)
 {
-    return &objects->recent[(uint32_t)address * UINT32_C(0x9E3779B1) >> (32 - RECENT_OBJECT_BITS)];
+    return &objects->recent[(uint32_t)address * objects->multiplier >> (32 - RECENT_OBJECT_BITS)];
 }
 
-void psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles);
+trc_name psf_object_recall(struct psf_objects *objects, uint64_t address, uint32_t roles);
 
 /* Notes that the object was used in these roles, and returns its name. */
 static ALWAYS_INLINE trc_name psf_object_use(struct psf_objects *objects, uint64_t address,
@@ -73,7 +74,7 @@ static ALWAYS_INLINE trc_name psf_object_use(struct psf_objects *objects, uint64
 {
     const struct recent_object *recent = psf_recent_object(objects, address);
     if (UNLIKELY(recent->address != address || (roles & ~recent->roles)))
-        psf_object_recall(objects, address, roles);
+        return psf_object_recall(objects, address, roles);
     return recent->name;
 }
 

@@ -80,8 +80,7 @@ static void follow_state(struct psf_objects *objects, struct psf_object *object,
         follow_mutex(object, event);
     } else if (took_effect) {
         object->has_count = false;
-    } else if (priority && event->kind == TRC_TASK_SWITCH && !object->priority) {
-        /* The table has 0 for a thread that was there before the recorder. */
+    } else if (priority && event->kind == TRC_TASK_SWITCH && !object->has_priority) {
         object->has_priority = true;
         object->priority = priority->value.integer;
     }

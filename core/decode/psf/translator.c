@@ -46,7 +46,9 @@ static void take_entry(struct psf_translator *translator, const struct psf_heade
     if (psf_object_is_named(&translator->objects, object))
         return;
     psf_object_name(&translator->objects, object, entry->text, header->entry_text_size);
-    object->has_priority = header->entry_states > 0;
+    /* Where 0 is the top priority, it is also what a thread older than the recorder is given. */
+    object->has_priority =
+        header->entry_states > 0 && (entry->states[0] || !info->low_priority_number_wins);
     object->priority = sign_extend(entry->states[0], header->word_size * 8);
 
     if (entry->options & (PSF_ENTRY_STATE_MACHINE | PSF_ENTRY_INTERVAL | PSF_ENTRY_COUNTER))
