@@ -8,7 +8,8 @@ import pytest
 from support.packing import intel_hex, s_records
 from support.program import DATA
 
-DUMPS = [DATA / "classic/wrapped.bin", DATA / "ringbuffer/rb-4.11-wrapped.bin"]
+# Each is a wrapped recorder, with nothing around it.
+DUMPS = [DATA / "series/classic/08.bin", DATA / "series/ringbuffer/08.bin"]
 
 
 def shuffled(text):

@@ -77,7 +77,8 @@ def test_an_unknown_clock_rate_is_never_made_up(trc):
 
 def test_csv_has_the_same_events(trc, events):
     rows = list(csv.DictReader(io.StringIO(trc.text("events", DUMP, "--csv"))))
-    assert [(int(r["ticks"]), r["kind"], r["result"], r["message"]) for r in rows] == [
+    # A quote keeps a spreadsheet from taking a message such as "-8,15" for a formula.
+    assert [(int(r["ticks"]), r["kind"], r["result"], r["message"].lstrip("'")) for r in rows] == [
         (e["ticks"], e["kind"], e["args"].get("result", ""), e.get("message", "")) for e in events
     ]
 

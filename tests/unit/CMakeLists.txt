@@ -27,7 +27,7 @@ target_include_directories(trc_test_support PUBLIC . SYSTEM PUBLIC "${CMOCKA_INC
 target_compile_definitions(trc_test_support PUBLIC "TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\"")
 target_link_libraries(trc_test_support PUBLIC trc_objects "${CMOCKA_LIBRARY}")
 # So that a test can make any allocation fail.
-target_link_options(trc_test_support INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_options(trc_test_support INTERFACE LINKER:-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 foreach(source IN LISTS tests)
     file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
