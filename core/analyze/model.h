@@ -132,6 +132,7 @@ struct model {
 
     const struct trc_event *event; /* the one being applied, or null */
     enum trc_source source;        /* whose clock the model keeps */
+    uint32_t signature;
     trc_name preempted_key;
     bool has_time;
     uint64_t start, now;
@@ -167,6 +168,7 @@ void model_free(struct model *model);
 void model_observe(struct model *model, struct observer *observer);
 
 void model_consume(struct model *model, const struct trc_event *events, size_t count);
+/* For a model whose observers do not ask for every event. */
 void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count);
 
 /* Reports each core's time so far, as a change from what runs to the same. For live views. */

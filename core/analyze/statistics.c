@@ -80,47 +80,58 @@ static void note_times(struct statistics *statistics, const struct trc_event *ev
 }
 
 /* Sorts the batch into lists without a branch, since its kinds come in no order to predict. */
-static void route(struct statistics *statistics, const struct trc_event *events, size_t count)
+static void route(struct statistics *statistics, const struct trc_event *events, size_t count,
+                  bool to_model)
 {
     const struct trc_event *for_model[BATCH_EVENTS];
     const struct trc_event *for_profile[BATCH_EVENTS];
     size_t model_count = 0;
     size_t profile_count = 0;
-    uint64_t *kinds = statistics->kinds.items;
-    unsigned everything = statistics->model.observes_events;
     for (const struct trc_event *event = events; event < events + count; event++) {
-        kinds[event->kind]++;
         unsigned to = routes[MIN(event->kind, COUNT_OF(routes) - 1)];
         for_model[model_count] = for_profile[profile_count] = event;
-        model_count += (to & TO_MODEL) | (event->source == TRC_FROM_RECORDER) | everything;
+        model_count += to & TO_MODEL;
         profile_count += to / TO_PROFILE;
     }
-    model_consume_chosen(&statistics->model, for_model, model_count);
+    if (to_model)
+        model_consume_chosen(&statistics->model, for_model, model_count);
     profile_add(statistics->trace->job, &statistics->profile, for_profile, profile_count);
 }
 
-static void notice_order(struct statistics *statistics, const struct trc_event *event)
+/* Returns a bit for each source that the events have. */
+static unsigned count_kinds(uint64_t *kinds, const struct trc_event *events, size_t count)
 {
-    bool needs_sorting = event->source == TRC_FROM_PERFETTO || event->source == TRC_FROM_FXT;
-    if (needs_sorting && statistics->trace->options.any_order) {
-        statistics->unsorted = true;
-        timing_keep_to_cpu(&statistics->timing);
+    unsigned sources = 0;
+    for (const struct trc_event *event = events; event < events + count; event++) {
+        kinds[event->kind]++;
+        sources |= 1U << event->source;
     }
+    return sources;
 }
 
 void statistics_consume(struct statistics *statistics, const struct trc_event *events, size_t count)
 {
     struct trace *trace = statistics->trace;
-    if (!count || !ARRAY_RESERVE(trace->job, &statistics->kinds, trace->names.entries.count))
+    if (!ARRAY_RESERVE(trace->job, &statistics->kinds, trace->names.entries.count))
         return;
-    notice_order(statistics, &events[0]);
-    notice_order(statistics, &events[count - 1]);
+    uint64_t losses = statistics->kinds.items[TRC_LOST];
+    uint64_t samples = statistics->kinds.items[TRC_PC_SAMPLE];
+    unsigned sources = count_kinds(statistics->kinds.items, events, count);
     statistics->events += count;
+    if (trace->options.any_order && (sources & (1U << TRC_FROM_PERFETTO | 1U << TRC_FROM_FXT))) {
+        statistics->unsorted = true;
+        timing_keep_to_cpu(&statistics->timing);
+    }
     note_times(statistics, events, count);
 
-    uint64_t losses = statistics->kinds.items[TRC_LOST];
-    for (size_t done = 0; done < count; done += BATCH_EVENTS)
-        route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS));
+    bool models_all = statistics->model.observes_events || (sources & 1U << TRC_FROM_RECORDER);
+    if (models_all)
+        model_consume(&statistics->model, events, count);
+    bool only_counted = !(sources & ~(1U << TRC_FROM_PTM | 1U << TRC_FROM_ETM));
+    bool needs_routing =
+        !(models_all || only_counted) || samples != statistics->kinds.items[TRC_PC_SAMPLE];
+    for (size_t done = 0; needs_routing && done < count; done += BATCH_EVENTS)
+        route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS), !models_all);
     for (size_t i = 0; losses != statistics->kinds.items[TRC_LOST] && i < count; i++) {
         if (events[i].kind == TRC_LOST)
             statistics->lost += event_number(&events[i], TRC_KEY_COUNT, 0);

@@ -3,45 +3,8 @@
 
 #include "analyze/model/parts.h"
 
-typedef void event_rule(struct model *model, const struct trc_event *event);
-
-static event_rule *const rules[] = {
-    [TRC_TASK_SWITCH] = apply_task_switch,
-    [TRC_TASK_CREATE] = apply_task_create,
-    [TRC_TASK_DELETE] = apply_task_delete,
-    [TRC_TASK_READY] = apply_task_ready,
-    [TRC_TASK_DELAY] = apply_delay,
-    [TRC_TASK_DELAY_UNTIL] = apply_delay,
-    [TRC_TASK_SUSPEND] = apply_task_suspend,
-    [TRC_TASK_RESUME] = apply_task_call,
-    [TRC_TASK_NOTIFY] = apply_task_call,
-    [TRC_TASK_NOTIFY_TAKE] = apply_task_call,
-    [TRC_TASK_NOTIFY_WAIT] = apply_task_call,
-    [TRC_PRIORITY_SET] = apply_priority,
-    [TRC_PRIORITY_INHERIT] = apply_priority,
-    [TRC_PRIORITY_DISINHERIT] = apply_priority,
-    [TRC_ISR_BEGIN] = apply_isr_begin,
-    [TRC_ISR_RESUME] = apply_isr_resume,
-    [TRC_ISR_END] = apply_isr_end,
-    [TRC_QUEUE_CREATE] = apply_create,
-    [TRC_QUEUE_DELETE] = apply_delete,
-    [TRC_QUEUE_SEND] = apply_queue_call,
-    [TRC_QUEUE_RECEIVE] = apply_queue_call,
-    [TRC_QUEUE_PEEK] = apply_queue_call,
-    [TRC_MUTEX_CREATE] = apply_create,
-    [TRC_MUTEX_DELETE] = apply_delete,
-    [TRC_MUTEX_TAKE] = apply_take,
-    [TRC_MUTEX_GIVE] = apply_give,
-    [TRC_SEMAPHORE_CREATE] = apply_create,
-    [TRC_SEMAPHORE_DELETE] = apply_delete,
-    [TRC_SEMAPHORE_TAKE] = apply_take,
-    [TRC_SEMAPHORE_GIVE] = apply_give,
-    [TRC_MALLOC] = apply_malloc,
-    [TRC_FREE] = apply_free,
-    [TRC_EXCEPTION_ENTER] = apply_isr_begin,
-    [TRC_EXCEPTION_EXIT] = apply_isr_end,
-    [TRC_EXCEPTION_RETURN] = apply_exception_return,
-};
+/* Never that of an event. */
+#define NO_SIGNATURE UINT32_MAX
 
 void model_init(struct model *model, struct trace *trace)
 {
@@ -49,6 +12,7 @@ void model_init(struct model *model, struct trace *trace)
         .trace = trace,
         .job = trace->job,
         .preempted_key = names_add_string(&trace->names, "preempted"),
+        .signature = NO_SIGNATURE,
         .after_gap = true,
         .actors = {&trace->names, sizeof(struct actor)},
         .resources = {&trace->names, sizeof(struct resource)},
@@ -93,45 +57,84 @@ static void forget_everything(struct model *model)
     forget_resources(model);
 }
 
-static bool is_gap(trc_name kind)
+/* An event with the signature of the one before needs no look at its source or its clock. */
+static inline uint32_t signature_of(const struct trc_event *event)
 {
-    return kind == TRC_LOST || kind == TRC_DAMAGE || kind == TRC_RESTART || kind == TRC_OVERFLOW;
+    return (uint32_t)event->source << 1 | (event->flags & TRC_HAS_TICKS);
 }
 
 /* What is known ends with the event before the gap, so the clock stays where it is. */
-static void apply_gap(struct model *model)
+static void apply_gap(struct model *model, const struct trc_event *event)
 {
-    if (model->after_gap)
+    /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
+    if (model->after_gap || (model->source == TRC_FROM_RECORDER && event->source == TRC_FROM_ITM))
         return;
     forget_everything(model);
     model->gaps++;
     model->after_gap = true;
+    model->signature = NO_SIGNATURE;
 }
 
+typedef void event_rule(struct model *model, const struct trc_event *event);
+
+/* The last place stands for every kind from there on, and has no rule. */
+enum { RULE_COUNT = TRC_OVERFLOW + 2 };
+
+static event_rule *const rules[RULE_COUNT] = {
+    [TRC_LOST] = apply_gap,
+    [TRC_DAMAGE] = apply_gap,
+    [TRC_RESTART] = apply_gap,
+    [TRC_OVERFLOW] = apply_gap,
+    [TRC_TASK_SWITCH] = apply_task_switch,
+    [TRC_TASK_CREATE] = apply_task_create,
+    [TRC_TASK_DELETE] = apply_task_delete,
+    [TRC_TASK_READY] = apply_task_ready,
+    [TRC_TASK_DELAY] = apply_delay,
+    [TRC_TASK_DELAY_UNTIL] = apply_delay,
+    [TRC_TASK_SUSPEND] = apply_task_suspend,
+    [TRC_TASK_RESUME] = apply_task_call,
+    [TRC_TASK_NOTIFY] = apply_task_call,
+    [TRC_TASK_NOTIFY_TAKE] = apply_task_call,
+    [TRC_TASK_NOTIFY_WAIT] = apply_task_call,
+    [TRC_PRIORITY_SET] = apply_priority,
+    [TRC_PRIORITY_INHERIT] = apply_priority,
+    [TRC_PRIORITY_DISINHERIT] = apply_priority,
+    [TRC_ISR_BEGIN] = apply_isr_begin,
+    [TRC_ISR_RESUME] = apply_isr_resume,
+    [TRC_ISR_END] = apply_isr_end,
+    [TRC_QUEUE_CREATE] = apply_create,
+    [TRC_QUEUE_DELETE] = apply_delete,
+    [TRC_QUEUE_SEND] = apply_queue_call,
+    [TRC_QUEUE_RECEIVE] = apply_queue_call,
+    [TRC_QUEUE_PEEK] = apply_queue_call,
+    [TRC_MUTEX_CREATE] = apply_create,
+    [TRC_MUTEX_DELETE] = apply_delete,
+    [TRC_MUTEX_TAKE] = apply_take,
+    [TRC_MUTEX_GIVE] = apply_give,
+    [TRC_SEMAPHORE_CREATE] = apply_create,
+    [TRC_SEMAPHORE_DELETE] = apply_delete,
+    [TRC_SEMAPHORE_TAKE] = apply_take,
+    [TRC_SEMAPHORE_GIVE] = apply_give,
+    [TRC_MALLOC] = apply_malloc,
+    [TRC_FREE] = apply_free,
+    [TRC_EXCEPTION_ENTER] = apply_isr_begin,
+    [TRC_EXCEPTION_EXIT] = apply_isr_end,
+    [TRC_EXCEPTION_RETURN] = apply_exception_return,
+};
+
 /* A recorder's stream may travel among ITM packets, whose times are those of another clock. */
-static bool follow_source(struct model *model, const struct trc_event *event)
+static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_event *event)
 {
     if (model->source == TRC_FROM_RECORDER && event->source != TRC_FROM_RECORDER)
         return false;
     if (event->source == TRC_FROM_RECORDER && model->source != TRC_FROM_RECORDER) {
-        apply_gap(model);
+        apply_gap(model, event);
         model->has_time = false;
         model->gaps = model->start = model->now = 0;
     }
     model->source = (enum trc_source)event->source;
-    return true;
-}
+    model->signature = signature_of(event);
 
-static NEVER_INLINE bool take_unusual_event(struct model *model, const struct trc_event *event)
-{
-    if (is_gap(event->kind)) {
-        /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
-        if (model->source != TRC_FROM_RECORDER || event->source != TRC_FROM_ITM)
-            apply_gap(model);
-        return false;
-    }
-    if (!follow_source(model, event))
-        return false;
     bool timed = event->flags & TRC_HAS_TICKS;
     if (model->after_gap)
         model->known_since = model->heap.since = timed ? event->ticks : model->now;
@@ -147,35 +150,37 @@ static NEVER_INLINE bool take_unusual_event(struct model *model, const struct tr
 
 static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
 {
+    event_rule *rule = rules[MIN(event->kind, RULE_COUNT - 1U)];
     model->event = event;
-    trc_name kind = event->kind;
-    bool timed = event->flags & TRC_HAS_TICKS;
-    bool unusual = is_gap(kind) | model->after_gap | (event->source != model->source) |
-                   (timed & !model->has_time);
-    if (UNLIKELY(unusual) && !take_unusual_event(model, event))
-        return;
-    model->now = timed ? event->ticks : model->now;
-    if (kind < COUNT_OF(rules) && rules[kind])
-        rules[kind](model, event);
+    if (LIKELY(rule != apply_gap)) {
+        if (UNLIKELY(signature_of(event) != model->signature) && !follow_clock(model, event))
+            return;
+        if (LIKELY(event->flags & TRC_HAS_TICKS))
+            model->now = event->ticks;
+    }
+    if (rule)
+        rule(model, event);
     else if (event->result)
         apply_other_call(model, event);
 }
 
-void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count)
+void model_consume(struct model *model, const struct trc_event *events, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        apply(model, events[i]);
-        if (model->observes_events) {
-            NOTIFY(model, event, observer, events[i]);
+    bool observed = model->observes_events;
+    for (const struct trc_event *event = events; event < events + count; event++) {
+        apply(model, event);
+        if (observed) {
+            NOTIFY(model, event, observer, event);
         }
     }
     model->event = NULL;
 }
 
-void model_consume(struct model *model, const struct trc_event *events, size_t count)
+void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count)
 {
-    for (const struct trc_event *event = events; event < events + count; event++)
-        model_consume_chosen(model, &event, 1);
+    for (size_t i = 0; i < count; i++)
+        apply(model, events[i]);
+    model->event = NULL;
 }
 
 void model_finish(struct model *model)

@@ -9,47 +9,35 @@
 
 #include "base/array.h"
 
-enum {
-    DISTRIBUTION_EXACT = 1024,
-    DISTRIBUTION_STEP_BITS = 5,
-    DISTRIBUTION_BUCKETS = (64 - DISTRIBUTION_STEP_BITS + 1) << DISTRIBUTION_STEP_BITS
-};
+enum { DISTRIBUTION_EXACT = 1024 };
 
 struct distribution {
     uint64_t count, min, max;
     uint64_t max_at; /* when the longest began */
-    uint64_t *buckets;
+    /* Those that are in no bucket yet. It is quicker to sort them into buckets many at a time. */
     ARRAY_OF(uint64_t) values;
+    uint64_t *buckets;
 };
 
 struct summary {
     uint64_t median, p99;
 };
 
-static inline unsigned distribution_bucket(uint64_t value)
-{
-    unsigned top_bit = 63 - (unsigned)__builtin_clzll(value | (1U << DISTRIBUTION_STEP_BITS));
-    unsigned shift = top_bit - DISTRIBUTION_STEP_BITS;
-    return (shift << DISTRIBUTION_STEP_BITS) + (unsigned)(value >> shift);
-}
-
-void distribution_add_early(struct job *job, struct distribution *distribution, uint64_t value,
-                            uint64_t at);
+bool distribution_make_room(struct job *job, struct distribution *distribution);
 
 static inline void distribution_add(struct job *job, struct distribution *distribution,
                                     uint64_t value, uint64_t at)
 {
-    if (UNLIKELY(!distribution->buckets)) {
-        distribution_add_early(job, distribution, value, at);
+    if (UNLIKELY(distribution->values.count == distribution->values.capacity) &&
+        !distribution_make_room(job, distribution))
         return;
-    }
-    distribution->buckets[distribution_bucket(value)]++;
-    distribution->count++;
-    distribution->min = MIN(distribution->min, value);
-    if (UNLIKELY(value > distribution->max)) {
+    if (UNLIKELY(value > distribution->max || !distribution->count)) {
         distribution->max = value;
         distribution->max_at = at;
     }
+    distribution->min = MIN(distribution->min, value);
+    distribution->count++;
+    distribution->values.items[distribution->values.count++] = value;
 }
 
 /* By nearest rank. The distribution must not be empty. */

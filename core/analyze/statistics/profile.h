@@ -5,16 +5,17 @@
 #include "analyze/keyed.h"
 #include "decode/trace.h"
 
-/* Samples at further addresses are counted together. */
-enum { PROFILE_MAX_PLACES = 1 << 18 };
+/* Code is counted in pages of halfwords. Samples beyond the last page are counted together. */
+enum { PROFILE_PAGE_BITS = 10, PROFILE_MAX_PAGES = 4096, PROFILE_RECENT_PAGES = 256 };
 
-struct profile_place {
-    uint64_t key; /* the context above the address */
-    uint64_t samples;
+struct profile_page {
+    uint64_t key; /* the context, above the page's first address */
+    uint64_t *samples;
 };
 
 struct profile {
-    KEYED_OF(struct profile_place) places;
+    KEYED_OF(struct profile_page) pages;
+    struct profile_page recent[PROFILE_RECENT_PAGES]; /* each at a hash of its key */
     uint64_t elsewhere;
 };
 
