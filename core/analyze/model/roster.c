@@ -7,7 +7,7 @@ static uint64_t hash_text(const char *text)
 {
     uint64_t hash = 0;
     for (; *text; text++)
-        hash = hash_number(hash + (uint8_t)*text);
+        hash = hash * 257 + (uint8_t)*text;
     return hash;
 }
 
