@@ -17,7 +17,8 @@ set ::trc::captures {}
 set ::trc::timer ""
 set ::trc::is_busy 0
 
-# `settings` holds the options, `name`, `link`, `state` (for trc status) and the link's own fields.
+# `settings` holds the options, `name`, `link`, `state` (for trc status), `advice` (for a capture
+# that stays empty, where the link knows more than the decoder) and the link's own fields.
 proc trc::start_capture {settings} {
 	set id ::trc::capture_[string map {" " _} $settings(name)]
 	set settings(target) [trc::current_target]
@@ -87,6 +88,7 @@ proc trc::connect_capture_after_init {id} {
 proc trc::connect_capture {id} {
 	upvar #0 $id capture
 	trc::wrap_blocking_commands
+	trc::learn_state $capture(target)
 	trc::$capture(link)_connect $id
 	set capture(is_connected) 1
 	if {$::trc::timer eq ""} {
@@ -101,7 +103,7 @@ proc trc::stop_captures {pattern} {
 			if {$capture(is_connected)} {
 				trc::attempt $id [list trc::$capture(link)_disconnect $id]
 			}
-			if {$capture(received) == 0} {
+			if {$capture(is_connected) && $capture(received) == 0 && $capture(advice) ne ""} {
 				trc::say "$capture(name): nothing was received; $capture(advice)"
 			}
 			trc::close_capture $id

@@ -106,24 +106,26 @@ proc trc::child_fate {pid} {
 	}
 }
 
-# Waits for a child that was told to end, for as long as the result of `progress` keeps changing.
-# Returns its fate.
+# Waits for a child that was told to end, and returns its fate. It is killed when the result of
+# `progress` stays the same for 3 s, or after 10 s in all.
 proc trc::await_child {pid {progress list}} {
-	set patience_ms 3000
+	set began_at [trc::now]
+	set moved_at $began_at
 	set seen [{*}$progress]
-	set deadline [expr {[trc::now] + $patience_ms}]
 	catch {kill SIGCONT $pid}
 	while {[set fate [trc::child_fate $pid]] eq ""} {
 		if {[set latest [{*}$progress]] ne $seen} {
 			set seen $latest
-			set deadline [expr {[trc::now] + $patience_ms}]
-		} elseif {[trc::now] > $deadline} {
+			set moved_at [trc::now]
+		}
+		if {[trc::now] > $moved_at + 3000 || [trc::now] > $began_at + 10000} {
 			if {![catch {kill SIGKILL $pid}]} {
 				wait $pid
 			}
 			return "did not finish, and was killed"
 		}
-		after 2
+		# Unlike Tcl's `after`, this keeps GDB and any other capture alive.
+		sleep 2
 	}
 	return $fate
 }

@@ -12,6 +12,7 @@ proc trc::snapshot_command {args} {
 		error "snapshot needs the target; put 'init' and 'halt' before it"
 	}
 	set target [trc::current_target]
+	trc::learn_state $target
 	if {[$target curstate] ne "halted"} {
 		error "the target is not halted, so its recorder may change while it is read; 'halt' first"
 	}
@@ -105,9 +106,10 @@ proc trc::dump_at_halt {target} {
 }
 
 proc trc::stop_autodump {} {
-	if {$::trc::autodump ne ""} {
-		trc::close_bridge $::trc::autodump(bridge)
-		set ::trc::autodump {}
+	set autodump $::trc::autodump
+	set ::trc::autodump {}
+	if {$autodump ne ""} {
+		trc::close_bridge $autodump(bridge)
 	}
 }
 

@@ -33,8 +33,7 @@ proc trc::swo_command {args} {
 	set settings(decoder_options) [expr {$settings(timestamps) ? "--itm-clock $settings(clock)" : ""}]
 	set settings(state) "waiting to enable $settings(tpiu)"
 	trc::start_capture [dict merge $settings {
-		name swo   link swo   is_armed 0   check_at 0
-		advice "check the SWO wire, and that the firmware writes to an ITM port"
+		name swo   link swo   is_armed 0   check_at 0   advice ""
 	}]
 	return
 }

@@ -11,6 +11,13 @@ proc trc::current_target {} {
 	target current
 }
 
+# Straight after `init`, later releases do not yet know whether a target runs.
+proc trc::learn_state {target} {
+	if {[$target was_examined] && [$target curstate] eq "unknown"} {
+		catch {$target arp_poll}
+	}
+}
+
 proc trc::is_reachable {target} {
 	expr {[$target was_examined] && [$target curstate] ni {unknown reset}}
 }

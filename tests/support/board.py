@@ -65,15 +65,18 @@ class OpenOcdBoard(Board):
     """The virtual probe behind a real OpenOCD.
 
     `commands` are Tcl, run after `config` and before `init`; `hook` sources trc.tcl before them.
-    `probe_options` are those of `python3 -m probe`. OpenOCD runs in `folder`.
+    `probe_options` are those of `python3 -m probe`. OpenOCD runs in `folder`, with
+    `process_options` as for Popen.
     """
 
-    def __init__(self, elf, *commands, hook=False, config=None, probe_options=(), env=None):
+    def __init__(
+        self, elf, *commands, hook=False, config=None, probe_options=(), **process_options
+    ):
         super().__init__(elf)
         self._script = [config or f"source {quote(BOARD_CONFIG)}"]
         self._script += [f"source {quote(HOOK)}"] * hook + list(commands)
         self._probe_options = probe_options
-        self._env = {**os.environ, **(env or {})}
+        self._process_options = process_options
 
     def _start(self):
         image = self.folder / "image.bin"
@@ -88,9 +91,11 @@ class OpenOcdBoard(Board):
         ports = f"bindto 127.0.0.1; gdb_port 0; telnet_port disabled; tcl_port {self._tcl_port}"
         script = self.folder / "openocd.cfg"
         script.write_text("\n".join([ports, f"set PROBE_PORT {probe_port}", *self._script, ""]))
-        self.openocd = self._run("openocd", [OPENOCD, "-f", script], cwd=self.folder, env=self._env)
+        self.openocd = self._run(
+            "openocd", [OPENOCD, "-f", script], cwd=self.folder, **self._process_options
+        )
         self.gdb_port = int(self.openocd.wait_for(r"port (\d+) for gdb connections")[1])
-        self.openocd.wait_for("for tcl connections")
+        self.tcl("[target current] arp_poll")  # or it may not know yet that the core is halted
 
     def tcl(self, script):
         """Runs Tcl in OpenOCD, and returns its result. An error in it raises TclError."""

@@ -33,15 +33,10 @@ class Service:
 
     def __init__(self, command, log_file, **options):
         self._log_file = log_file
-        options.setdefault("stdin", subprocess.DEVNULL)
         with log_file.open("ab") as log:
-            self.process = subprocess.Popen(
-                [*DIE_WITH_PARENT, *map(str, command)],
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                **options,
-            )
+            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, **options}
+            command = [*DIE_WITH_PARENT, *map(str, command)]
+            self.process = subprocess.Popen(command, start_new_session=True, **options)
 
     def __enter__(self):
         return self

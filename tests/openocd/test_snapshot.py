@@ -1,0 +1,54 @@
+"""`trc snapshot` and `trc autodump` in a real OpenOCD, with no GDB."""
+
+import pytest
+from support import firmware
+from support.board import TclError
+from support.hook import break_at, hooked, run_to_end, wait_for_halt
+from support.program import DATA
+
+
+@pytest.mark.parametrize("capture", ["classic/deadlock.bin", "ringbuffer/rb-deadlock.bin"])
+@pytest.mark.parametrize("where", ["-elf $ELF", "-range {0x20000000 256K}"])
+def test_a_snapshot_shows_the_deadlock_and_saves_the_recorder(trc, capture, where):
+    with hooked(firmware.replay(capture)) as board:
+        run_to_end(board)
+        board.tcl(f"trc snapshot {where} {{a [b] $c.bin}}")
+        assert "deadlock" in board.openocd.log
+        saved = board.folder / "a [b] $c.bin"
+        assert saved.read_bytes() in (DATA / capture).read_bytes()
+        assert trc.lines("events", saved) == trc.lines("events", DATA / capture)
+
+
+def test_what_prevents_a_snapshot_is_named():
+    with hooked(firmware.without_recorder()) as board:
+        with pytest.raises(TclError, match="needs -elf FILE or -range"):
+            board.tcl("trc snapshot")
+        with pytest.raises(TclError, match=r"(?i)no .*recorder"):
+            board.tcl("trc snapshot -elf $ELF")
+        with pytest.raises(TclError, match="unreadable"):
+            board.tcl("trc snapshot -range {0x60000000 1K}")
+        with pytest.raises(TclError, match="'halt' first"):
+            board.tcl("resume; trc snapshot -elf $ELF")
+
+
+@pytest.mark.parametrize("series", ["series/classic", "series/ringbuffer"])
+def test_autodump_saves_each_halt_but_no_step_and_keeps_the_users_handler(series):
+    dumps = firmware.capture_files(series)
+    handler = "set halts 0; virt.cpu configure -event halted {incr halts; return}"
+    with hooked(firmware.replay(series), handler, "trc autodump dumps -elf $ELF -quiet") as board:
+        break_at(board, "checkpoint")
+        for _ in dumps:
+            board.tcl("resume")
+            wait_for_halt(board)
+        assert board.tcl("set halts") == str(len(dumps))
+        board.tcl("step; reset halt; trc autodump off")
+        run_to_end(board)
+        saved = sorted((board.folder / "dumps").glob("*.bin"))
+        assert [dump.read_bytes() for dump in saved] == [dump.read_bytes() for dump in dumps]
+
+
+def test_a_failing_autodump_warns_once_and_does_not_disturb_the_halt():
+    with hooked(firmware.without_recorder(), "trc autodump dumps -elf $ELF") as board:
+        run_to_end(board)
+        board.tcl("resume; halt; resume; halt")
+        assert board.openocd.log.count("trc: autodump:") == 1
