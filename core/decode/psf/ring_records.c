@@ -55,9 +55,7 @@ static void read_view(struct core_reader *reader, struct psf_view view, size_t s
             at += size;
             continue;
         }
-        /* With 64-bit words, release 4.8 leaves the tail in the middle of a record. */
-        if (reader->words.size == 4 || reader->ring->items.count > reader->first_item || !start)
-            add_item(reader, NULL, start + at);
+        add_item(reader, NULL, start + at);
         at++;
         in_step = psf_step_find(&reader->step, view, &at) == PSF_YES;
     }
@@ -135,6 +133,24 @@ static void recover_dropped_lap(const struct core_reader *reader, struct ring_co
         return;
     control->spans[1] = control->spans[0];
     control->spans[0] = earlier_lap(reader, head);
+}
+
+/* With 64-bit words, release 4.8 moves the tail as if they had 32, and leaves it inside a record.
+ */
+static void mend_tail(const struct core_reader *reader, struct ring_span spans[2])
+{
+    if (reader->words.size == 4 || !spans[0].start || spans[0].end > reader->present)
+        return;
+    size_t last = MIN(spans[0].start + PSF_MAX_RECORD_SIZE, spans[0].end);
+    for (size_t at = spans[0].start; at <= last; at += sizeof(uint32_t)) {
+        unsigned next = PSF_COUNTER_UNKNOWN;
+        bool leads_on = run_from(reader, at, &next).end == spans[0].end &&
+                        (!spans[1].end || next == psf_record_counter(reader->area, reader->words));
+        if (leads_on || at == spans[0].end) {
+            spans[0].start = at;
+            return;
+        }
+    }
 }
 
 /* Without a control block, the newest records are the run at the start of the area. */
@@ -234,6 +250,7 @@ static bool read_core(struct ring_records *ring, unsigned core)
     else if (layout->header.version >= 12)
         recover_dropped_lap(&reader, &control);
     describe_buffer(&reader, &control);
+    mend_tail(&reader, control.spans);
 
     if (layout->header.version < 12 && control.spans[0].end == reader.present) {
         read_across_end(&reader, control.spans);

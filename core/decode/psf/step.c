@@ -9,14 +9,15 @@ enum {
     ENOUGH_LINKS = 3
 };
 
-/* What speaks for a record. */
+/* What speaks for a record, and against it. */
 struct evidence {
-    bool fits, next_fits;
-    bool is_first; /* of its core, so that any counter will do */
-    bool is_near;  /* its counter is the expected one, or little beyond */
-    bool is_outlier;
-    unsigned links; /* how many counters after it come in turn */
-    bool is_last;   /* only sound records lie between it and a header or the end of the input */
+    bool is_first;   /* of its core, so that any counter will do */
+    bool is_near;    /* its counter is the expected one, or little beyond */
+    bool is_outlier; /* the next counter goes on as if this one had not come between */
+    unsigned links;  /* how many counters after it come in turn */
+    bool is_last;    /* as far as can be seen, no record of its core follows but those in turn */
+    bool is_cut;     /* the bytes end inside it */
+    const uint8_t *next;
 };
 
 static bool some_kernel_has(const uint16_t *ids)
@@ -83,20 +84,16 @@ enum psf_verdict psf_header_starts(struct psf_view view)
     return length == PSF_MAGIC_SIZE ? PSF_YES : PSF_NO;
 }
 
+static unsigned steps_between(const struct psf_step *step, uint32_t from, unsigned to)
+{
+    return (to - from) & step->count_mask;
+}
+
 static bool fits(const struct psf_step *step, const uint8_t *record)
 {
     struct plans *plans = step->plans;
     unsigned id = psf_record_id(record, plans->words);
     return plan_of(plans, id)->fits;
-}
-
-/* Whether the `later` counter goes on from the expected one as if `counter` had not come between.
- */
-static bool passes_over(const struct psf_step *step, uint32_t expected, unsigned counter,
-                        unsigned later)
-{
-    unsigned lost = (later - expected) & step->count_mask;
-    return lost < SMALL_LOSS && lost <= ((counter - expected) & step->count_mask);
 }
 
 /* Walks on from a record until enough counters have followed it, or one does not. */
@@ -106,50 +103,62 @@ static enum psf_verdict gather(const struct psf_step *step, struct psf_view view
     struct psf_words words = step->plans->words;
     unsigned last = psf_record_counter(view.bytes, words);
     size_t at = psf_record_size(view.bytes, words);
-    for (unsigned ahead = 0; ahead < MAX_RECORDS_AHEAD && evidence->links < ENOUGH_LINKS; ahead++) {
+    evidence->is_cut = at > view.length;
+    for (unsigned ahead = 0; ahead < MAX_RECORDS_AHEAD; ahead++) {
         if (at + PSF_RECORD_HEAD_SIZE > view.length) {
-            evidence->is_last = at <= view.length || ahead > 0 ||
-                                (evidence->fits && evidence->is_first && view.future == PSF_ENDED);
+            evidence->is_last = !evidence->is_cut;
             return view.future == PSF_MORE_COMES ? PSF_WAIT : PSF_YES;
         }
         const uint8_t *record = view.bytes + at;
         unsigned counter = psf_record_counter(record, words);
-        evidence->is_last = psf_is_magic(record);
-        if (evidence->is_last || psf_core_of(step, counter) >= step->cores)
+        if (psf_is_magic(record))
             break;
-        bool is_fitting = fits(step, record);
-        evidence->next_fits |= !ahead && is_fitting;
-        if (psf_sequence_of(step, counter) == psf_sequence_of(step, last)) {
-            if (((counter - last) & step->count_mask) != 1) {
-                evidence->is_outlier = !evidence->is_first && !evidence->links &&
-                                       passes_over(step, expected, last, counter);
-                break;
-            }
-            evidence->links++;
+        if (psf_core_of(step, counter) >= step->cores)
+            return PSF_YES;
+        evidence->next = ahead ? evidence->next : record;
+        if (psf_sequence_of(step, counter) != psf_sequence_of(step, last)) {
+            if (step->plans->kernel->name && !fits(step, record))
+                return PSF_YES;
+        } else if (steps_between(step, last, counter) != 1) {
+            unsigned lost = steps_between(step, expected, counter);
+            evidence->is_outlier = !evidence->is_first && !evidence->links && lost < SMALL_LOSS &&
+                                   lost <= steps_between(step, expected, last);
+            return PSF_YES;
+        } else if (++evidence->links == ENOUGH_LINKS) {
+            return PSF_YES;
+        } else {
             last = counter;
-        } else if (!is_fitting && step->plans->kernel->name) {
-            break;
         }
         at += psf_record_size(record, words);
     }
+    evidence->is_last = true;
     return PSF_YES;
 }
 
 /* At the end of a record, little is needed: a stream that drops much has few counters in turn. */
-static bool is_likely(const struct evidence *evidence)
+static bool is_likely(const struct psf_step *step, struct psf_view view,
+                      const struct evidence *evidence)
 {
-    if (evidence->fits && ((evidence->next_fits && !evidence->is_outlier) || evidence->is_last))
-        return true;
     bool is_possible = evidence->is_near || evidence->is_first;
-    return evidence->links >= 2 || (is_possible && (evidence->links || evidence->is_last));
+    if (evidence->links >= 2 || (is_possible && (evidence->links || evidence->is_last)))
+        return true;
+    if (evidence->is_outlier || !fits(step, view.bytes))
+        return false;
+    return evidence->is_last || (evidence->next && fits(step, evidence->next)) ||
+           (evidence->is_cut && is_possible && view.future == PSF_ENDED);
 }
 
-static bool is_sure(const struct psf_step *step, const struct evidence *evidence)
+static bool is_sure(const struct psf_step *step, struct psf_view view,
+                    const struct evidence *evidence)
 {
-    if (!evidence->fits && step->plans->kernel->name)
+    if (!evidence->links && !evidence->is_last)
+        return false;
+    bool is_fitting = fits(step, view.bytes);
+    if (!is_fitting && step->plans->kernel->name)
         return evidence->is_near && evidence->links >= 2;
-    unsigned signs = evidence->links + evidence->fits + evidence->next_fits + evidence->is_near;
-    return evidence->links ? signs >= 3 : evidence->is_last && signs >= 2;
+    unsigned signs = evidence->links + is_fitting + evidence->is_near +
+                     (evidence->next && fits(step, evidence->next));
+    return signs >= (evidence->links ? 3 : 2);
 }
 
 static uint32_t expected_counter(const struct psf_step *step, unsigned counter,
@@ -178,21 +187,18 @@ static enum psf_verdict judge(const struct psf_step *step, struct psf_view view,
 
     uint32_t expected = expected_counter(step, counter, previous);
     bool is_first = expected == PSF_COUNTER_UNKNOWN;
-    unsigned lost = (counter - expected) & step->count_mask;
+    unsigned lost = steps_between(step, expected, counter);
     if (at_boundary && !is_first && !lost)
         return PSF_YES;
-    const struct plan *plan = plan_of(step->plans, psf_record_id(view.bytes, step->plans->words));
     struct evidence evidence = {
-        .fits = plan->fits,
-        .is_first = is_first && plan->id,
+        .is_first = is_first && psf_record_id(view.bytes, step->plans->words),
         .is_near = !is_first && lost < SMALL_LOSS,
     };
     if (gather(step, view, expected, &evidence) == PSF_WAIT)
         return PSF_WAIT;
-    if (at_boundary ? is_likely(&evidence) : is_sure(step, &evidence))
+    if (at_boundary ? is_likely(step, view, &evidence) : is_sure(step, view, &evidence))
         return PSF_YES;
-    size_t size = psf_record_size(view.bytes, step->plans->words);
-    bool may_grow = evidence.is_last || size > view.length;
+    bool may_grow = evidence.is_last || evidence.is_cut;
     return view.future == PSF_PAUSED && may_grow ? PSF_WAIT : PSF_NO;
 }
 

@@ -132,7 +132,8 @@ static void start_trace(struct psf_translator *translator, const uint8_t *record
         if (is_old && core != event->core)
             continue;
         uint64_t task = psf_record_word(record, is_old ? 1 : core, translator->plans.words);
-        translator->cores[core].context = psf_object_at(&translator->objects, task)->name;
+        translator->cores[core].context =
+            psf_object_use(&translator->objects, task, 1U << OBJECT_TASK);
     }
     event->context = translator->cores[event->core].context;
 }
