@@ -1,0 +1,135 @@
+/* One stop of `trc autodump`, for GDB and OpenOCD: saves the recorder, and shows what is new. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/files.h"
+#include "command/autodump/folder.h"
+#include "command/source/source.h"
+#include "command/target/target.h"
+#include "decode/join/joiner.h"
+#include "output/listing.h"
+
+static const struct option dump_options[] = {
+    {"start", OPTION_FLAG, NULL, "Only make the folder, and print its first free number"},
+    {"first", OPTION_NUMBER, "N", "What --start printed: where this run's dumps begin"},
+    {"reason", OPTION_TEXT, "TEXT", "Why the target stopped"},
+    {"pc", OPTION_NUMBER, "ADDRESS", "Where it stopped"},
+    {"keep", OPTION_NUMBER, "N", "Keep only the newest N dumps of this run"},
+    {"quiet", OPTION_FLAG, NULL, "Show nothing"},
+    {0},
+};
+
+static struct stop stop_of(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    const char *reason = arguments_text(arguments, "reason");
+    struct trace *trace = invocation->trace;
+    struct stop stop = {.reason = reason ? reason : "halt",
+                        .has_pc = arguments_have(arguments, "pc"),
+                        .pc = arguments_number(arguments, "pc", 0)};
+    struct code_place place = program_locate(stop.has_pc ? trace->program : NULL, stop.pc);
+    stop.function = names_label(&trace->names, place.function);
+    stop.file = names_label(&trace->names, place.file);
+    stop.line = place.line;
+    return stop;
+}
+
+static void write_heading(struct invocation *invocation, const char *path, const struct stop *stop)
+{
+    struct writer *out = &invocation->out;
+    uint64_t count = invocation->trace->event_count;
+    write_string(out, "Dump ");
+    write_styled(out, TRC_STYLE_FILE, path_base_name(path));
+    write_string(out, " (");
+    write_visible(out, stop->reason, strlen(stop->reason));
+    if (*stop->function) {
+        write_string(out, " in ");
+        write_visible(out, stop->function, strlen(stop->function));
+    }
+    if (count)
+        write_format(out, "): %" PRIu64 " new event%s", count, count == 1 ? "" : "s");
+    else
+        write_string(out, "): no new events");
+    if (invocation->trace->info.maybe_earlier_run) {
+        write_string(out, "; ");
+        write_styled(out, TRC_STYLE_NOTICE, "possibly from an earlier run");
+    }
+    write_char(out, '\n');
+}
+
+/* The folder's newest dump is the snapshot, and the one before it is where the last stop ended. */
+static void show_new_events(struct invocation *invocation, struct dump_folder *folder,
+                            const struct snapshot *snapshot, const struct stop *stop)
+{
+    struct job *job = &invocation->job;
+    struct trace *trace = invocation->trace;
+    const uint64_t *newest = &folder->own.items[folder->own.count - 1];
+    char *path = dump_folder_path(folder, newest[0]);
+    char *earlier_path = folder->own.count > 1 ? dump_folder_path(folder, newest[-1]) : NULL;
+    struct recorder_image earlier = {0};
+    bool has_earlier = earlier_path && source_load_recorder(job, earlier_path, &earlier) &&
+                       recorder_image_is_whole(&earlier);
+
+    struct filter_options filter = filter_options_from(job, &invocation->arguments);
+    filter.last = filter.has_last ? filter.last : UINT64_MAX;
+    filter.has_last = true;
+    struct text_listing_options style = {.from_end = true};
+    trace->sink = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
+    if (job_ok(job)) {
+        recorder_image_decode_since(has_earlier ? &earlier : NULL, &snapshot->image, trace);
+        snapshot_describe(snapshot, trace);
+        trace_deliver(trace);
+        write_heading(invocation, path, stop);
+    }
+    if (trace->event_count)
+        invocation_finish_sink(invocation);
+    free(earlier.bytes.items);
+    free(earlier_path);
+    free(path);
+}
+
+static void take_dump(struct invocation *invocation, struct dump_folder *folder)
+{
+    const struct snapshot *snapshot = target_take_snapshot(invocation);
+    struct stop stop = stop_of(invocation);
+    if (!snapshot ||
+        !dump_folder_add(folder, snapshot->image.bytes.items, snapshot->image.bytes.count, &stop))
+        return;
+    if (!arguments_have(&invocation->arguments, "quiet"))
+        show_new_events(invocation, folder, snapshot, &stop);
+    dump_folder_prune(folder, arguments_number(&invocation->arguments, "keep", 0));
+}
+
+static void run(struct invocation *invocation)
+{
+    struct job *job = &invocation->job;
+    const struct arguments *arguments = &invocation->arguments;
+    bool is_start = arguments_have(arguments, "start");
+    if (!arguments_number(arguments, "keep", 1))
+        job_fail(job, TRC_BAD_USAGE, "--keep takes 1 or more; leave it out to keep every dump");
+    else if (arguments->operands.count != 1 || !*arguments->operands.items[0])
+        job_fail(job, TRC_BAD_USAGE, "name one folder for the dumps");
+    else if (!is_start && !(arguments_have(arguments, "first") && job->host->read_memory))
+        job_fail(job, TRC_BAD_USAGE, "this is a step of `trc autodump`, in GDB or OpenOCD");
+    if (!job_ok(job))
+        return;
+
+    struct dump_folder folder = {.job = job,
+                                 .path = arguments->operands.items[0],
+                                 .first = arguments_number(arguments, "first", 1)};
+    if (dump_folder_open(&folder) && is_start)
+        write_format(&invocation->out, "%" PRIu64 "\n", folder.next);
+    else if (job_ok(job))
+        take_dump(invocation, &folder);
+    dump_folder_close(&folder);
+}
+
+const struct command dump_command = {
+    .name = "dump",
+    .operands = "FOLDER",
+    .summary = "Add the target's recorder to a folder of dumps, and show the new events",
+    .place = COMMAND_INTERNAL,
+    .options = {dump_options, filter_options, source_options},
+    .run = run,
+};

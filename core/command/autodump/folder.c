@@ -1,0 +1,176 @@
+#include "command/autodump/folder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/files.h"
+#include "base/system.h"
+#include "output/saved_file.h"
+
+#define NAME_FORMAT "%06" PRIu64 ".bin"
+#define INDEX_NAME "index.csv"
+#define INDEX_MAX_SIZE (256 * MIB)
+
+enum { NUMBER_MAX_DIGITS = 18 };
+
+/* The number of the dump whose name starts this text, and the length of that name; else 0. */
+static size_t parse_name(const char *text, size_t length, uint64_t *number)
+{
+    static const char suffix[] = ".bin";
+    size_t digits = 0;
+    *number = 0;
+    for (; digits < MIN(length, NUMBER_MAX_DIGITS) && text[digits] >= '0' && text[digits] <= '9';
+         digits++)
+        *number = *number * 10 + (uint64_t)(text[digits] - '0');
+    size_t end = digits + strlen(suffix);
+    return digits && end <= length && !memcmp(text + digits, suffix, strlen(suffix)) ? end : 0;
+}
+
+static bool note_entry(void *user, const char *name)
+{
+    struct dump_folder *folder = user;
+    uint64_t number = 0;
+    if (parse_name(name, strlen(name), &number) != strlen(name))
+        return true;
+    folder->next = MAX(folder->next, number + 1);
+    uint64_t *own = number >= folder->first ? ARRAY_PUSH(folder->job, &folder->own) : NULL;
+    if (own)
+        *own = number;
+    return job_ok(folder->job);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a;
+    uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+bool dump_folder_open(struct dump_folder *folder)
+{
+    folder->next = folder->first;
+    if (!folder_make(folder->job, folder->path))
+        return false;
+    int error = system_list_folder(folder->path, note_entry, folder);
+    if (error)
+        return job_fail(folder->job, TRC_IO_FAILED, "cannot list %s: %s", folder->path,
+                        system_error_text(error).text);
+    if (folder->own.count)
+        qsort(folder->own.items, folder->own.count, sizeof *folder->own.items, compare_numbers);
+    return job_ok(folder->job);
+}
+
+void dump_folder_close(struct dump_folder *folder)
+{
+    free(folder->own.items);
+}
+
+char *dump_folder_path(struct dump_folder *folder, uint64_t number)
+{
+    return job_format(folder->job, "%s/" NAME_FORMAT, folder->path, number);
+}
+
+static char *index_path(struct dump_folder *folder)
+{
+    return job_format(folder->job, "%s/" INDEX_NAME, folder->path);
+}
+
+static void write_text_field(struct writer *out, const char *text)
+{
+    char visible[WRITER_MAX_ROOM]; /* so that a dump has one line, whatever a symbol holds */
+    copy_visible(visible, sizeof visible, text, strlen(text));
+    write_csv_field(out, visible, strlen(visible));
+    write_char(out, ',');
+}
+
+static void write_row(struct writer *out, uint64_t number, const struct stop *stop)
+{
+    write_format(out, NAME_FORMAT ",%s,", number, system_utc_text().text);
+    write_text_field(out, stop->reason);
+    if (stop->has_pc)
+        write_address(out, stop->pc);
+    write_char(out, ',');
+    write_text_field(out, stop->function);
+    write_text_field(out, stop->file);
+    if (stop->line)
+        write_unsigned(out, stop->line);
+    write_char(out, '\n');
+}
+
+static bool add_to_index(struct dump_folder *folder, const struct stop *stop)
+{
+    struct job *job = folder->job;
+    struct bytes row = {0};
+    struct writer out = {0};
+    char *path = index_path(folder);
+    if (path && writer_open_memory(&out, job, &row)) {
+        if (system_path_kind(path) == PATH_MISSING)
+            write_string(&out, "dump,time,reason,pc,function,file,line\n");
+        write_row(&out, folder->next, stop);
+    }
+    writer_close(&out);
+    int error = job_ok(job) ? system_append(path, row.items, row.count) : 0;
+    if (error)
+        job_fail(job, TRC_IO_FAILED, "cannot write %s: %s", path, system_error_text(error).text);
+    free(row.items);
+    free(path);
+    return job_ok(job);
+}
+
+bool dump_folder_add(struct dump_folder *folder, const void *bytes, size_t length,
+                     const struct stop *stop)
+{
+    char *path = dump_folder_path(folder, folder->next);
+    if (path && ARRAY_RESERVE(folder->job, &folder->own, folder->own.count + 1) &&
+        save_bytes(folder->job, path, false, bytes, length)) {
+        if (add_to_index(folder, stop))
+            folder->own.items[folder->own.count++] = folder->next++;
+        else
+            system_remove(path);
+    }
+    free(path);
+    return job_ok(folder->job);
+}
+
+/* Drops the lines of this run's dumps below `oldest_kept`. */
+static void prune_index(struct dump_folder *folder, uint64_t oldest_kept)
+{
+    struct bytes index = {0};
+    char *path = index_path(folder);
+    if (path && file_read_whole(folder->job, path, INDEX_MAX_SIZE, &index)) {
+        size_t kept = 0;
+        for (size_t at = 0, length = 0; at < index.count; at += length) {
+            const uint8_t *line = index.items + at;
+            const uint8_t *end = memchr(line, '\n', index.count - at);
+            uint64_t number = 0;
+            length = end ? (size_t)(end - line) + 1 : index.count - at;
+            if (parse_name((const char *)line, length, &number) && number >= folder->first &&
+                number < oldest_kept)
+                continue;
+            memmove(index.items + kept, line, length);
+            kept += length;
+        }
+        save_bytes(folder->job, path, true, index.items, kept);
+    }
+    free(index.items);
+    free(path);
+}
+
+bool dump_folder_prune(struct dump_folder *folder, uint64_t keep)
+{
+    if (!keep || folder->own.count <= keep)
+        return true;
+    size_t surplus = folder->own.count - (size_t)keep;
+    for (size_t i = 0; i < surplus && job_ok(folder->job); i++) {
+        char *path = dump_folder_path(folder, folder->own.items[i]);
+        int error = path ? system_remove(path) : 0;
+        if (error)
+            job_fail(folder->job, TRC_IO_FAILED, "cannot remove %s: %s", path,
+                     system_error_text(error).text);
+        free(path);
+    }
+    if (job_ok(folder->job))
+        prune_index(folder, folder->own.items[surplus]);
+    return job_ok(folder->job);
+}
