@@ -1,0 +1,89 @@
+"""`struct trc_host`, for GDB."""
+
+from __future__ import annotations
+
+import ctypes
+
+from trc import library
+from trc.plugin import display, sections, symbols, target
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ctypes import _Pointer as Pointer
+
+
+class GdbHost:
+    def __init__(self) -> None:
+        self.paged = True
+        self.muted = False
+        self.captured: bytearray | None = None
+        # While a breakpoint's condition is tested, GDB still calls the halted target running.
+        self.known_halted = False
+        self.has_seen_target = self.has_written = False
+        self._output = display.Output()
+        self._symbol_texts: tuple[bytes, bytes | None] | None = None
+
+    def write(self, channel: int, text: int, length: int) -> None:
+        data = ctypes.string_at(text, length)
+        self.has_written |= channel == library.RESULTS
+        if self.captured is not None and channel == library.RESULTS:
+            self.captured += data
+        elif not self.muted:
+            self._output.write(channel, data, self.paged)
+
+    def poll(self) -> None:
+        """Entering Python is all it takes: a pending Ctrl-C is raised here."""
+
+    def describe_display(self, described: Pointer[library.Display]) -> None:
+        display.describe(described[0])
+
+    def describe_target(
+        self, pointer_size: Pointer[ctypes.c_int], big_endian: Pointer[ctypes.c_int]
+    ) -> None:
+        self.has_seen_target = True
+        self._require_halted()
+        pointer_size[0] = target.pointer_size()
+        big_endian[0] = target.byte_order() == "big"
+
+    def read_memory(self, address: int, into: int, length: int) -> int:
+        if self.known_halted or not sections.is_constant(address, length):
+            self._require_halted()
+            data = target.read(address, length)
+        elif target.is_running():
+            data = target.read_from_program(address, length)
+        else:
+            data = target.read(address, length)
+        if data is None:
+            return library.IO_FAILED
+        ctypes.memmove(into, data, length)
+        return library.DONE
+
+    def write_register(self, address: int, value: int) -> int:
+        self._require_halted()
+        return library.DONE if target.write_word(address, value) else library.IO_FAILED
+
+    def symbol_named(self, name: bytes, symbol: Pointer[library.Symbol]) -> int:
+        return self._give(symbols.named(name.decode(errors="replace")), symbol[0])
+
+    def symbol_at(self, address: int, symbol: Pointer[library.Symbol]) -> int:
+        return self._give(symbols.at(address), symbol[0])
+
+    def section(self, index: int, section: Pointer[library.Section]) -> int:
+        if index >= len(sections.current):
+            return library.NOT_FOUND
+        start, end, writable = sections.current[index]
+        section[0].address, section[0].length, section[0].writable = start, end - start, writable
+        return library.DONE
+
+    def _require_halted(self) -> None:
+        if not self.known_halted:
+            target.require_halted()
+
+    def _give(self, place: symbols.Place | None, symbol: library.Symbol) -> int:
+        if place is None:
+            return library.NOT_FOUND
+        file = place.file.encode(errors="replace") if place.file else None
+        self._symbol_texts = (place.name.encode(errors="replace"), file)
+        symbol.name, symbol.file = self._symbol_texts
+        symbol.address, symbol.length, symbol.line = place.address, place.length, place.line
+        return library.DONE

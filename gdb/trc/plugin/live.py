@@ -1,0 +1,143 @@
+"""`trc swo`, `trc rtt` and `trc stop`, and what they ask of the OpenOCD hook."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import os
+import re
+import shutil
+import tempfile
+
+import gdb
+
+from trc.plugin import openocd, runner, sections, stops, symbols, target
+from trc.plugin.capture import Capture
+from trc.session import Error
+
+_RTT_CONTROL_BLOCK = "_SEGGER_RTT"
+_RTT_HEADER_SIZE = 24
+
+_capture: Capture | None = None
+_running: str | None = None  # "swo" or "rtt"
+_scratch_folder: str | None = None
+
+
+def swo(argument: str) -> None:
+    options = _options(argument)
+    if "-clock" not in options:
+        raise Error("give the trace clock, as in: trc swo -clock 168MHz")
+    _start("swo", options)
+
+
+def rtt(argument: str) -> None:
+    options = _options(argument)
+    if "-range" not in options and "-elf" not in options:
+        block = symbols.named(_RTT_CONTROL_BLOCK)
+        if not block:
+            raise Error(f'no symbol {_RTT_CONTROL_BLOCK}: give -range "ADDRESS SIZE" to search')
+        options["-range"] = f"{block.address:#x} {max(block.length, _RTT_HEADER_SIZE)}"
+    _start("rtt", options)
+
+
+def stop(argument: str) -> None:
+    global _running
+    if argument:
+        raise Error("usage: trc stop")
+    if not (_capture and _running):
+        raise Error("nothing is being captured")
+    if target.is_connected():
+        target.require_halted()
+        openocd.call("trc", "stop", _running)
+    _running = None
+    _capture.catch_up(wait=False)
+    _capture.close()
+
+
+def _start(kind: str, options: dict[str, str | None]) -> None:
+    global _capture, _running
+    openocd.load_hook()
+    if _running:
+        stop("")
+    sections.refresh()
+    command, *words = runner.split(options.get("-command") or "") or ["console"]
+    path = os.path.abspath(options["-save"] or "") if options.get("-save") else _scratch_file()
+    capture = Capture(path, [command, *runner.defaults(command, words), *words])
+    options = {**_for_openocd(options), "-command": "", "-save": path}
+    try:
+        words = [word for pair in options.items() for word in pair if word is not None]
+        gdb.write(openocd.call("trc", kind, *words))
+    except BaseException:
+        capture.close(quietly=True)
+        raise
+    _capture, _running = capture, kind
+    runner.captured_file = capture.file_so_far
+    capture.start()
+
+
+def _options(argument: str) -> dict[str, str | None]:
+    """Each option with its value, which may be in quotes or, as in OpenOCD, in braces."""
+    options: dict[str, str | None] = {}
+    quoted = re.sub(r"(?<!\S)\{([^{}]*)\}(?!\S)", _in_quotes, argument)
+    name = None
+    for word in runner.split(quoted):
+        if word.startswith("-") and " " not in word:
+            name = word[1:] if word.startswith("--") else word
+            options[name] = None
+        elif name and options[name] is None:
+            options[name] = word
+        else:
+            raise Error(f'"{word}" follows no option: put a value with spaces in quotes')
+    if "-output" in options:
+        raise Error('-output is for OpenOCD; in GDB, use "set logging" or -save')
+    return options
+
+
+def _in_quotes(braced: re.Match[str]) -> str:
+    return "'" + re.sub(r"[\\']", r"\\\g<0>", braced[1]) + "'"
+
+
+def _for_openocd(options: dict[str, str | None]) -> dict[str, str | None]:
+    """OpenOCD knows neither GDB's expressions nor its working folder."""
+    options = dict(options)
+    for name in ("-clock", "-baud", "-range"):
+        if options.get(name):
+            parts = str(options[name]).split() if name == "-range" else [str(options[name])]
+            options[name] = " ".join(map(runner.evaluate, parts))
+    elf = options.get("-elf") or ("-start" in options and gdb.current_progspace().filename)
+    if elf:
+        options["-elf"] = os.path.abspath(elf)
+    return options
+
+
+def _scratch_file() -> str:
+    global _scratch_folder
+    _remove_scratch()
+    _scratch_folder = tempfile.mkdtemp(prefix="trc-")
+    return os.path.join(_scratch_folder, "captured")
+
+
+def _remove_scratch() -> None:
+    if _scratch_folder:
+        shutil.rmtree(_scratch_folder, ignore_errors=True)
+
+
+def _on_stop(event: gdb.StopEvent) -> None:
+    if _capture and _running:
+        with contextlib.suppress(KeyboardInterrupt):
+            _capture.catch_up(wait=not stops.is_step(event))
+
+
+def _on_exiting(_event: object) -> None:
+    """OpenOCD may outlive this GDB, and must not go on filling a file that nobody reads."""
+    if _running:
+        with contextlib.suppress(Error, gdb.error):
+            stop("")
+    _remove_scratch()
+
+
+gdb.events.stop.connect(_on_stop)
+if hasattr(gdb.events, "gdb_exiting"):
+    gdb.events.gdb_exiting.connect(_on_exiting)
+else:
+    atexit.register(_remove_scratch)

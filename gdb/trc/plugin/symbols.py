@@ -1,0 +1,67 @@
+"""The program's symbols, with or without debug info. Nothing here runs a GDB command."""
+
+from __future__ import annotations
+
+import gdb
+
+
+class Place:
+    def __init__(self, name: str, address: int, length: int = 0) -> None:
+        self.name, self.address, self.length = name, address, length
+        self.file: str | None = None
+        self.line = 0
+
+
+def named(name: str) -> Place | None:
+    symbol = gdb.lookup_global_symbol(name) or gdb.lookup_static_symbol(name)
+    try:
+        if symbol is None:
+            return Place(name, address_of(gdb.parse_and_eval(f"&'{name}'")))
+        address = address_of(symbol.value().address)
+    except (gdb.error, TypeError):
+        return None
+    return at(address) if symbol.is_function else Place(name, address, symbol.type.sizeof)
+
+
+def at(address: int) -> Place | None:
+    place = _function_at(address) or _linker_symbol_at(address)
+    source = gdb.find_pc_line(address)
+    if place and source.symtab:
+        place.file, place.line = source.symtab.filename, source.line
+    return place
+
+
+def is_aggregate(value: gdb.Value) -> bool:
+    aggregates = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
+    return value.type.strip_typedefs().code in aggregates and value.address is not None
+
+
+def address_of(value: gdb.Value) -> int:
+    """The value as an unsigned number. An array or a structure stands for its address."""
+    if is_aggregate(value):
+        value = value.address
+    return int(value) & ((1 << 8 * value.type.sizeof) - 1)
+
+
+def _function_at(address: int) -> Place | None:
+    """The function that was compiled here, not one that was inlined into it."""
+    try:
+        block = gdb.block_for_pc(address)
+    except RuntimeError:  # how GDB before 10 says that there is none
+        return None
+    place = None
+    while block:
+        if block.function:
+            place = Place(block.function.print_name, block.start, block.end - block.start)
+        block = block.superblock
+    return place
+
+
+def _linker_symbol_at(address: int) -> Place | None:
+    # As in "0x1a4 <main+4>", or "0x1a4 <main+4 at main.c:7>" with `set print symbol-filename`.
+    label = gdb.Value(address).format_string(format="a").partition(" <")[2][:-1]
+    label = label.partition(" at ")[0].partition(" in ")[0]
+    name, _, offset = label.rpartition("+")
+    if offset.isdecimal() and name:
+        return Place(name, address - int(offset))
+    return Place(label, address) if label else None

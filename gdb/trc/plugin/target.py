@@ -1,0 +1,61 @@
+"""The target's memory, and whether it can be read just now."""
+
+from __future__ import annotations
+
+import gdb
+
+from trc.session import Error
+
+
+def is_connected() -> bool:
+    return gdb.selected_thread() is not None
+
+
+def is_running() -> bool:
+    return is_connected() and bool(gdb.selected_thread().is_running())
+
+
+def require_halted() -> None:
+    if not is_connected():
+        raise Error('no target: connect with "target extended-remote :3333", or name a file')
+    if is_running():
+        raise Error('the target is running: stop it with Ctrl-C or "interrupt" first')
+
+
+def pointer_size() -> int:
+    return int(gdb.Value(0).type.pointer().sizeof)
+
+
+def byte_order() -> str:
+    integer = gdb.Value(0).type
+    return "little" if gdb.Value(b"\1".ljust(integer.sizeof, b"\0"), integer) == 1 else "big"
+
+
+def read(address: int, length: int) -> bytes | None:
+    """None if the target refuses."""
+    try:
+        return bytes(gdb.selected_inferior().read_memory(address, length))
+    except gdb.MemoryError:
+        return None
+    except gdb.error as error:
+        raise Error(f"lost the target while reading {address:#x}: {error}") from None
+
+
+def read_from_program(address: int, length: int) -> bytes | None:
+    """Code or constants from the program's file, without a word to a target that may be running."""
+    was_trusted = gdb.parameter("trust-readonly-sections")
+    gdb.execute("set trust-readonly-sections on", to_string=True)
+    try:
+        return read(address, length)
+    finally:
+        if not was_trusted:
+            gdb.execute("set trust-readonly-sections off", to_string=True)
+
+
+def write_word(address: int, value: int) -> bool:
+    data = value.to_bytes(4, "big" if byte_order() == "big" else "little")
+    try:
+        gdb.selected_inferior().write_memory(address, data)
+    except gdb.MemoryError:
+        return False
+    return True

@@ -1,0 +1,100 @@
+"""`trc swo` and `trc rtt` in GDB, through the real OpenOCD."""
+
+import os
+
+import pytest
+from support import firmware
+from support.board import OpenOcdBoard, QemuBoard
+from support.gdb import gdb_command, run_gdb
+from support.program import DATA
+from support.terminal import PROMPT, Terminal
+
+STREAM = "psf/psf-v14.psf"
+STARTS = {"swo": "trc swo -clock 8MHz", "rtt": "trc rtt -channel 1"}
+RUN = ["break finished", "continue"]
+
+
+def recorder_lines(text):
+    return [line for line in text.splitlines() if '"source":"recorder"' in line]
+
+
+@pytest.fixture
+def events(trc):
+    return recorder_lines(trc.text("events", DATA / STREAM, "--json"))
+
+
+def test_swo_shows_text_and_events_before_gdb_goes_on():
+    with OpenOcdBoard(firmware.stream(STREAM, "swo")) as board:
+        output = run_gdb("trc swo -clock 8*1000*1000", *RUN, "echo afterwards", board=board)
+    shown = output.partition("afterwards")[0]
+    assert "Hello from the board" in shown and "task_switch" in shown and "That was all" in shown
+
+
+@pytest.mark.parametrize("link", STARTS)
+def test_a_stream_is_shown_and_then_listed_event_for_event(link, events):
+    commands = [STARTS[link] + " -command {events --json}", *RUN, "trc stop", r"echo \f"]
+    with OpenOcdBoard(firmware.stream(STREAM, link)) as board:
+        live, listed = run_gdb(*commands, "trace events --json", board=board).split("\f")
+    assert recorder_lines(live) == events
+    assert recorder_lines(listed) == events
+
+
+def test_the_recorder_in_ram_comes_first(trc):
+    capture = "classic/deadlock.bin"
+    commands = [STARTS["swo"], *RUN, r"echo \f", "trace events --json", r"echo \f"]
+    with OpenOcdBoard(firmware.replay(capture)) as board:
+        output = run_gdb(*commands, "trace events --json --captured", board=board)
+    _, from_ram, captured = output.split("\f")
+    assert from_ram == trc.text("events", DATA / capture, "--json")
+    assert not recorder_lines(captured) and "nothing" in captured
+
+
+def test_start_and_save(tmp_path):
+    with OpenOcdBoard(firmware.stream(STREAM, "rtt", AWAIT_START=1)) as board:
+        run_gdb("trc rtt -start -command stats -save 'a [$b].psf'", *RUN, board=board, cwd=tmp_path)
+    assert (tmp_path / "a [$b].psf").read_bytes() == (DATA / STREAM).read_bytes()
+
+
+def test_leaving_gdb_ends_the_capture_and_keeps_its_exit_status(tmp_path):
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    with OpenOcdBoard(firmware.stream(STREAM, "swo", REPEAT=1000)) as board:
+        # GDB never gets to run the event that the reader posts during the sleep.
+        commands = [STARTS["swo"], "monitor resume", "shell sleep 0.3", "quit 1"]
+        run_gdb(*commands, board=board, env=environment)
+        assert "nothing is running" in board.tcl("trc status")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_flood_is_shown_live_and_ctrl_c_stops_the_target():
+    with OpenOcdBoard(firmware.stream(STREAM, "swo", REPEAT=100_000)) as board:
+        command = gdb_command(STARTS["swo"], board=board, options=())
+        with Terminal(command) as gdb:
+            gdb.expect(PROMPT)
+            for _ in range(3):
+                gdb.type("continue\n")
+                gdb.expect("(?s)Continuing.*?task_switch")
+                gdb.type("\x03")
+                assert "--Type" not in gdb.expect("SIGINT")
+                gdb.expect(PROMPT)
+            assert gdb.quit() == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("trc swo -clock 8M -no-such-option", "-no-such-option"),
+        ("trc swo -clock 8M -command no-such-command", "no-such-command"),
+        ("trc swo -clock no_such_symbol", "no_such_symbol"),
+        ("trc rtt", "_SEGGER_RTT"),
+    ],
+)
+def test_a_failure_is_one_line(command, cause):
+    with OpenOcdBoard(firmware.without_recorder()) as board:
+        output = run_gdb(r"echo \f", command, r"echo \f", board=board)
+    (line,) = output.split("\f")[1].splitlines()
+    assert line.startswith("trc: ") and cause in line
+
+
+def test_other_servers_are_told_what_to_use():
+    with QemuBoard(firmware.without_recorder()) as board:
+        assert "trc: this needs OpenOCD" in run_gdb(STARTS["swo"], board=board)
