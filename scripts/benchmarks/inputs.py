@@ -1,0 +1,108 @@
+"""The benchmark's input files, each with the counts that decoding it must give."""
+
+import gzip
+import json
+import random
+import subprocess
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import interchange_inputs
+import itm_stream
+import ptm_stream
+
+DATA = Path(__file__).resolve().parents[2] / "tests" / "data"
+PTM_OPTIONS = ["--format", "ptm", "--etmcr", hex(ptm_stream.ETMCR)]
+ITM_TALLIES = ("ticks", "port0_bytes")
+ITM_PACKETS_WITHOUT_EVENTS = ("sync", "local_timestamp")
+
+
+@dataclass
+class Input:
+    path: Path
+    origin: str
+    kinds: dict[str, int]
+    options: list[str] = field(default_factory=list)
+    packets: int = 0
+    text_bytes: int = 0
+
+
+class InputMaker:
+    """Repeats real captures where `captures` has them, and generates its own otherwise."""
+
+    def __init__(self, trc: Path, captures: Path, folder: Path, size: int) -> None:
+        self.trc, self.captures, self.folder, self.size = trc, captures, folder, size
+
+    def make(self, name: str) -> Input:
+        makers = {
+            "itm": self.itm,
+            "psf": self.psf,
+            "ptm": self.ptm,
+            "fxt": self.fxt,
+            "perfetto": self.perfetto,
+            "dump": self.dump,
+        }
+        return makers[name](self.folder / name)
+
+    def repeated(self, path: Path, capture: Path, kinds: dict[str, int]) -> Input:
+        content = capture.read_bytes()
+        repeats = -(-self.size // len(content))
+        with path.open("wb") as file:
+            for _ in range(repeats):
+                file.write(content)
+        return Input(path, capture.name, {kind: count * repeats for kind, count in kinds.items()})
+
+    def kinds_of_one_copy(self, capture: Path, kinds: list[str]) -> dict[str, int]:
+        """Counted from the sorted listing, which takes another path through trc than `stats`."""
+        listing = subprocess.check_output([self.trc, "events", capture, "--json"])
+        counts = Counter(json.loads(line)["kind"] for line in listing.splitlines())
+        return {kind: counts[kind] for kind in kinds}
+
+    def itm(self, path: Path) -> Input:
+        with path.open("wb") as file:
+            totals = itm_stream.write_stream(file, self.size, 1)
+        packets = {kind: count for kind, count in totals.items() if kind not in ITM_TALLIES}
+        kinds = {kind: n for kind, n in packets.items() if kind not in ITM_PACKETS_WITHOUT_EVENTS}
+        return Input(path, "generated", kinds, [], sum(packets.values()), totals["port0_bytes"])
+
+    def psf(self, path: Path) -> Input:
+        capture = self.captures / "recorded/psf/bench-v14.psf"
+        if capture.exists():
+            truth = json.loads(capture.with_suffix(".truth.json").read_text())
+            return self.repeated(path, capture, truth["counts"])
+        truth = json.loads(gzip.decompress((DATA / "psf/psf-v14.truth.json.gz").read_bytes()))
+        kinds = Counter(event["kind"] for event in truth["events"])
+        return self.repeated(path, DATA / "psf/psf-v14.psf", kinds)
+
+    def ptm(self, path: Path) -> Input:
+        folder = self.captures / "public/coresight/a15_return_stack"
+        if not folder.exists():
+            return Input(path, "generated", ptm_stream.write_stream(path, self.size), PTM_OPTIONS)
+        (kinds,) = json.loads(folder.with_suffix(".truth.json").read_text())["packets"].values()
+        repeated = self.repeated(path, folder / "PTM_0_2.bin", kinds)
+        return Input(path, folder.name, repeated.kinds, PTM_OPTIONS)
+
+    def fxt(self, path: Path) -> Input:
+        capture = self.captures / "public/fxt/magic_trace.fxt"
+        if not capture.exists():
+            return Input(path, "generated", interchange_inputs.write_fxt(path, self.size))
+        kinds = self.kinds_of_one_copy(capture, ["slice_begin", "slice_end", "slice"])
+        return self.repeated(path, capture, kinds)
+
+    def perfetto(self, path: Path) -> Input:
+        capture = self.captures / "public/perfetto/chrome_page_loads.pftrace"
+        if not capture.exists():
+            return Input(path, "generated", interchange_inputs.write_perfetto(path, self.size))
+        kinds = self.kinds_of_one_copy(capture, ["slice_begin", "slice_end", "instant"])
+        return self.repeated(path, capture, kinds)
+
+    def dump(self, path: Path) -> Input:
+        """64 MiB of RAM, half blank and half random, with a recorder at its very end."""
+        recorder = DATA / "classic/basic.bin"
+        dice = random.Random(1)
+        with path.open("wb") as file:
+            for _ in range(512):
+                file.write(bytes(1 << 16) + dice.randbytes(1 << 16))
+            file.write(recorder.read_bytes())
+        return Input(path, "64 MiB of RAM", self.kinds_of_one_copy(recorder, ["task_switch"]))
