@@ -20,7 +20,7 @@ static const char *const class_names[OBJECT_CLASS_COUNT] = {
     [OBJECT_MESSAGE_BUFFER] = "message_buffer",
 };
 
-enum { LABEL_WIDTH = 14 };
+enum { LABEL_WIDTH = 18 };
 
 static uint64_t duration_of(const struct trace *trace)
 {

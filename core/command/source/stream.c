@@ -16,6 +16,8 @@ enum { PATIENCE_MS = 1000 };
 /* A pipe that brings this much before the first hurry is a file being poured in. */
 #define POURED (256 * KIB)
 
+enum { NOTHING_RECEIVED_MS = 3000 };
+
 enum occasion { MORE_CAME, TIME_PASSED, FELL_SILENT, ENDED };
 
 bool format_suits_sink(const struct format *format, struct trace *trace)
@@ -87,6 +89,8 @@ void stream_begin(struct stream *stream, struct invocation *invocation, enum str
                               .searching = origin == STREAM_PIPE && !forced,
                               .search.job = &invocation->job};
     invocation->trace->is_endless = origin == STREAM_LIVE;
+    if (origin == STREAM_LIVE)
+        stream->complain_at_ms = system_monotonic_ms() + NOTHING_RECEIVED_MS;
     if (forced)
         start_decoder(stream, format_named(forced));
 }
@@ -116,6 +120,7 @@ void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length)
     struct trace *trace = stream->invocation->trace;
     if (!length || !job_ok(trace->job))
         return;
+    stream->complain_at_ms = 0;
     /* Once real events are out, it is too late to take the input for a dump. */
     stream->searching &= trace->event_count <= trace->damage_count;
     if (stream->searching && recorder_search_feed(&stream->search, bytes, length))
@@ -135,6 +140,11 @@ void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length)
 
 void stream_fall_silent(struct stream *stream)
 {
+    if (stream->complain_at_ms && system_monotonic_ms() >= stream->complain_at_ms) {
+        stream->complain_at_ms = 0;
+        job_note(&stream->invocation->job, "nothing has been received yet; check that the target "
+                                           "runs, and that tracing is switched on");
+    }
     choose_format(stream, FELL_SILENT);
     if (stream->decoder && stream->decoder->flush && job_ok(&stream->invocation->job))
         stream->decoder->flush(stream->decoder);

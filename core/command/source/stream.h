@@ -17,7 +17,8 @@ struct stream {
     struct decoder *decoder; /* null while the format is open */
     struct bytes held;       /* what came meanwhile */
     uint64_t held_since_ms, next_hurry_ms;
-    bool searching; /* for a recorder, which ends the stream when it is found */
+    uint64_t complain_at_ms; /* that nothing has come; 0 once something has */
+    bool searching;          /* for a recorder, which ends the stream when it is found */
     struct recorder_search search;
 };
 
