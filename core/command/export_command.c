@@ -7,6 +7,7 @@
 #include "command/command.h"
 #include "output/export/timeline_export.h"
 #include "output/listing.h"
+#include "output/report/report.h"
 #include "output/saved_file.h"
 
 struct export_sink {
@@ -20,13 +21,14 @@ struct export_sink {
 
 static const struct export_kind {
     const char *suffix;
-    struct sink *(*open)(struct trace *trace, struct writer *out);
+    struct sink *(*open)(struct trace *trace, struct writer *out); /* null for the report */
     bool is_list; /* it stays true when events are left out */
     const char *next_step;
 } kinds[] = {
     {".pftrace", perfetto_export_open, false, "; open it at https://ui.perfetto.dev"},
     {".perfetto-trace", perfetto_export_open, false, "; open it at https://ui.perfetto.dev"},
     {".fxt", fxt_export_open, false, "; open it at https://ui.perfetto.dev"},
+    {".html", NULL, false, ""},
     {".jsonl", json_listing_open, true, ""},
     {".csv", csv_listing_open, true, ""},
 };
@@ -107,6 +109,17 @@ static bool filter_suits(struct job *job, const struct filter_options *filter,
                     kind->suffix);
 }
 
+static struct sink *open_contents(struct invocation *invocation, const struct export_kind *kind,
+                                  struct writer *out)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    if (kind->open)
+        return kind->open(invocation->trace, out);
+    const char *source = arguments->operands.count ? arguments->operands.items[0] : "trace";
+    return report_open(invocation->trace, out,
+                       *path_base_name(source) ? path_base_name(source) : source);
+}
+
 static struct sink *open_export(struct invocation *invocation)
 {
     struct job *job = &invocation->job;
@@ -123,7 +136,7 @@ static struct sink *open_export(struct invocation *invocation)
     self->trace = invocation->trace;
     self->kind = kind;
     if (saved_file_open(&self->saved, job, path, arguments_have(&invocation->arguments, "force")))
-        self->contents = kind->open(invocation->trace, &self->saved.writer);
+        self->contents = open_contents(invocation, kind, &self->saved.writer);
     if (self->contents)
         return filter_open(invocation->trace, &filter, &self->sink);
     destroy(&self->sink);

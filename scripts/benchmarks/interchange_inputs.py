@@ -84,8 +84,12 @@ def perfetto_sequence(rng: random.Random, thread: int, counts: Counter[str]) -> 
     own_clock = field(1, field(1, 64), field(2, start_us), field(3, 1), field(4, 1000))
     defaults = field(59, field(58, 64), field(11, field(11, uuid)))
     yield field(1, field(13, 1), defaults, field(6, boot_clock, own_clock), trusted)
-    described = field(4, field(1, 52_000), field(2, 52_000 + thread), field(5, b"Thread%d" % thread))
-    labels = field(12, field(1, field(1, 1), field(2, b"toplevel")), field(3, field(1, 1), field(2, b"data")))
+    described = field(
+        4, field(1, 52_000), field(2, 52_000 + thread), field(5, b"Thread%d" % thread)
+    )
+    labels = field(
+        12, field(1, field(1, 1), field(2, b"toplevel")), field(3, field(1, 1), field(2, b"data"))
+    )
     yield field(1, field(8, 0), field(60, field(1, uuid), described), labels, trusted)
 
     interned = {0}
@@ -97,7 +101,11 @@ def perfetto_sequence(rng: random.Random, thread: int, counts: Counter[str]) -> 
         if name and rng.random() < 0.35:
             event += field(6, field(8, rng.getrandbits(48)), field(13, 2))
             counts["flow_begin"] += 1
-        new = b"" if name in interned else field(12, field(2, field(1, name), field(2, name_text(name))))
+        new = (
+            b""
+            if name in interned
+            else field(12, field(2, field(1, name), field(2, name_text(name))))
+        )
         interned.add(name)
         yield field(1, field(8, rng.randrange(300)), field(13, 2), field(11, event), new, trusted)
 

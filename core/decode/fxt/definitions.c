@@ -23,11 +23,32 @@ bool fxt_select_provider(struct fxt_state *state, uint64_t id)
     return job_ok(trace->job);
 }
 
+static bool starts_run_of_records(struct cursor at)
+{
+    enum { RUN_LENGTH = 3, USUAL_MAX_SIZE = 64 * FXT_WORD };
+    for (unsigned count = 0; count < RUN_LENGTH; count++) {
+        uint64_t header = cursor_u64(&at), size = fxt_record_size(header);
+        uint32_t type = fxt_bits(header, 0, 3);
+        if ((type != FXT_EVENT && type != FXT_SCHEDULING && type != FXT_STRING) ||
+            size <= FXT_WORD || size > USUAL_MAX_SIZE)
+            return false;
+        cursor_take(&at, size - FXT_WORD);
+    }
+    return true;
+}
+
+/* Noise often reads as an unknown type. What it claims as its own then turns out to be records. */
 bool fxt_read_unknown(struct fxt_record *record)
 {
-    if (!record->doubted)
-        record->state->unknown_records++;
-    return !record->doubted;
+    enum { BYTES_SEARCHED = 256 };
+    if (record->doubted)
+        return false;
+    for (struct cursor at = record->body; at.at < MIN(at.length, BYTES_SEARCHED); at.at++) {
+        if (starts_run_of_records(at))
+            return false;
+    }
+    record->state->unknown_records++;
+    return true;
 }
 
 bool fxt_read_metadata(struct fxt_record *record)

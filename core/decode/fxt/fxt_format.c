@@ -70,7 +70,7 @@ static uint64_t wait_for_more(struct fxt_decoder *fxt)
 
 static bool decode_record(struct fxt_decoder *fxt, struct fxt_record *record)
 {
-    struct import *import = &fxt->state.import;
+    struct importer *import = &fxt->state.import;
     const struct record_rule *rule = &record_rules[record_bits(record, 0, 3)];
     if (UNLIKELY(import->trace->options.layer == LAYER_PACKETS)) {
         import_add_packet(import, rule->name, record->offset, fxt_record_size(record->header));

@@ -30,7 +30,7 @@ static void add_counters(struct fxt_state *state, struct stamp stamp, struct pla
 bool fxt_read_event(struct fxt_record *record)
 {
     struct fxt_state *state = record->state;
-    struct import *import = &state->import;
+    struct importer *import = &state->import;
     const struct event_rule *rule = &event_rules[record_bits(record, 16, 19)];
     if (!rule->kind)
         return fxt_read_unknown(record);

@@ -21,7 +21,7 @@ struct fxt_provider {
 
 /* What earlier records have said. */
 struct fxt_state {
-    struct import import;
+    struct importer import;
     ARRAY_OF(struct fxt_provider) providers;
     struct id_map provider_by_id;
     struct fxt_provider *provider;

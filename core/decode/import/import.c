@@ -19,41 +19,41 @@ struct import_keys import_keys_in(struct trc_names *names)
     return keys;
 }
 
-bool import_open(struct import *import, struct trace *trace, enum trc_source source)
+bool import_open(struct importer *import, struct trace *trace, enum trc_source source)
 {
-    *import = (struct import){trace, source, !trace->options.skip_details};
+    *import = (struct importer){trace, source, !trace->options.skip_details};
     import->keys = import_keys_in(&trace->names);
     if (!trace->options.any_order && trace->options.layer == LAYER_EVENTS)
         import->sorter = sorter_open(trace, SORTER_USUAL_LIMITS);
     return threads_init(&import->threads, trace, import->sorter) && job_ok(trace->job);
 }
 
-void import_close(struct import *import)
+void import_close(struct importer *import)
 {
     threads_free(&import->threads);
     sorter_close(import->sorter);
 }
 
-void import_finish(struct import *import)
+void import_finish(struct importer *import)
 {
     if (import->sorter)
         sorter_release(import->sorter);
 }
 
-void import_flush(struct import *import)
+void import_flush(struct importer *import)
 {
     /* A pipe that only pauses will end, and can then be sorted whole. */
     if (import->trace->is_endless)
         import_finish(import);
 }
 
-void import_add_name(struct import *import, struct trc_event *event, trc_name key, trc_name name)
+void import_add_name(struct importer *import, struct trc_event *event, trc_name key, trc_name name)
 {
     if (name)
         event_add(import->trace, event, key, TRC_ARG_NAME, name);
 }
 
-void import_describe_place(struct import *import, struct trc_event *event,
+void import_describe_place(struct importer *import, struct trc_event *event,
                            const struct place *place)
 {
     if (place->async && event->kind != TRC_COUNTER)
@@ -75,7 +75,7 @@ static bool is_ours(const struct import_keys *keys, trc_name key)
            key == keys->pid || key == keys->tid || key == keys->async || key == keys->track_name;
 }
 
-trc_name import_free_key(struct import *import, const struct trc_event *event, trc_name key)
+trc_name import_free_key(struct importer *import, const struct trc_event *event, trc_name key)
 {
     struct trc_names *names = &import->trace->names;
     if (key && !is_ours(&import->keys, key) && !event_arg(event, key))
@@ -90,7 +90,7 @@ trc_name import_free_key(struct import *import, const struct trc_event *event, t
     return names_add_string(names, text);
 }
 
-static struct trc_event *add_scheduling(struct import *import, trc_name kind, struct stamp stamp,
+static struct trc_event *add_scheduling(struct importer *import, trc_name kind, struct stamp stamp,
                                         unsigned core, thread_id running)
 {
     struct trc_event *event = import_add_event(import, kind, stamp, running);
@@ -99,7 +99,7 @@ static struct trc_event *add_scheduling(struct import *import, trc_name kind, st
     return event;
 }
 
-struct trc_event *import_add_switch(struct import *import, struct stamp stamp, unsigned core,
+struct trc_event *import_add_switch(struct importer *import, struct stamp stamp, unsigned core,
                                     thread_id next, bool preempted)
 {
     struct trc_event *event = add_scheduling(import, TRC_TASK_SWITCH, stamp, core, next);
@@ -110,7 +110,7 @@ struct trc_event *import_add_switch(struct import *import, struct stamp stamp, u
     return event;
 }
 
-struct trc_event *import_add_wakeup(struct import *import, struct stamp stamp, unsigned core,
+struct trc_event *import_add_wakeup(struct importer *import, struct stamp stamp, unsigned core,
                                     thread_id waker, thread_id woken)
 {
     struct trc_event *event = add_scheduling(import, TRC_TASK_READY, stamp, core, waker);
@@ -118,7 +118,7 @@ struct trc_event *import_add_wakeup(struct import *import, struct stamp stamp, u
     return event;
 }
 
-struct trc_event *import_add_log(struct import *import, struct stamp stamp, thread_id thread,
+struct trc_event *import_add_log(struct importer *import, struct stamp stamp, thread_id thread,
                                  const void *text, size_t length)
 {
     struct trc_event *event = import_add_event(import, TRC_LOG, stamp, thread);
@@ -127,7 +127,7 @@ struct trc_event *import_add_log(struct import *import, struct stamp stamp, thre
     return event;
 }
 
-void import_add_series(struct import *import, struct stamp stamp, struct place place, trc_name name,
+void import_add_series(struct importer *import, struct stamp stamp, struct place place, trc_name name,
                        uint64_t counter_id, struct trc_arg value)
 {
     trc_name series = value.key;
@@ -139,7 +139,7 @@ void import_add_series(struct import *import, struct stamp stamp, struct place p
         import_add_name(import, event, import->keys.series, series);
 }
 
-struct trc_event *import_add_loss(struct import *import, const struct stamp *stamp, uint64_t count,
+struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp, uint64_t count,
                                   const char *reason)
 {
     struct trc_event *event = trace_add_loss(import->trace, import->source, count, reason);
@@ -151,7 +151,7 @@ struct trc_event *import_add_loss(struct import *import, const struct stamp *sta
     return event;
 }
 
-struct trc_event *import_add_packet(struct import *import, const char *type, uint64_t offset,
+struct trc_event *import_add_packet(struct importer *import, const char *type, uint64_t offset,
                                     uint64_t size)
 {
     trc_name kind = names_add_string(&import->trace->names, type);

@@ -11,7 +11,7 @@ struct import_keys {
 
 struct import_keys import_keys_in(struct trc_names *names);
 
-struct import {
+struct importer {
     struct trace *trace;
     enum trc_source source;
     bool details; /* somebody will look at messages and at every argument */
@@ -35,12 +35,12 @@ struct place {
 };
 
 /* Close it even if this fails. */
-bool import_open(struct import *import, struct trace *trace, enum trc_source source);
-void import_close(struct import *import);
+bool import_open(struct importer *import, struct trace *trace, enum trc_source source);
+void import_close(struct importer *import);
 
 /* Passes on the events that are held back for sorting: at the end, or when live input is silent. */
-void import_finish(struct import *import);
-void import_flush(struct import *import);
+void import_finish(struct importer *import);
+void import_flush(struct importer *import);
 
 /*
  * Ids for tracks that the trace does not number itself. They lie between 2^51 and 2^53: clear of
@@ -51,13 +51,13 @@ static inline uint64_t import_keyed_track(uint64_t key)
     return UINT64_C(1) << 52 | key >> 12;
 }
 
-static inline struct place import_thread_place(const struct import *import, thread_id thread)
+static inline struct place import_thread_place(const struct importer *import, thread_id thread)
 {
     uint64_t track = import->source == TRC_FROM_FXT ? thread : UINT64_C(1) << 51 | thread;
     return (struct place){track, thread, threads_get(&import->threads, thread)->process};
 }
 
-static ALWAYS_INLINE struct trc_event *import_add_event(struct import *import, trc_name kind,
+static ALWAYS_INLINE struct trc_event *import_add_event(struct importer *import, trc_name kind,
                                                         struct stamp stamp, thread_id thread)
 {
     struct trc_event *event = trace_add_event(import->trace, import->source, kind);
@@ -68,10 +68,10 @@ static ALWAYS_INLINE struct trc_event *import_add_event(struct import *import, t
     return event;
 }
 
-void import_describe_place(struct import *import, struct trc_event *event,
+void import_describe_place(struct importer *import, struct trc_event *event,
                            const struct place *place);
 
-static ALWAYS_INLINE struct trc_event *import_add_on_track(struct import *import, trc_name kind,
+static ALWAYS_INLINE struct trc_event *import_add_on_track(struct importer *import, trc_name kind,
                                                            struct stamp stamp,
                                                            const struct place *place, trc_name name)
 {
@@ -84,28 +84,28 @@ static ALWAYS_INLINE struct trc_event *import_add_on_track(struct import *import
 }
 
 /* Adds a name as an argument, if there is one. */
-void import_add_name(struct import *import, struct trc_event *event, trc_name key, trc_name name);
+void import_add_name(struct importer *import, struct trc_event *event, trc_name key, trc_name name);
 
 /* The key for an argument that the trace names: with "_" after it, if it would hide one of ours. */
-trc_name import_free_key(struct import *import, const struct trc_event *event, trc_name key);
+trc_name import_free_key(struct importer *import, const struct trc_event *event, trc_name key);
 
-struct trc_event *import_add_switch(struct import *import, struct stamp stamp, unsigned core,
+struct trc_event *import_add_switch(struct importer *import, struct stamp stamp, unsigned core,
                                     thread_id next, bool preempted);
-struct trc_event *import_add_wakeup(struct import *import, struct stamp stamp, unsigned core,
+struct trc_event *import_add_wakeup(struct importer *import, struct stamp stamp, unsigned core,
                                     thread_id waker, thread_id woken);
-struct trc_event *import_add_log(struct import *import, struct stamp stamp, thread_id thread,
+struct trc_event *import_add_log(struct importer *import, struct stamp stamp, thread_id thread,
                                  const void *text, size_t length);
 
 /* One of a counter's several values, which `value` names. */
-void import_add_series(struct import *import, struct stamp stamp, struct place place, trc_name name,
+void import_add_series(struct importer *import, struct stamp stamp, struct place place, trc_name name,
                        uint64_t counter_id, struct trc_arg value);
 
 /* `stamp` may be null. */
-struct trc_event *import_add_loss(struct import *import, const struct stamp *stamp, uint64_t count,
+struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp, uint64_t count,
                                   const char *reason);
 
 /* For LAYER_PACKETS. */
-struct trc_event *import_add_packet(struct import *import, const char *type, uint64_t offset,
+struct trc_event *import_add_packet(struct importer *import, const char *type, uint64_t offset,
                                     uint64_t size);
 
 #endif

@@ -21,7 +21,7 @@ static const enum trc_arg_type nested_types[NESTED_FIELDS] = {
 };
 
 struct flattener {
-    struct import *import;
+    struct importer *import;
     const struct sequence *sequence;
     struct trc_event *event;
     char key[MAX_KEY_LENGTH + 1];
@@ -93,7 +93,7 @@ static void add_nested(struct flattener *flat, struct path path, struct wire mes
     }
 }
 
-static trc_name name_of(struct import *import, const struct sequence *sequence,
+static trc_name name_of(struct importer *import, const struct sequence *sequence,
                         struct wire annotation)
 {
     for (struct field field; wire_next(&annotation, &field);) {
@@ -128,7 +128,7 @@ static void add_annotation(struct flattener *flat, struct path path, struct wire
     }
 }
 
-void add_annotations(struct import *import, const struct sequence *sequence,
+void add_annotations(struct importer *import, const struct sequence *sequence,
                      struct trc_event *event, struct wire track_event)
 {
     /* Not every command looks in here, and all must find the same damage. */
@@ -141,7 +141,7 @@ void add_annotations(struct import *import, const struct sequence *sequence,
     }
 }
 
-bool next_plain_annotation(struct import *import, const struct sequence *sequence,
+bool next_plain_annotation(struct importer *import, const struct sequence *sequence,
                            struct wire *track_event, struct trc_arg *arg, struct field *value)
 {
     for (struct field field; wire_find(track_event, EVENT_ANNOTATIONS, &field);) {

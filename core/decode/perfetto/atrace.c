@@ -69,7 +69,7 @@ static bool parse_marker(struct field rest, struct marker *marker)
            (!(rule->parts & NUMBER_PART) || parse_decimal(next_part(&rest), &marker->number));
 }
 
-static struct place place_of(struct import *import, const struct marker *marker, thread_id thread,
+static struct place place_of(struct importer *import, const struct marker *marker, thread_id thread,
                              trc_name name)
 {
     struct place place = import_thread_place(import, thread);
@@ -86,7 +86,7 @@ static struct place place_of(struct import *import, const struct marker *marker,
     return place;
 }
 
-void read_atrace(struct import *import, struct stamp stamp, unsigned core, thread_id thread,
+void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thread_id thread,
                  struct field text)
 {
     while (text.length && (text.bytes[text.length - 1] == '\n' || !text.bytes[text.length - 1]))

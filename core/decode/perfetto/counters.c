@@ -92,7 +92,7 @@ void add_extra_counters(const struct track_event *event)
 
 void add_legacy_counters(const struct track_event *event, trc_name name)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     struct wire rest = event->message;
     struct trc_arg arg;
     for (struct field value; next_plain_annotation(import, event->sequence, &rest, &arg, &value);) {

@@ -7,7 +7,7 @@ enum { MAX_TRACK_DEPTH = 16 };
 
 static const char *const builtin_counters[] = {"", "thread_time", "thread_instruction_count"};
 
-struct place tracks_place(const struct tracks *tracks, const struct import *import, uint64_t uuid)
+struct place tracks_place(const struct tracks *tracks, const struct importer *import, uint64_t uuid)
 {
     const struct track *track = tracks_find(tracks, uuid);
     struct place place = {.track = uuid, .async = !track || !track->thread};
@@ -30,12 +30,12 @@ void tracks_free(struct tracks *tracks)
     id_map_free(&tracks->by_uuid);
 }
 
-static void rename_from(struct import *import, thread_id id, struct field name)
+static void rename_from(struct importer *import, thread_id id, struct field name)
 {
     threads_rename(&import->threads, id, name.bytes, name.length);
 }
 
-thread_id read_thread_descriptor(struct import *import, struct sequence *sequence,
+thread_id read_thread_descriptor(struct importer *import, struct sequence *sequence,
                                  struct wire descriptor)
 {
     struct field fields[THREAD_FIELDS];
@@ -51,7 +51,7 @@ thread_id read_thread_descriptor(struct import *import, struct sequence *sequenc
     return thread;
 }
 
-process_id read_process_descriptor(struct import *import, struct wire descriptor)
+process_id read_process_descriptor(struct importer *import, struct wire descriptor)
 {
     struct field fields[PROCESS_FIELDS];
     WIRE_GATHER(descriptor, fields);
@@ -62,7 +62,7 @@ process_id read_process_descriptor(struct import *import, struct wire descriptor
     return process;
 }
 
-static void read_counter_descriptor(struct import *import, struct track *track,
+static void read_counter_descriptor(struct importer *import, struct track *track,
                                     struct wire descriptor)
 {
     struct field fields[COUNTER_FIELDS];
@@ -89,7 +89,7 @@ static void keep_track(struct job *job, struct tracks *tracks, uint64_t uuid, st
     }
 }
 
-void read_track_descriptor(struct import *import, struct tracks *tracks, struct sequence *sequence,
+void read_track_descriptor(struct importer *import, struct tracks *tracks, struct sequence *sequence,
                            struct wire descriptor)
 {
     struct field fields[TRACK_FIELDS];
@@ -116,7 +116,7 @@ void read_track_descriptor(struct import *import, struct tracks *tracks, struct 
         keep_track(import->trace->job, tracks, fields[TRACK_UUID].number, track);
 }
 
-void read_process_tree(struct import *import, struct wire tree)
+void read_process_tree(struct importer *import, struct wire tree)
 {
     struct threads *threads = &import->threads;
     for (struct field entry; wire_next(&tree, &entry);) {

@@ -19,7 +19,7 @@ struct scheduling {
 
 static struct stamp stamp_of(struct bundle *bundle, uint64_t time)
 {
-    struct import *import = bundle->state->import;
+    struct importer *import = bundle->state->import;
     struct stamp stamp =
         perfetto_stamp(bundle->state, clocks_convert(&bundle->state->clocks, bundle->clock, time));
     if (UNLIKELY(bundle->follows_loss)) {
@@ -46,7 +46,7 @@ static void add_priority(const struct bundle *bundle, struct trc_event *event, u
 
 static void add_switch(struct bundle *bundle, const struct scheduling *next)
 {
-    struct import *import = bundle->state->import;
+    struct importer *import = bundle->state->import;
     thread_id thread = thread_named(bundle, next->tid, next->name);
     id_map_set(import->trace->job, &bundle->state->running_by_core, bundle->core, thread);
     struct trc_event *event = import_add_switch(import, stamp_of(bundle, next->time), bundle->core,
@@ -190,7 +190,7 @@ static struct clock *clock_of(struct perfetto_state *state, const struct sequenc
 void read_ftrace_bundle(struct perfetto_state *state, const struct sequence *sequence,
                         struct wire message)
 {
-    struct import *import = state->import;
+    struct importer *import = state->import;
     struct field fields[BUNDLE_FIELDS];
     WIRE_GATHER(message, fields);
     if (fields[BUNDLE_CPU].number > UINT16_MAX) {

@@ -84,7 +84,7 @@ static bool read_state(struct perfetto_state *state, struct sequence *sequence, 
 
 static void read_android_log(struct perfetto_state *state, struct wire log)
 {
-    struct import *import = state->import;
+    struct importer *import = state->import;
     struct clock *clock = clocks_find(&state->clocks, CLOCK_ID_REALTIME);
     for (struct field entry; wire_find(&log, LOGCAT_EVENTS, &entry);) {
         struct field of[LOGCAT_FIELDS];
@@ -135,7 +135,7 @@ static struct packet_time time_of(struct perfetto_state *state, const struct seq
 
 void packet_decode(struct perfetto_state *state, const struct packet *packet)
 {
-    struct import *import = state->import;
+    struct importer *import = state->import;
     struct sequence *sequence =
         sequences_get(import->trace->job, &state->sequences, packet->sequence_id);
     if (!sequence)

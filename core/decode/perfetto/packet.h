@@ -7,7 +7,7 @@
 #include "decode/perfetto/descriptors.h"
 
 struct perfetto_state {
-    struct import *import;
+    struct importer *import;
     struct clocks clocks;
     struct sequences sequences;
     struct tracks tracks;
@@ -61,7 +61,7 @@ void read_track_event(struct perfetto_state *state, struct sequence *sequence,
 void read_ftrace_bundle(struct perfetto_state *state, const struct sequence *sequence,
                         struct wire message);
 /* The text of an ftrace `print`, in which Android's programs write their slices and counters. */
-void read_atrace(struct import *import, struct stamp stamp, unsigned core, thread_id thread,
+void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thread_id thread,
                  struct field text);
 
 #endif

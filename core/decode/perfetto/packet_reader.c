@@ -16,6 +16,8 @@ enum { MAX_PLAUSIBLE_FIELDS = 64 };
 #define MAX_DOUBTED_SIZE MIB
 #define UNPACK_STEP (64 * KIB)
 
+static const char no_packet[] = "bytes that are no packet";
+
 struct packet_stream {
     struct framer framer;
     struct packet_reader *reader;
@@ -34,6 +36,12 @@ static bool is_number_field(uint32_t id)
 {
     return id == PACKET_TRUSTED_UID || id == PACKET_TIMESTAMP || id == PACKET_SEQUENCE_ID ||
            id == PACKET_SEQUENCE_FLAGS || id == PACKET_CLOCK_ID || id == PACKET_TRUSTED_PID;
+}
+
+/* One of these between packets means that the start of its own packet was missed. */
+static bool belongs_in_packet(uint32_t id)
+{
+    return id == PACKET_SEQUENCE_ID || id == PACKET_TRACK_EVENT || id == PACKET_TRUSTED_PID;
 }
 
 bool packet_is_plausible(const uint8_t *bytes, size_t length, uint64_t missing, bool *telling)
@@ -59,7 +67,7 @@ bool packet_is_plausible(const uint8_t *bytes, size_t length, uint64_t missing, 
 
 static void report(struct packet_reader *reader, const char *why)
 {
-    struct import *import = reader->state.import;
+    struct importer *import = reader->state.import;
     trace_add_damage(import->trace, import->source, reader->state.offset, "%s", why);
 }
 
@@ -104,7 +112,7 @@ static void unpack(struct packet_reader *reader, const uint8_t *from, size_t lef
 static void read_compressed(struct packet_stream *stream, struct field compressed)
 {
     struct packet_reader *reader = stream->reader;
-    struct import *import = reader->state.import;
+    struct importer *import = reader->state.import;
     if (stream == &reader->unpacked) {
         report(reader, "a compressed packet holds another");
     } else if (compressed.id == PACKET_COMPRESSED) {
@@ -137,20 +145,34 @@ static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t le
     return true;
 }
 
-/* A field of unknown meaning, or anything after damage, must have a packet or the end after it. */
+/* Noise may read as an unknown field, and by chance end just where one of the real packets does. */
+static bool ends_with_packet(const uint8_t *bytes, size_t length)
+{
+    for (size_t at = 1; at < length; at++) {
+        struct wire rest = wire_over(bytes + at, length - at, NULL);
+        struct field field;
+        bool telling = false;
+        if (bytes[at] == PACKET_TAG && wire_field_head(&rest, &field) &&
+            field.number == (size_t)(rest.end - rest.at) &&
+            packet_is_plausible(rest.at, (size_t)field.number, 0, &telling) && telling)
+            return true;
+    }
+    return false;
+}
+
+/* A field of unknown meaning, or anything after damage, is judged by what follows it. */
 static uint64_t read_doubted(struct packet_stream *stream, const uint8_t *bytes, size_t length,
                              size_t head, uint64_t body)
 {
-    static const char why[] = "bytes that are no packet";
     if (body > MAX_DOUBTED_SIZE)
-        return lose_step(stream, why);
+        return lose_step(stream, no_packet);
     size_t size = head + (size_t)body;
     if (length < size + !stream->framer.at_end)
-        return stream->framer.at_end ? lose_step(stream, why) : 0;
+        return stream->framer.at_end ? lose_step(stream, no_packet) : 0;
     if (length > size && bytes[size] != PACKET_TAG && (stream->out_of_step || bytes[size] < 8))
-        return lose_step(stream, why);
+        return lose_step(stream, no_packet);
     if (!stream->out_of_step)
-        return size;
+        return ends_with_packet(bytes + head, (size_t)body) ? lose_step(stream, no_packet) : size;
     bool telling = false;
     if (!packet_is_plausible(bytes + head, (size_t)body, 0, &telling) || !telling)
         return 1;
@@ -171,9 +193,11 @@ static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t l
     struct field field;
     if (UNLIKELY(!wire_field_head(&wire, &field)))
         return length < MAX_FIELD_HEAD ? wait_for_more(stream)
-                                       : lose_step(stream, "bytes that are no packet");
+                                       : lose_step(stream, no_packet);
     size_t head = (size_t)(wire.at - bytes);
     uint64_t body = field.type == WIRE_BYTES ? field.number : 0;
+    if (UNLIKELY(belongs_in_packet(field.id)))
+        return lose_step(stream, no_packet);
     if (UNLIKELY(stream->out_of_step || field.id != TRACE_PACKET || field.type != WIRE_BYTES))
         return read_doubted(stream, bytes, length, head, body);
     if (UNLIKELY(body > PERFETTO_MAX_PACKET_SIZE))
@@ -185,7 +209,7 @@ static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t l
     return head + body;
 }
 
-struct packet_reader *packet_reader_new(struct import *import)
+struct packet_reader *packet_reader_new(struct importer *import)
 {
     struct job *job = import->trace->job;
     struct packet_reader *reader = job_alloc(job, 1, sizeof *reader);

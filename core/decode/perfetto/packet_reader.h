@@ -9,7 +9,7 @@
 #define PERFETTO_MAX_UNPACKED_SIZE (64 * MIB)
 
 /* The trace must have its frequency. Null when the job fails. */
-struct packet_reader *packet_reader_new(struct import *import);
+struct packet_reader *packet_reader_new(struct importer *import);
 /* Accepts null. */
 void packet_reader_free(struct packet_reader *reader);
 

@@ -9,7 +9,7 @@
 
 struct perfetto_decoder {
     struct decoder decoder;
-    struct import import;
+    struct importer import;
     struct packet_reader *reader;
 };
 

@@ -31,7 +31,7 @@ void sequences_free(struct sequences *sequences)
 }
 
 /* A loss is placed at the sequence's last good event, which is when it began. */
-static void add_loss(struct import *import, const struct sequence *sequence, uint64_t count,
+static void add_loss(struct importer *import, const struct sequence *sequence, uint64_t count,
                      const char *reason)
 {
     struct trc_event *event =
@@ -40,7 +40,7 @@ static void add_loss(struct import *import, const struct sequence *sequence, uin
               TRC_ARG_UNSIGNED, sequence->id);
 }
 
-void sequence_report_skipped(struct import *import, struct sequence *sequence)
+void sequence_report_skipped(struct importer *import, struct sequence *sequence)
 {
     if (sequence->skipped)
         add_loss(import, sequence, sequence->skipped,
@@ -48,7 +48,7 @@ void sequence_report_skipped(struct import *import, struct sequence *sequence)
     sequence->skipped = 0;
 }
 
-void sequence_note_drop(struct import *import, struct sequence *sequence)
+void sequence_note_drop(struct importer *import, struct sequence *sequence)
 {
     /* The service says so of every sequence's first packet, whether or not any came before it. */
     if (sequence->has_packets)
@@ -71,7 +71,7 @@ static void forget(struct id_map *map)
         id_map_clear(map);
 }
 
-void sequence_clear(struct import *import, struct sequence *sequence)
+void sequence_clear(struct importer *import, struct sequence *sequence)
 {
     sequence_report_skipped(import, sequence);
     sequence->health = SEQUENCE_WHOLE;
@@ -101,7 +101,7 @@ void sequence_read_defaults(struct job *job, struct sequence *sequence, struct w
         bytes_append(job, &sequence->event_defaults, events.bytes, events.length);
 }
 
-static bool is_wanted(const struct import *import, uint32_t table)
+static bool is_wanted(const struct importer *import, uint32_t table)
 {
     if (table == INTERNED_CATEGORIES || table == INTERNED_EVENT_NAMES ||
         table == INTERNED_ANNOTATION_NAMES)
@@ -110,7 +110,7 @@ static bool is_wanted(const struct import *import, uint32_t table)
            (table == INTERNED_LOG_BODIES || table == INTERNED_ANNOTATION_STRINGS);
 }
 
-void sequence_read_interned(struct import *import, struct sequence *sequence, struct wire data)
+void sequence_read_interned(struct importer *import, struct sequence *sequence, struct wire data)
 {
     for (struct field entry; wire_next(&data, &entry);) {
         if (!is_wanted(import, entry.id))

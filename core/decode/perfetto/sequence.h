@@ -57,15 +57,15 @@ static inline struct sequence *sequences_get(struct job *job, struct sequences *
 
 void sequences_free(struct sequences *sequences);
 
-void sequence_clear(struct import *import, struct sequence *sequence);
+void sequence_clear(struct importer *import, struct sequence *sequence);
 /* After these, its state is not to be trusted until it is cleared. The first reports the loss. */
-void sequence_note_drop(struct import *import, struct sequence *sequence);
+void sequence_note_drop(struct importer *import, struct sequence *sequence);
 void sequence_break(struct sequence *sequence);
 /* Adds a `lost` event for what it has skipped, if anything. */
-void sequence_report_skipped(struct import *import, struct sequence *sequence);
+void sequence_report_skipped(struct importer *import, struct sequence *sequence);
 
 void sequence_read_defaults(struct job *job, struct sequence *sequence, struct wire defaults);
-void sequence_read_interned(struct import *import, struct sequence *sequence, struct wire data);
+void sequence_read_interned(struct importer *import, struct sequence *sequence, struct wire data);
 
 static inline uint64_t interned_key(enum interned_table table, uint64_t iid)
 {
@@ -79,7 +79,7 @@ static inline trc_name sequence_interned(const struct sequence *sequence, enum i
 }
 
 /* The text of a field, as a name. */
-static inline trc_name field_name(struct import *import, struct field field)
+static inline trc_name field_name(struct importer *import, struct field field)
 {
     return field.length ? names_add(&import->trace->names, field.bytes, field.length) : TRC_NO_NAME;
 }

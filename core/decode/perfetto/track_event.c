@@ -144,7 +144,7 @@ static struct packet_time time_of(const struct track_event *event, struct packet
 
 static struct place place_without_track(const struct track_event *event)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     const struct legacy_event *legacy = &event->legacy;
     thread_id thread = event->sequence->thread;
     bool has_pid = has_field(legacy->present, LEGACY_PID);
@@ -178,7 +178,7 @@ static struct place place_of(const struct track_event *event)
 /* Several categories become one name, with commas. */
 static trc_name category_of(const struct track_event *event)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     struct trc_names *names = &import->trace->names;
     struct wire_numbers iids = wire_numbers(event->message, EVENT_CATEGORY_IIDS, WIRE_VARINT);
     struct wire rest = event->message;
@@ -219,7 +219,7 @@ static uint64_t key_of_id(const struct track_event *event, trc_name name)
 
 static void add_flow(const struct track_event *event, trc_name kind, trc_name name, uint64_t flow)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     event_add(import->trace, import_add_on_track(import, kind, event->stamp, &event->place, name),
               TRC_KEY_FLOW, TRC_ARG_UNSIGNED, flow);
 }
@@ -242,7 +242,7 @@ static void add_flows(const struct track_event *event, trc_name name)
 
 static void add_details(const struct track_event *event, struct trc_event *added)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     import_add_name(import, added, import->keys.category, category_of(event));
     if (has_field(event->present, EVENT_ANNOTATIONS))
         add_annotations(import, event->sequence, added, event->message);
@@ -261,7 +261,7 @@ static void add_details(const struct track_event *event, struct trc_event *added
 /* The phase M names the event's thread or process, in its first annotation. */
 static void read_metadata(const struct track_event *event, trc_name name)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     const char *what = names_label(&import->trace->names, name);
     thread_id named = strcmp(what, "thread_name") == 0    ? event->place.thread
                       : strcmp(what, "process_name") == 0 ? event->place.process
@@ -275,7 +275,7 @@ static void read_metadata(const struct track_event *event, trc_name name)
 
 static void add_main_event(struct track_event *event, const struct phase_rule *rule, trc_name name)
 {
-    struct import *import = event->state->import;
+    struct importer *import = event->state->import;
     struct trace *trace = import->trace;
     trc_name kind = rule->kind;
     if (UNLIKELY(!kind))

@@ -131,7 +131,7 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
 static void idle(struct sink *sink)
 {
     struct timeline *timeline = timeline_of(sink);
-    if (!timeline->waiting.count || timeline->warned || !timeline->trace->job->reading_live)
+    if (!timeline->waiting.count || timeline->warned || !timeline->trace->is_endless)
         return;
     timeline->warned = true;
     job_warn(timeline->trace->job, "nothing can be exported until the stream has %s",
