@@ -11,9 +11,9 @@ char *process_find(const char *name)
     /* PATH alone is searched, and not the current folder. */
     wchar_t path[4 * MAX_PATH];
     const wchar_t *folders = strpbrk(name, SYSTEM_PATH_SEPARATORS) ? L"." : _wgetenv(L"PATH");
-    wchar_t *wide = folders ? wide_from(name) : NULL;
-    DWORD length = wide ? SearchPathW(folders, wide, L".exe", COUNT_OF(path), path, NULL) : 0;
-    free(wide);
+    DWORD length =
+        folders ? SearchPathW(folders, wide_from(name).text, L".exe", COUNT_OF(path), path, NULL)
+                : 0;
     return length && length < COUNT_OF(path) ? utf8_from(path) : NULL;
 }
 
@@ -41,14 +41,12 @@ static HANDLE start(const char *const *argv, STARTUPINFOW *startup)
     struct bytes line = {0};
     for (; *argv; argv++)
         append_quoted(&job, &line, *argv);
-    wchar_t *wide = bytes_append(&job, &line, "", 1) && job_ok(&job)
-                        ? wide_from((const char *)line.items)
-                        : NULL;
+    bytes_append(&job, &line, "", 1);
+    struct wide_text wide = wide_from(job_ok(&job) ? (const char *)line.items : "");
     PROCESS_INFORMATION child = {0};
     startup->cb = sizeof *startup;
-    if (wide && CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, startup, &child))
+    if (CreateProcessW(NULL, wide.text, NULL, NULL, TRUE, 0, NULL, NULL, startup, &child))
         CloseHandle(child.hThread);
-    free(wide);
     free(line.items);
     return child.hProcess;
 }

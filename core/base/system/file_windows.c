@@ -24,14 +24,9 @@ int open_handle(const char *path, DWORD access, DWORD disposition, DWORD flags,
                 struct system_file **file)
 {
     const DWORD shared_as_on_posix = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    wchar_t *wide = wide_from(path);
-    *file = NULL;
-    int error = wide ? file_from_handle(CreateFileW(wide, access, shared_as_on_posix, NULL,
-                                                    disposition, flags, NULL),
-                                        file)
-                     : ERROR_NOT_ENOUGH_MEMORY;
-    free(wide);
-    return error;
+    return file_from_handle(CreateFileW(wide_from(path).text, access, shared_as_on_posix, NULL,
+                                        disposition, flags, NULL),
+                            file);
 }
 
 int system_open(const char *path, struct system_file **file)

@@ -19,8 +19,17 @@ struct system_file {
 /* Never 0, so that a failure cannot pass for a success. */
 int last_error(void);
 
-/* Conversions between UTF-8 and UTF-16; free() the result. Null when out of memory. */
-wchar_t *wide_from(const char *text);
+enum { LONGEST_WIDE_TEXT = 8192 };
+
+/* UTF-16, returned by value so that no use of a path can run out of memory. */
+struct wide_text {
+    wchar_t text[LONGEST_WIDE_TEXT];
+};
+
+/* Text that is too long becomes empty, which names no file. */
+struct wide_text wide_from(const char *text);
+
+/* free() the result. Null when out of memory. */
 char *utf8_from(const wchar_t *text);
 
 /* Whether the path is "COM3" or "\\.\COM3". */

@@ -5,19 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 32768 };
-
 int last_error(void)
 {
     return GetLastError() ? (int)GetLastError() : ERROR_GEN_FAILURE;
 }
 
-wchar_t *wide_from(const char *text)
+struct wide_text wide_from(const char *text)
 {
-    int count = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
-    wchar_t *wide = calloc((size_t)count + 1, sizeof *wide);
-    if (wide)
-        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, count);
+    struct wide_text wide;
+    if (!MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.text, COUNT_OF(wide.text)))
+        wide.text[0] = 0;
     return wide;
 }
 
@@ -75,19 +72,27 @@ unsigned system_process_id(void)
     return GetCurrentProcessId();
 }
 
-/* Beside our own file, or in the system's folder: never in the current one, which holds the user's
- * data. */
+static struct wide_text own_file(void)
+{
+    static const wchar_t landmark = 0;
+    const DWORD by_address =
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    struct wide_text path = {L""};
+    HMODULE own = NULL;
+    if (GetModuleHandleExW(by_address, &landmark, &own))
+        GetModuleFileNameW(own, path.text, COUNT_OF(path.text) - MAX_PATH);
+    return path;
+}
+
+/* Beside our own file, or in the system's folder: never in the current one, with the user's data.
+ */
 void *system_load_library(const char *name)
 {
-    char *own = system_own_path();
-    const char *slash = own ? strrchr(own, '/') : NULL;
-    char beside[4 * MAX_PATH];
-    snprintf(beside, sizeof beside, "%.*s\\%s", slash ? (int)(slash - own) : 0, slash ? own : "",
-             name);
-    wchar_t *wide = slash ? wide_from(beside) : NULL;
-    HMODULE library = wide ? LoadLibraryW(wide) : NULL;
-    free(wide);
-    free(own);
+    struct wide_text beside = own_file();
+    wchar_t *separator = wcsrchr(beside.text, L'\\');
+    HMODULE library = NULL;
+    if (separator && MultiByteToWideChar(CP_UTF8, 0, name, -1, separator + 1, MAX_PATH))
+        library = LoadLibraryW(beside.text);
     return library ? library : LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
@@ -100,16 +105,8 @@ bool system_find_function(void *library, const char *name, void *pointer)
 
 char *system_own_path(void)
 {
-    static const wchar_t landmark = 0;
-    HMODULE own = NULL;
-    wchar_t *wide = calloc(LONGEST_PATH, sizeof *wide);
-    bool found = wide &&
-                 GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
-                                        GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                                    &landmark, &own) &&
-                 GetModuleFileNameW(own, wide, LONGEST_PATH - 1);
-    char *path = found ? utf8_from(wide) : NULL;
-    free(wide);
+    struct wide_text own = own_file();
+    char *path = own.text[0] ? utf8_from(own.text) : NULL;
     for (char *at = path; at && (at = strchr(at, '\\'));)
         *at = '/';
     return path;
