@@ -127,8 +127,8 @@ struct trc_event *import_add_log(struct importer *import, struct stamp stamp, th
     return event;
 }
 
-void import_add_series(struct importer *import, struct stamp stamp, struct place place, trc_name name,
-                       uint64_t counter_id, struct trc_arg value)
+void import_add_series(struct importer *import, struct stamp stamp, struct place place,
+                       trc_name name, uint64_t counter_id, struct trc_arg value)
 {
     trc_name series = value.key;
     uint64_t key = hash_pair((uint64_t)name << 32 | series, counter_id);
@@ -139,8 +139,8 @@ void import_add_series(struct importer *import, struct stamp stamp, struct place
         import_add_name(import, event, import->keys.series, series);
 }
 
-struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp, uint64_t count,
-                                  const char *reason)
+struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp,
+                                  uint64_t count, const char *reason)
 {
     struct trc_event *event = trace_add_loss(import->trace, import->source, count, reason);
     if (stamp) {

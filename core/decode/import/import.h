@@ -97,12 +97,12 @@ struct trc_event *import_add_log(struct importer *import, struct stamp stamp, th
                                  const void *text, size_t length);
 
 /* One of a counter's several values, which `value` names. */
-void import_add_series(struct importer *import, struct stamp stamp, struct place place, trc_name name,
-                       uint64_t counter_id, struct trc_arg value);
+void import_add_series(struct importer *import, struct stamp stamp, struct place place,
+                       trc_name name, uint64_t counter_id, struct trc_arg value);
 
 /* `stamp` may be null. */
-struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp, uint64_t count,
-                                  const char *reason);
+struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp,
+                                  uint64_t count, const char *reason);
 
 /* For LAYER_PACKETS. */
 struct trc_event *import_add_packet(struct importer *import, const char *type, uint64_t offset,

@@ -89,8 +89,8 @@ static void keep_track(struct job *job, struct tracks *tracks, uint64_t uuid, st
     }
 }
 
-void read_track_descriptor(struct importer *import, struct tracks *tracks, struct sequence *sequence,
-                           struct wire descriptor)
+void read_track_descriptor(struct importer *import, struct tracks *tracks,
+                           struct sequence *sequence, struct wire descriptor)
 {
     struct field fields[TRACK_FIELDS];
     WIRE_GATHER(descriptor, fields);

@@ -28,12 +28,13 @@ static inline const struct track *tracks_find(const struct tracks *tracks, uint6
 }
 
 /* Where the events of a track lie. One that is not a thread's own belongs to its parents. */
-struct place tracks_place(const struct tracks *tracks, const struct importer *import, uint64_t uuid);
+struct place tracks_place(const struct tracks *tracks, const struct importer *import,
+                          uint64_t uuid);
 
 void tracks_free(struct tracks *tracks);
 
-void read_track_descriptor(struct importer *import, struct tracks *tracks, struct sequence *sequence,
-                           struct wire descriptor);
+void read_track_descriptor(struct importer *import, struct tracks *tracks,
+                           struct sequence *sequence, struct wire descriptor);
 thread_id read_thread_descriptor(struct importer *import, struct sequence *sequence,
                                  struct wire descriptor);
 process_id read_process_descriptor(struct importer *import, struct wire descriptor);

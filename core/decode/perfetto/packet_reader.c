@@ -2,6 +2,7 @@
  */
 #include "decode/perfetto/packet_reader.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "decode/import/framer.h"
@@ -28,7 +29,7 @@ struct packet_reader {
     struct perfetto_state state;
     struct packet_stream outer, unpacked;
     struct inflater *inflater;
-    bool told_of_zstd;
+    bool told_of_zstd, told_of_unknown;
     uint8_t unpacked_bytes[UNPACK_STEP];
 };
 
@@ -145,19 +146,29 @@ static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t le
     return true;
 }
 
-/* Noise may read as an unknown field, and by chance end just where one of the real packets does. */
-static bool ends_with_packet(const uint8_t *bytes, size_t length)
+/* Noise often reads as an unknown field. What it claims as its own then turns out to be packets. */
+static bool hides_packet(const uint8_t *bytes, size_t length)
 {
     for (size_t at = 1; at < length; at++) {
-        struct wire rest = wire_over(bytes + at, length - at, NULL);
-        struct field field;
-        bool telling = false;
-        if (bytes[at] == PACKET_TAG && wire_field_head(&rest, &field) &&
-            field.number == (size_t)(rest.end - rest.at) &&
-            packet_is_plausible(rest.at, (size_t)field.number, 0, &telling) && telling)
+        bool broken = false, telling = false;
+        struct wire rest = wire_over(bytes + at, length - at, &broken);
+        struct field packet;
+        if (bytes[at] == PACKET_TAG && wire_next(&rest, &packet) &&
+            (rest.at == rest.end || *rest.at == PACKET_TAG) &&
+            packet_is_plausible(packet.bytes, packet.length, 0, &telling) && telling)
             return true;
     }
     return false;
+}
+
+/* The format allows such a field, but no writer makes one, so it may yet be noise. */
+static uint64_t skip_unknown(struct packet_reader *reader, size_t size)
+{
+    if (!reader->told_of_unknown)
+        job_warn(reader->outer.framer.job, "at byte %" PRIu64 ": skipped a field that is no packet",
+                 reader->state.offset);
+    reader->told_of_unknown = true;
+    return size;
 }
 
 /* A field of unknown meaning, or anything after damage, is judged by what follows it. */
@@ -172,7 +183,8 @@ static uint64_t read_doubted(struct packet_stream *stream, const uint8_t *bytes,
     if (length > size && bytes[size] != PACKET_TAG && (stream->out_of_step || bytes[size] < 8))
         return lose_step(stream, no_packet);
     if (!stream->out_of_step)
-        return ends_with_packet(bytes + head, (size_t)body) ? lose_step(stream, no_packet) : size;
+        return hides_packet(bytes + head, (size_t)body) ? lose_step(stream, no_packet)
+                                                        : skip_unknown(stream->reader, size);
     bool telling = false;
     if (!packet_is_plausible(bytes + head, (size_t)body, 0, &telling) || !telling)
         return 1;
@@ -192,8 +204,7 @@ static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t l
     struct wire wire = wire_over(bytes, length, NULL);
     struct field field;
     if (UNLIKELY(!wire_field_head(&wire, &field)))
-        return length < MAX_FIELD_HEAD ? wait_for_more(stream)
-                                       : lose_step(stream, no_packet);
+        return length < MAX_FIELD_HEAD ? wait_for_more(stream) : lose_step(stream, no_packet);
     size_t head = (size_t)(wire.at - bytes);
     uint64_t body = field.type == WIRE_BYTES ? field.number : 0;
     if (UNLIKELY(belongs_in_packet(field.id)))

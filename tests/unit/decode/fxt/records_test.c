@@ -111,10 +111,11 @@ static void converts_ticks_exactly_where_a_product_would_overflow(void **state)
 static void each_provider_has_its_own_tables_and_rate(void **state)
 {
     (void)state;
-    struct bytes bytes = fxt(MAGIC "(0|1@16|1@20|1@52 'a') (1 1000) (2|1@16|3@32 'one') (3|1@16 1 2)"
-                                   "(0|1@16|2@20|1@52 'b') (2|1@16|3@32 'two') (3|1@16 3 2)" //
-                             WORK "0@16 2500000) (0|2@16|1@20)" WORK "0@16 2) (0|3@16|1@20)"
-                                   "(2|1@16|3@32 'new')" WORK "0@16 3) (2|1@16)" WORK "0@16 4)");
+    struct bytes bytes =
+        fxt(MAGIC "(0|1@16|1@20|1@52 'a') (1 1000) (2|1@16|3@32 'one') (3|1@16 1 2)"
+                  "(0|1@16|2@20|1@52 'b') (2|1@16|3@32 'two') (3|1@16 3 2)" //
+            WORK "0@16 2500000) (0|2@16|1@20)" WORK "0@16 2) (0|3@16|1@20)"
+                  "(2|1@16|3@32 'new')" WORK "0@16 3) (2|1@16)" WORK "0@16 4)");
     struct outcome outcome = run_command("events - --json", bytes.items, bytes.count);
     assert_contains(outcome.results, "\"ticks\":2,\"ns\":2500000,");
     outcome_free(&outcome);
@@ -152,9 +153,10 @@ static void reads_scheduling_and_logs(void **state)
 
 static struct bytes every_attachment(void)
 {
-    struct bytes bytes = fxt(HEAD "(5|1@16|3@32|1@48 'abc') (6|1@16|1@24 0x40) (6|1@24 0x48 10)"
-                                  "(7|4@16|1@24 77) (10|1@20|7@28|4@44|2@52 1 'libc' 'AB')"
-                                  "(10|1@16|1@20|7@28 2 0x1000 64 16) (10|2@16|1@20|2@28 3 0x10 0xff)");
+    struct bytes bytes =
+        fxt(HEAD "(5|1@16|3@32|1@48 'abc') (6|1@16|1@24 0x40) (6|1@24 0x48 10)"
+                 "(7|4@16|1@24 77) (10|1@20|7@28|4@44|2@52 1 'libc' 'AB')"
+                 "(10|1@16|1@20|7@28 2 0x1000 64 16) (10|2@16|1@20|2@28 3 0x10 0xff)");
     put_fxt(&bytes, false, "(15 2|1@16|1@32|1@36 4 (2|1@16|9@32) 700001 '%700001s')", "");
     put_fxt(&bytes, false, "(15|1@40 0x8003@16 'raw' 2 'xy')" WORK "0@16 5)");
     return bytes;
@@ -212,8 +214,9 @@ static void decodes_perfetto_packets_across_blobs(void **state)
 static void skips_what_a_later_version_may_add(void **state)
 {
     (void)state;
-    struct bytes bytes = fxt(HEAD "(12 1 2) (0|9@16 1) (4|13@16 1) (8|7@60 1) (10|9@16) (15|3@36 1)" //
-                             WORK "0@16 5 1 2) 0 0 0");
+    struct bytes bytes =
+        fxt(HEAD "(12 1 2) (0|9@16 1) (4|13@16 1) (8|7@60 1) (10|9@16) (15|3@36 1)" //
+            WORK "0@16 5 1 2) 0 0 0");
     struct outcome outcome = run_command("info - --json", bytes.items, bytes.count);
     assert_contains(outcome.results, "\"unknown_records\":6");
     outcome_free(&outcome);
@@ -272,7 +275,8 @@ static struct pieced_trace workload(void)
     for (uint64_t seed = 1; trace.count < 60; trace.ends[trace.count++] = trace.bytes.count) {
         unsigned time = 1000 + (unsigned)trace.count * 7, choice = random_below(&seed, 4);
         if (choice == 0)
-            put_fxt(&trace.bytes, false, WORK "2@16|2@20 %u (4|1@16 %u) (6|2@16|1@32))", time, time);
+            put_fxt(&trace.bytes, false, WORK "2@16|2@20 %u (4|1@16 %u) (6|2@16|1@32))", time,
+                    time);
         else if (choice == 1)
             put_fxt(&trace.bytes, false, "(4|4@16|0x8005@48 %u 10 11 'whole' %u)", time, time + 3);
         else if (choice == 2)

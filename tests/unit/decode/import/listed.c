@@ -1,5 +1,6 @@
 #include "decode/import/listed.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/id_map.h"
@@ -188,6 +189,8 @@ void assert_damage_stays_local(const struct pieced_trace *trace)
     struct listing_plan plan = {trace->format, .any_order = true};
     char *whole = list_events(plan, &trace->bytes);
     uint64_t seed = 5;
+    char line[40];
+    snprintf(line, sizeof line, "info - --format %s", trace->format);
     for (int trial = 0; trial < TRIALS; trial++) {
         /* Noise from the start of a piece: in its place, or pushed in ahead of it. */
         size_t at = trace->ends[random_below(&seed, (uint32_t)trace->count - 3)];
@@ -199,7 +202,9 @@ void assert_damage_stays_local(const struct pieced_trace *trace)
         put_bytes(&damaged, trace->bytes.items + resume, trace->bytes.count - resume);
 
         char *listed = list_events(plan, &damaged);
-        assert_contains(listed, "- damage");
+        struct outcome outcome = run_command(line, damaged.items, damaged.count);
+        assert_contains(outcome.messages, "warning: at byte");
+        outcome_free(&outcome);
         assert_in_range(count_survivors(whole, listed), trace->count - MOST_LOST, trace->count);
         free(listed);
         free(damaged.items);

@@ -24,11 +24,12 @@ static void a_time_converts_by_the_latest_snapshot_before_it(void **state)
 static void the_primary_clock_is_the_trace_s(void **state)
 {
     (void)state;
-    assert_listed(plan,
-                  packets_of("clock_snapshot{primary:3 clock{id:3 time:100} clock{id:6 time:1100}}\n"
-                             "timestamp:1500 clock:6" MARK "timestamp:1500 clock:3" MARK
-                             "timestamp:5 clock:6" MARK),
-                  "500 instant #1\n1500 instant #1\n1500 lost count=1 sequence=0 " SKIPPED);
+    assert_listed(
+        plan,
+        packets_of("clock_snapshot{primary:3 clock{id:3 time:100} clock{id:6 time:1100}}\n"
+                   "timestamp:1500 clock:6" MARK "timestamp:1500 clock:3" MARK
+                   "timestamp:5 clock:6" MARK),
+        "500 instant #1\n1500 instant #1\n1500 lost count=1 sequence=0 " SKIPPED);
 }
 
 static void a_private_clock_counts_in_steps_and_units_through_other_clocks(void **state)
@@ -63,7 +64,8 @@ static void recent_snapshots_are_kept_and_a_clock_may_be_set_back(void **state)
     (void)state;
     struct bytes bytes = {0};
     for (unsigned i = 1; i <= 5000; i++)
-        put_packet(&bytes, "clock_snapshot{clock{id:1 time:%u} clock{id:6 time:%u}}", i * 10, i * 20);
+        put_packet(&bytes, "clock_snapshot{clock{id:1 time:%u} clock{id:6 time:%u}}", i * 10,
+                   i * 20);
     put_packet(&bytes, "timestamp:30005 clock:1 track_event{type:3}");
     put_packet(&bytes, "clock_snapshot{clock{id:1 time:30000} clock{id:6 time:200000}}");
     put_packet(&bytes, "timestamp:40000 clock:1 track_event{type:3}");

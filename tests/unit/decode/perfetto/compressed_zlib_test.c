@@ -10,7 +10,7 @@ static void compressed_packets_give_the_same_events(void **state)
 {
     (void)state;
     struct bytes some = packets_of("timestamp:2 track_event{type:3 name:'later'} sequence:1\n"
-"timestamp:1 track_event{type:3 name:'earlier'} sequence:2");
+                                   "timestamp:1 track_event{type:3 name:'earlier'} sequence:2");
     struct bytes plain = {0}, packed = {0};
     for (int i = 0; i < 4000; i++)
         put_bytes(&plain, some.items, some.count);
@@ -37,7 +37,8 @@ static void what_cannot_be_unpacked_is_reported(void **state)
     put_compressed(&twice, &packed);
     assert_listed(plan, twice, "- damage offset=0 'a compressed packet holds another'\n");
     packed.items[packed.count - 1] ^= 1;
-    assert_listed(plan, packed, "1 instant #1\n- damage offset=0 'a compressed packet is damaged'\n");
+    assert_listed(plan, packed,
+                  "1 instant #1\n- damage offset=0 'a compressed packet is damaged'\n");
     assert_listed(plan, packets_of("zstd:'abc'"), "- lost 'packets compressed with zstd'\n");
     free(one.items);
 }

@@ -71,10 +71,11 @@ static void markers_become_slices_instants_and_counters(void **state)
 {
     (void)state;
     static const char *const markers[] = {
-        "B|5|draw|frame\n", "E",          "I|5|tap",    "S|5|load|1",   "S|5|load|2",
-        "F|5|load|1",       "F|6|load|2", "C|5|fps|-3", "C|5|fps|4|x",  "N|5|net|up",
-        "G|5|net|get|9",    "H|5|net|9",  "H|5|net|get|9", "C|5|fps|x", "B|x|y",
-        "Z|5|z",            "plain text"};
+        "B|5|draw|frame\n", "E",          "I|5|tap",       "S|5|load|1",
+        "S|5|load|2",       "F|5|load|1", "F|6|load|2",    "C|5|fps|-3",
+        "C|5|fps|4|x",      "N|5|net|up", "G|5|net|get|9", "H|5|net|9",
+        "H|5|net|get|9",    "C|5|fps|x",  "B|x|y",         "Z|5|z",
+        "plain text"};
     struct bytes bytes = {0};
     for (unsigned i = 0; i < COUNT_OF(markers); i++)
         put_packet(&bytes, "ftrace_events{event{time:%u pid:7 print{text:'%s'}}}", i, markers[i]);

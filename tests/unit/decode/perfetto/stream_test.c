@@ -84,7 +84,8 @@ static void too_many_sequences_are_refused(void **state)
     struct bytes bytes = {0};
     for (uint32_t id = 0; id <= 1 << 18; id++) {
         put_bytes(&bytes, "\x0a\x04\x50", 3);
-        put_number(&bytes, (id & 0x7f) | (id << 1 & 0x7f00) | (id << 2 & 0x7f0000) | 0x8080, 3, false);
+        put_number(&bytes, (id & 0x7f) | (id << 1 & 0x7f00) | (id << 2 & 0x7f0000) | 0x8080, 3,
+                   false);
     }
     assert_listed(plan, bytes, "failed: the trace has more than 262144 sequences");
 }
@@ -112,7 +113,8 @@ static void is_told_from_text_and_from_itm(void **state)
 static void lists_its_packets(void **state)
 {
     (void)state;
-    struct bytes bytes = packets_of("timestamp:5 interned_data{} track_event{type:3} sequence:2\n7{}");
+    struct bytes bytes =
+        packets_of("timestamp:5 interned_data{} track_event{type:3} sequence:2\n7{}");
     struct outcome outcome = run_command("packets - --json", bytes.items, bytes.count);
     assert_string_equal(
         outcome.results,

@@ -54,7 +54,8 @@ static void names_are_interned_by_sequence_until_it_is_cleared(void **state)
           " track_event{type:3 name_iid:1}\n"
           "timestamp:3 sequence:1 flags:2 track_event{legacy{phase:I name_iid:1}}\n"
           "timestamp:4 sequence:1 flags:3 track_event{type:3 name_iid:1}\n",
-          false, "1 instant one #1 category=x,y,z\n2 instant two #1\n3 instant one #1\n4 instant #1\n");
+          false,
+          "1 instant one #1 category=x,y,z\n2 instant two #1\n3 instant one #1\n4 instant #1\n");
 }
 
 static void what_depends_on_dropped_packets_is_lost_and_not_guessed(void **state)
@@ -119,16 +120,17 @@ static void flows_lie_within_their_slices(void **state)
 static void annotations_are_flattened(void **state)
 {
     (void)state;
-    check(HEAD "interned_data{annotation_name{iid:1 text:'a'} annotation_string{iid:1 text:'s'}"
-               " log_body{iid:1 text:'hello'}}\n"
-               "timestamp:1 track_event{type:3 annotation{name_iid:1 bool:2}"
-               " annotation{name:'b' uint:3} annotation{name:'c' int:-4} annotation{name:'d' real:0.5}"
-               " annotation{name:'e' string:''} annotation{name:'f' pointer:16}"
-               " annotation{name:'g' string_iid:1} annotation{name:'track' json:'[1]'}}\n"
-               "timestamp:2 track_event{type:3 log_message{body_iid:1} annotation{name:'x'"
-               " entry{name_iid:1 element{int:1} element{entry{name:'y' int:2}}}}}\n"
-               "timestamp:3 track_event{type:3 annotation{name:'n' nested{key:'p' key:'q'"
-               " value{element{bool:1} element{real:2.5}} value{string:'t'}}} 4:'\xff'}\n",
+    check(HEAD
+          "interned_data{annotation_name{iid:1 text:'a'} annotation_string{iid:1 text:'s'}"
+          " log_body{iid:1 text:'hello'}}\n"
+          "timestamp:1 track_event{type:3 annotation{name_iid:1 bool:2}"
+          " annotation{name:'b' uint:3} annotation{name:'c' int:-4} annotation{name:'d' real:0.5}"
+          " annotation{name:'e' string:''} annotation{name:'f' pointer:16}"
+          " annotation{name:'g' string_iid:1} annotation{name:'track' json:'[1]'}}\n"
+          "timestamp:2 track_event{type:3 log_message{body_iid:1} annotation{name:'x'"
+          " entry{name_iid:1 element{int:1} element{entry{name:'y' int:2}}}}}\n"
+          "timestamp:3 track_event{type:3 annotation{name:'n' nested{key:'p' key:'q'"
+          " value{element{bool:1} element{real:2.5}} value{string:'t'}}} 4:'\xff'}\n",
           false,
           "1 instant @main #1 a=yes b=3 c=-4 d=0.5 e= f=0x00000010 g=s track_=[1]\n"
           "2 instant @main #1 x.a[0]=1 x.a[1].y=2 'hello'\n"
@@ -183,7 +185,8 @@ static void a_state_track_gives_state_changes(void **state)
 {
     (void)state;
     check("track_descriptor{uuid:1 name:'radio'}\n"
-          "timestamp:1 track_event{type:5 track:1 name:'on'}\ntimestamp:2 track_event{type:5 track:1}\n",
+          "timestamp:1 track_event{type:5 track:1 name:'on'}\ntimestamp:2 track_event{type:5 "
+          "track:1}\n",
           false, "1 state_change radio #1 state=on\n2 state_change radio #1\n");
 }
 
