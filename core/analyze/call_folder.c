@@ -152,7 +152,10 @@ static struct track *find_track(struct call_folder *folder, const struct trc_eve
 {
     struct trace *trace = folder->trace;
     unsigned id = (unsigned)(event_number(event, TRC_KEY_TRACE_ID, 0) % TRACE_ID_COUNT);
-    if (folder->tracks[id])
+    /* Without the program's image there are no calls, and so no track. */
+    if (folder->tracks[id] ||
+        (event->kind != TRC_INSTRUCTIONS && event->kind != folder->words[WORD_IMAGE_GAP] &&
+         !event_arg(event, folder->words[WORD_RETURN_ADDRESS])))
         return folder->tracks[id];
     struct track *track = folder->tracks[id] = job_alloc(trace->job, 1, sizeof *track);
     if (!track)

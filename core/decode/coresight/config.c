@@ -233,3 +233,9 @@ bool config_has_timestamps(const struct source_config *config)
     return config->registers[ETMCR] & ETMCR_TIMESTAMPS ||
            config->registers[TRCCONFIGR] & TRCCONFIGR_TIMESTAMPS;
 }
+
+bool config_traces_data(const struct source_config *config)
+{
+    return (config->protocol == PROTOCOL_ETM3 && config->registers[ETMCR] & ETMCR_DATA_TRACE) ||
+           config->registers[TRCCONFIGR] & TRCCONFIGR_DATA_TRACE;
+}

@@ -59,6 +59,7 @@ enum {
     ETMCR_CONTEXT_ID_SHIFT = 14,
     ETMCR_TIMESTAMPS = 1 << 28,
     ETMCR_RETURN_STACK = 1 << 29,
+    TRCCONFIGR_DATA_TRACE = 3 << 1 | 7 << 8 | 3 << 16,
     TRCCONFIGR_TIMESTAMPS = 1 << 11,
     TRACE_ID_COUNT = 128
 };
@@ -106,6 +107,8 @@ void config_find_trace_id(struct source_config *config);
 bool config_complete(struct job *job, struct source_config *config,
                      const struct trace_options *options, const char *owner);
 
+/* Or loads, stores and conditions as elements of their own. */
+bool config_traces_data(const struct source_config *config);
 bool config_has_timestamps(const struct source_config *config);
 unsigned config_context_id_size(const struct source_config *config);
 unsigned config_timestamp_bits(const struct source_config *config);

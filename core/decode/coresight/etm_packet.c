@@ -66,27 +66,30 @@ bool etm3_read_fields(struct packet *packet, const struct csd_etm3_packet *from)
     return from->type < CSD_ETM3_FIRST_DATA || from->type > CSD_ETM3_LAST_DATA;
 }
 
+/* The first row that covers a type counts. */
+static const struct {
+    int first, last;
+    enum packet_role role;
+} etm4_roles[] = {
+    {CSD_ETM4_TIMESTAMP_MARKER, CSD_ETM4_TIMESTAMP_MARKER, ROLE_OTHER},
+    {CSD_ETM4_FIRST_ADDRESS, CSD_ETM4_LAST_ADDRESS, ROLE_BRANCH},
+    {CSD_ETM4_A_SYNC, CSD_ETM4_A_SYNC, ROLE_ALIGNMENT},
+    {CSD_ETM4_TRACE_ON, CSD_ETM4_TRACE_ON, ROLE_POSITION},
+    {CSD_ETM4_EVENT, CSD_ETM4_EVENT, ROLE_TRIGGER},
+    {CSD_ETM4_EXCEPTION_RETURN, CSD_ETM4_EXCEPTION_RETURN, ROLE_EXCEPTION_END},
+    {CSD_ETM4_OVERFLOW, CSD_ETM4_OVERFLOW, ROLE_OVERFLOW},
+    {CSD_ETM4_COMMIT, CSD_ETM4_CANCEL, ROLE_RESOLUTION},
+    {CSD_ETM4_FIRST_MISPREDICT, CSD_ETM4_LAST_MISPREDICT, ROLE_MISPREDICTION},
+    {CSD_ETM4_FIRST_BAD, CSD_ETM4_LAST_BAD, ROLE_DAMAGE},
+};
+
 static enum packet_role etm4_role(int type)
 {
-    switch (type) {
-    case CSD_ETM4_A_SYNC:
-        return ROLE_ALIGNMENT;
-    case CSD_ETM4_TRACE_ON:
-        return ROLE_POSITION;
-    case CSD_ETM4_EVENT:
-        return ROLE_TRIGGER;
-    case CSD_ETM4_EXCEPTION_RETURN:
-        return ROLE_EXCEPTION_END;
-    case CSD_ETM4_OVERFLOW:
-        return ROLE_OVERFLOW;
-    case CSD_ETM4_TIMESTAMP_MARKER:
-        return ROLE_OTHER;
-    default:
-        if (type >= CSD_ETM4_FIRST_BAD && type <= CSD_ETM4_LAST_BAD)
-            return ROLE_DAMAGE;
-        return type >= CSD_ETM4_FIRST_ADDRESS && type <= CSD_ETM4_LAST_ADDRESS ? ROLE_BRANCH
-                                                                               : ROLE_OTHER;
+    for (size_t i = 0; i < COUNT_OF(etm4_roles); i++) {
+        if (type >= etm4_roles[i].first && type <= etm4_roles[i].last)
+            return etm4_roles[i].role;
     }
+    return ROLE_OTHER;
 }
 
 static void read_etm4_context(struct packet *packet, const struct csd_etm4_packet *from)
@@ -123,7 +126,7 @@ bool etm4_read_fields(struct packet *packet, const struct csd_etm4_packet *from)
     packet->fields |=
         (type == CSD_ETM4_EXCEPTION ? FIELD_EXCEPTION : 0U) | (has_cycles ? FIELD_CYCLES : 0U);
 
-    /* Packets of speculation have atoms too, and more besides. */
-    return packet->role != ROLE_OTHER || packet->fields & ~(unsigned)FIELD_ATOMS ||
-           (type >= CSD_ETM4_FIRST_ATOMS && type < CSD_ETM4_A_SYNC);
+    if (packet->role == ROLE_RESOLUTION || packet->role == ROLE_MISPREDICTION)
+        return false;
+    return packet->role != ROLE_OTHER || packet->fields;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/coresight/etm4_guard.h"
 #include "decode/coresight/opencsd.h"
 #include "decode/coresight/ptm_packet.h"
 #include "decode/coresight/reader.h"
@@ -20,10 +21,10 @@ struct follower {
     uint64_t run_start, run_end; /* of the reads that have followed each other with no element */
     unsigned reads;
     uint64_t idle_cycles; /* that ETMv3 reports before the instruction that waited for them */
-    bool in_gap;
-    bool needs_position; /* OpenCSD's position or its copy of the return stack is not to be trusted
-                          */
-    bool is_muted;
+    struct etm4_guard guard;
+    bool is_aligned, in_gap, is_muted;
+    /* OpenCSD's position, or its copy of the return stack, is not to be trusted. */
+    bool needs_position;
 };
 
 static uint32_t read_memory(const void *user, uint64_t address, int spaces, uint32_t size,
@@ -195,6 +196,7 @@ static void feed_a_sync(struct follower *follower)
 {
     struct piece a_sync = a_sync_of(follower->events->config->protocol);
     opencsd_feed(&follower->opencsd, a_sync.bytes, a_sync.length);
+    follower->is_aligned = true;
 }
 
 /* An I-sync gives OpenCSD its position and empties its return stack; a PTM branch can stand in. */
@@ -207,26 +209,46 @@ static void restore_position(struct follower *follower, const struct packet *bra
     follower->is_muted = follower->needs_position = false;
 }
 
+static void give_up(struct follower *follower, const char *reason)
+{
+    follower_stop(follower);
+    source_add_loss(follower->events, reason);
+    /* PTM need not wait for an A-sync, since our own decoder keeps its addresses. */
+    if (follower->events->config->protocol == PROTOCOL_PTM) {
+        feed_a_sync(follower);
+        follower->needs_position = true;
+    }
+}
+
+static void feed_packet(struct follower *follower, const struct packet *packet)
+{
+    const struct source_config *config = follower->events->config;
+    const char *problem = NULL;
+    if (protocol_has_register(config->protocol, TRCIDR8)) {
+        /* Times are taken from the packets, and OpenCSD would collect them while a core sleeps. */
+        if (packet->fields & FIELD_TIMESTAMP)
+            return;
+        problem = etm4_guard_check(&follower->guard, packet, config, follower->opencsd.version);
+    }
+    if (!problem && !opencsd_feed(&follower->opencsd, packet->bytes, (size_t)packet->size)) {
+        opencsd_reset(&follower->opencsd);
+        problem = "the trace cannot be followed through the program image here";
+    }
+    if (problem)
+        give_up(follower, problem);
+}
+
 void follower_take(struct follower *follower, const struct packet *packet)
 {
-    struct source_events *events = follower->events;
-    bool is_ptm = events->config->protocol == PROTOCOL_PTM;
-    if (packet->role == ROLE_ALIGNMENT) {
+    if (packet->role == ROLE_ALIGNMENT)
         feed_a_sync(follower);
-        return;
-    }
-    if (!opencsd_feed(&follower->opencsd, packet->bytes, (size_t)packet->size)) {
-        source_add_loss(events, "the trace cannot be followed through the program image here");
-        opencsd_reset(&follower->opencsd);
-        if (is_ptm)
-            feed_a_sync(follower);
-        follower->needs_position = is_ptm;
-    }
+    else if (follower->is_aligned)
+        feed_packet(follower, packet);
 
     if (packet->role == ROLE_OVERFLOW)
-        source_add_loss(events, OVERFLOW_REASON);
+        source_add_loss(follower->events, OVERFLOW_REASON);
     else if (packet->fields & FIELD_ISA && packet->isa >= ISA_THUMB_EE)
-        source_add_loss(events, "OpenCSD cannot follow ThumbEE or Jazelle code");
+        source_add_loss(follower->events, "OpenCSD cannot follow ThumbEE or Jazelle code");
     else if (packet->role == ROLE_POSITION)
         follower->needs_position = false;
     else if (follower->needs_position && packet->role == ROLE_BRANCH &&
@@ -238,7 +260,8 @@ void follower_stop(struct follower *follower)
 {
     opencsd_drain(&follower->opencsd);
     opencsd_reset(&follower->opencsd);
-    follower->needs_position = follower->in_gap = false;
+    follower->guard = (struct etm4_guard){0};
+    follower->is_aligned = follower->needs_position = follower->in_gap = false;
 }
 
 struct follower *follower_new(struct source_events *events, struct image *image)

@@ -59,7 +59,7 @@ bool opencsd_open(struct job *job, struct opencsd *opencsd, const struct source_
 {
     if (!library_import(job, LIBRARY_OPENCSD, imports, COUNT_OF(imports), &opencsd->call))
         return false;
-    unsigned version = opencsd->call.ocsd_get_version();
+    unsigned version = opencsd->version = opencsd->call.ocsd_get_version();
     if (version >> 16 != CSD_MAJOR_VERSION)
         return job_fail(job, TRC_UNAVAILABLE, "OpenCSD %u.%u is installed, but trc needs a %d.x",
                         version >> 16, version >> 8 & 0xFF, CSD_MAJOR_VERSION);
@@ -67,10 +67,16 @@ bool opencsd_open(struct job *job, struct opencsd *opencsd, const struct source_
     opencsd->tree = opencsd->call.ocsd_create_dcd_tree(CSD_UNFRAMED_SOURCE, 0);
     if (!opencsd->tree)
         return job_out_of_memory(job);
-    union any_config translated = translate_config(config);
+    struct source_config own = *config;
+    /* Early C APIs give no packets of an ETE. It is an ETMv5 to the code that reads them. */
+    if (own.protocol == PROTOCOL_ETE && kind == CSD_PACKETS_ONLY) {
+        own.protocol = PROTOCOL_ETM4;
+        own.registers[TRCIDR1] = 5 << 8 | (own.registers[TRCDEVARCH] >> 16 & 0xF) << 4;
+    }
+    union any_config translated = translate_config(&own);
     unsigned char trace_id;
     return opencsd_check(job, opencsd->call.ocsd_dt_create_decoder(opencsd->tree,
-                                                                   decoder_names[config->protocol],
+                                                                   decoder_names[own.protocol],
                                                                    kind, &translated, &trace_id));
 }
 

@@ -7,6 +7,7 @@
 
 struct opencsd {
     struct csd_functions call;
+    unsigned version; /* as 0x010303 */
     void *tree;
     uint32_t index; /* of the next byte, as OpenCSD counts them */
 };

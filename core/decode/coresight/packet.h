@@ -13,6 +13,8 @@ enum packet_role {
     ROLE_TRIGGER,
     ROLE_EXCEPTION_END,
     ROLE_OVERFLOW,
+    ROLE_RESOLUTION, /* commits or cancels speculative trace */
+    ROLE_MISPREDICTION,
     ROLE_SKIPPED, /* the bytes before an A-sync */
     ROLE_DAMAGE
 };

@@ -67,15 +67,14 @@ static enum source_mode choose_mode(struct trace *trace, const struct source_con
 {
     if (trace->options.layer == LAYER_PACKETS)
         return SOURCE_LISTS_PACKETS;
-    bool has_data =
-        config->protocol == PROTOCOL_ETM3 && config->registers[ETMCR] & ETMCR_DATA_TRACE;
+    bool has_data = config_traces_data(config);
     if (image->regions.count && !has_data)
         return SOURCE_FOLLOWS_FLOW;
-    if (trace->options.skip_details)
+    if (trace->options.skip_details || trace->options.has_port)
         return SOURCE_COUNTS_PACKETS;
 
     if (has_data)
-        job_warn(trace->job, "OpenCSD cannot follow an ETMv3 that traces data, so this is only "
+        job_warn(trace->job, "OpenCSD cannot follow an ETM that traces data, so this is only "
                              "what its packets tell");
     else if (!image->has_warned)
         job_warn(trace->job, "with no program image this is only what the packets tell; "

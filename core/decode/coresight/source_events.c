@@ -105,7 +105,8 @@ void source_add_loss(struct source_events *events, const char *reason)
 
 void source_add_start(struct source_events *events, enum sync_reason reason)
 {
-    if (reason == SYNC_OVERFLOW)
+    /* ETMv4 has said so already, with a packet of its own. */
+    if (reason == SYNC_OVERFLOW && protocol_has_register(events->config->protocol, ETMCR))
         source_add_loss(events, OVERFLOW_REASON);
     event_add(events->trace, source_add_event(events, events->words[WORD_TRACE_ON]),
               events->words[WORD_REASON], TRC_ARG_NAME, events->words[WORD_PERIODIC + reason]);

@@ -6,11 +6,14 @@
 
 /* Noise reads as a few packets before it meets a reserved header. */
 enum { DAMAGE_PENALTY = 64, SURE_SCORE = 64, UNFRAMED = 0 };
+/* Bytes that are not frames read as dozens of ids, and a few of those as packets by chance. */
+enum { USUAL_IDS = 8, ID_PENALTY = 16 };
 
 struct trial {
     struct packet_sink sink;
     struct reader *reader;
     long score;
+    unsigned a_syncs, faults;
 };
 
 struct trials {
@@ -22,6 +25,8 @@ struct trials {
 static void score_packet(struct packet_sink *sink, const struct packet *packet)
 {
     struct trial *trial = CONTAINER_OF(sink, struct trial, sink);
+    trial->a_syncs += packet->role == ROLE_ALIGNMENT;
+    trial->faults += packet->role == ROLE_DAMAGE;
     if (packet->role == ROLE_DAMAGE)
         trial->score -= DAMAGE_PENALTY;
     else if (packet->role != ROLE_SKIPPED)
@@ -38,6 +43,12 @@ static void try_payload(void *user, unsigned id, const struct piece *piece)
     }
     if (trial->reader)
         reader_feed(trial->reader, piece);
+}
+
+/* With the wrong protocol or registers, most A-syncs are soon followed by a fault. */
+static bool is_misfit(const struct trial *trial)
+{
+    return trial->score < 0 || (trial->faults > 1 && 2 * trial->faults > trial->a_syncs);
 }
 
 static void ignore_slip(void *user, uint64_t offset)
@@ -61,15 +72,21 @@ struct survey survey_head(struct trace *trace, const struct source_config *confi
 
     long unframed = trials.of_id[UNFRAMED].score;
     long framed = 0;
-    for (unsigned id = UNFRAMED + 1; id < TRACE_ID_COUNT; id++)
+    unsigned idle_ids = 0;
+    bool has_fit = false;
+    for (unsigned id = UNFRAMED + 1; id < TRACE_ID_COUNT; id++) {
         framed += MAX(trials.of_id[id].score, 0);
+        has_fit |= trials.of_id[id].score > 0 && !is_misfit(&trials.of_id[id]);
+        if (trials.of_id[id].reader && trials.of_id[id].score <= 0 && ++idle_ids > USUAL_IDS)
+            framed -= ID_PENALTY;
+    }
 
     struct survey survey = {
         .is_framed = framed > MAX(unframed, 0),
         .is_sure = MAX(framed, unframed) >= SURE_SCORE,
     };
     for (unsigned id = 0; id < TRACE_ID_COUNT; id++) {
-        survey.is_misfit[id] = framed && trials.of_id[id].score < 0;
+        survey.is_misfit[id] = has_fit && is_misfit(&trials.of_id[id]);
         reader_free(trials.of_id[id].reader);
     }
     return survey;
