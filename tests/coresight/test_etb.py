@@ -1,0 +1,97 @@
+"""`trc etb` in a real GDB, over a real OpenOCD, on a model of the trace buffer."""
+
+import contextlib
+import json
+import re
+import subprocess
+
+import pytest
+from support import traced_program as program
+from support.board import OpenOcdBoard
+from support.gdb import run_gdb
+from support.instruction_trace import in_frames
+from support.traced_program import SOURCES, history_in
+
+BUFFER, SOURCE = 0xE0042000, 0xE0041000
+ETB = f"trc etb {BUFFER:#x} --source {SOURCE:#x}"
+# The read pointer, control, the formatter's status and control, and the lock.
+REGISTERS = [f"x/wx {BUFFER + offset:#x}" for offset in (0x14, 0x20, 0x300, 0x304, 0xFB4)]
+
+
+@contextlib.contextmanager
+def board_with(folder, source, kind, size, *quirks, **encoding):
+    trace = source.encode(program.path(), **encoding)
+    file = folder / "captured.bin"
+    file.write_bytes(trace if "bypass" in quirks else in_frames((program.TRACE_ID, trace)))
+    settings = [f"{program.OFFSETS[name]}={value}" for name, value in source.registers.items()]
+    devices = ["--device", "trace_buffer", kind, BUFFER, size, file, *quirks]
+    devices += ["--device", "trace_source", SOURCE, *settings]
+    with OpenOcdBoard(program.elf(), probe_options=list(map(str, devices))) as board:
+        yield board
+
+
+def lines_in(output):
+    return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "quirks"),
+    [
+        ("ptm_return_stack", "etb", []),
+        ("etm3", "etb", ["bypass"]),
+        ("etm4", "etf", []),
+        ("ptm", "etf", ["stopped"]),
+    ],
+)
+def test_the_whole_history_is_read_and_the_registers_are_restored(tmp_path, name, kind, quirks):
+    with board_with(tmp_path, SOURCES[name], kind, 2048, *quirks) as board:
+        output = run_gdb(*REGISTERS, f"{ETB} --last 0 --json", *REGISTERS, board=board)
+    assert history_in(lines_in(output)) == SOURCES[name].history(), output
+    values = re.findall(r"^0xe00\w+:\s+(\w+)", output, re.MULTILINE)
+    assert len(values) == 2 * len(REGISTERS)
+    assert values[: len(REGISTERS)] == values[len(REGISTERS) :]
+
+
+@pytest.mark.parametrize("kind", ["etb", "etf"])
+def test_a_wrapped_buffer_gives_the_last_calls_and_a_snapshot_for_opencsd(trc, tmp_path, kind):
+    source, folder = SOURCES["ptm"], tmp_path / "saved"
+    save = f"{ETB} --last 0 --json --save {folder}"
+    with board_with(tmp_path, source, kind, 256, period=10) as board:
+        output = run_gdb(save, save, board=board)
+    assert "it has wrapped" in output
+    assert "is not empty" in output
+    history = history_in(lines_in(output))
+    assert 15 < len(history) < 40
+    assert [call[1:] for call in history[-13:-2]] == [call[1:] for call in source.history()[-12:-1]]
+    assert history_in(trc.lines("calls", folder, "--elf", program.elf())) == history
+
+    command = ["trc_pkt_lister", "-ss_dir", folder, "-decode_only", "-logstdout"]
+    listing = subprocess.check_output(command, text=True, cwd=tmp_path)
+    theirs = [int(start, 16) for start in re.findall(r"exec range=(\w+):", listing)]
+    ours = [e["args"]["start"] for e in trc.lines("events", folder, "--kind", "instructions")]
+    assert ours and theirs == ours
+
+
+def test_text_ends_where_the_target_stopped_and_mistakes_are_named(tmp_path):
+    mistakes = {
+        f"trc etb {BUFFER:#x}": "pass --source ADDRESS",
+        f"trc etb {SOURCE:#x} --source {SOURCE:#x}": "there is no ETB or TMC at 0xe0041000",
+        f"trc etb {BUFFER:#x} --source {BUFFER:#x}": "there is no PTM or ETM at 0xe0042000",
+        f"trc etb 0x50000000 --source {SOURCE:#x}": "no ETB or TMC at 0x50000000",
+        f"trc etb 12 --source {SOURCE:#x}": "'12' is not the address of a CoreSight device",
+        f"{ETB} --source {SOURCE:#x}": "both have trace id 2",
+    }
+    with board_with(tmp_path, SOURCES["ptm"], "etb", 2048) as board:
+        output = run_gdb(*mistakes, f"{ETB} --last 3", board=board)
+    for said in mistakes.values():
+        assert said in output
+    *_, add, finished, halted = output.splitlines()
+    assert re.search(r" add +calls.c:\d+ +call_supervisor at calls.c:\d+$", add)
+    assert " finished " in finished
+    assert "-- halted in finished" in halted
+
+
+@pytest.mark.parametrize(("quirk", "said"), [("fifo", "is a FIFO"), ("stuck", "did not finish")])
+def test_a_buffer_that_cannot_give_everything_says_so(tmp_path, quirk, said):
+    with board_with(tmp_path, SOURCES["ptm"], "etf", 2048, quirk) as board:
+        assert said in run_gdb(ETB, board=board)
