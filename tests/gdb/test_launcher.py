@@ -45,8 +45,8 @@ def test_a_gdb_for_another_processor_is_passed_over(trc, plain_gdb, tmp_path):
 
 
 def test_one_with_python_is_preferred(trc, plain_gdb, host_program, tmp_path):
-    path = only_on_path(tmp_path, gdb=plain_gdb, gdb_multiarch=shutil.which(GDB))
-    assert trc.text("gdb", host_program(), *BATCH, env=path) == "This is gdb-multiarch\n"
+    path = only_on_path(tmp_path, gdb_multiarch=plain_gdb, gdb=shutil.which(GDB))
+    assert trc.text("gdb", host_program(), *BATCH, env=path) == "This is gdb\n"
 
 
 def test_what_is_missing_is_named(trc, plain_gdb, tmp_path):

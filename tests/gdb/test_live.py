@@ -40,7 +40,7 @@ def test_a_stream_is_shown_and_then_listed_event_for_event(link, events):
 
 
 def test_the_recorder_in_ram_comes_first(trc):
-    capture = "classic/deadlock.bin"
+    capture = "series/classic/03.bin"
     commands = [STARTS["swo"], *RUN, r"echo \f", "trace events --json", r"echo \f"]
     with OpenOcdBoard(firmware.replay(capture)) as board:
         output = run_gdb(*commands, "trace events --json --captured", board=board)
@@ -72,7 +72,8 @@ def test_a_flood_is_shown_live_and_ctrl_c_stops_the_target():
             gdb.expect(PROMPT)
             for _ in range(3):
                 gdb.type("continue\n")
-                gdb.expect("(?s)Continuing.*?task_switch")
+                gdb.expect("Continuing")
+                gdb.expect("task_switch")
                 gdb.type("\x03")
                 assert "--Type" not in gdb.expect("SIGINT")
                 gdb.expect(PROMPT)

@@ -20,6 +20,7 @@ class GdbHost:
         # While a breakpoint's condition is tested, GDB still calls the halted target running.
         self.known_halted = False
         self.has_seen_target = self.has_written = False
+        self._reader = target.Reader()
         self._output = display.Output()
         self._symbol_texts: tuple[bytes, bytes | None] | None = None
 
@@ -42,13 +43,14 @@ class GdbHost:
     ) -> None:
         self.has_seen_target = True
         self._require_halted()
+        self._reader = target.Reader()
         pointer_size[0] = target.pointer_size()
         big_endian[0] = target.byte_order() == "big"
 
     def read_memory(self, address: int, into: int, length: int) -> int:
         if self.known_halted or not sections.is_constant(address, length):
             self._require_halted()
-            data = target.read(address, length)
+            data = self._reader.read(address, length)
         elif target.is_running():
             data = target.read_from_program(address, length)
         else:

@@ -6,6 +6,9 @@ import gdb
 
 from trc.session import Error
 
+# How many zeros at the end of a read are a reason to check the link.
+_TAIL = 16
+
 
 def is_connected() -> bool:
     return gdb.selected_thread() is not None
@@ -39,6 +42,26 @@ def read(address: int, length: int) -> bytes | None:
         return None
     except gdb.error as error:
         raise Error(f"lost the target while reading {address:#x}: {error}") from None
+
+
+class Reader:
+    """Reads during one halt, and notices a probe that goes away: OpenOCD then answers with zeros."""
+
+    def __init__(self) -> None:
+        self._nonzero_word: int | None = None
+
+    def read(self, address: int, length: int) -> bytes | None:
+        data = read(address, length)
+        if data is None:
+            return None
+        witness = self._nonzero_word
+        if witness is None and any(data):
+            self._nonzero_word = (address + length - len(data.lstrip(b"\0"))) & ~3
+        elif witness is not None and not any(data[-_TAIL:]) and not any(read(witness, 4) or b""):
+            raise Error(
+                f"lost the target while reading {address:#x}: is the probe still connected?"
+            )
+        return data
 
 
 def read_from_program(address: int, length: int) -> bytes | None:
