@@ -75,11 +75,11 @@ static void describe(struct trace *trace, const struct classic_layout *layout)
     trace_set_frequency(trace, header->frequency);
     describe_ring(trace, header);
     if (layout->symbols_size) {
-        trace_set_fact(trace, "symbol_table_used", TRC_ARG_UNSIGNED, layout->symbols_used);
-        trace_set_fact(trace, "symbol_table_size", TRC_ARG_UNSIGNED, layout->symbols_size);
+        trace_set_fact(trace, "symbols_used", TRC_ARG_UNSIGNED, layout->symbols_used);
+        trace_set_fact(trace, "symbols_size", TRC_ARG_UNSIGNED, layout->symbols_size);
     }
     if (layout->logs.slots)
-        trace_set_fact(trace, "user_buffer_size", TRC_ARG_UNSIGNED,
+        trace_set_fact(trace, "user_buffer", TRC_ARG_UNSIGNED,
                        (uint64_t)layout->logs.slots * CLASSIC_SLOT_SIZE);
 }
 
