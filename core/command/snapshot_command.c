@@ -1,15 +1,14 @@
 /* trc snapshot: what the recorder holds, at a glance. */
 #include <stdlib.h>
 
+#include "analyze/routine.h"
 #include "base/escape.h"
-#include "base/event_queue.h"
 #include "command/source/source.h"
 #include "command/target/target.h"
 #include "output/info_report.h"
 #include "output/listing.h"
 #include "output/problem_lines.h"
 #include "output/saved_file.h"
-#include "trc/vocabulary.h"
 
 enum { DEFAULT_LAST = 20 };
 
@@ -17,8 +16,7 @@ struct view {
     struct sink sink;
     struct invocation *invocation;
     struct sink *listing;
-    bool lists_every_tick;
-    struct event_queue held_tick; /* the newest of a run of them */
+    uint64_t routine_left_out;
     const char *saved_as;
     size_t saved_size;
 };
@@ -30,34 +28,10 @@ static const struct option snapshot_options[] = {
     {0},
 };
 
-static void list_held_tick(struct view *view)
-{
-    if (view->held_tick.count) {
-        view->listing->consume(view->listing, event_queue_front(&view->held_tick), 1);
-        event_queue_pop(&view->held_tick);
-    }
-}
-
-/* A system that has hung records little but ticks, which would fill the view. */
-static void list_with_few_ticks(struct view *view, const struct trc_event *event)
-{
-    if (event->kind != TRC_OS_TICK) {
-        list_held_tick(view);
-        view->listing->consume(view->listing, event, 1);
-        return;
-    }
-    if (view->held_tick.count)
-        event_queue_pop(&view->held_tick);
-    event_queue_push(&view->invocation->job, &view->held_tick, event);
-}
-
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
     struct view *view = CONTAINER_OF(sink, struct view, sink);
-    if (view->lists_every_tick)
-        view->listing->consume(view->listing, events, count);
-    for (size_t i = 0; i < count && !view->lists_every_tick; i++)
-        list_with_few_ticks(view, &events[i]);
+    view->listing->consume(view->listing, events, count);
 }
 
 static void finish(struct sink *sink)
@@ -75,8 +49,13 @@ static void finish(struct sink *sink)
     }
     if (trace->event_count) {
         write_char(out, '\n');
-        list_held_tick(view);
         view->listing->finish(view->listing);
+    }
+    if (view->routine_left_out) {
+        write_styled(
+            out, TRC_STYLE_QUIET,
+            "(Runs of os_tick and TzCtrl events are cut to one; --last N lists them all.)");
+        write_char(out, '\n');
     }
 }
 
@@ -85,7 +64,6 @@ static void destroy(struct sink *sink)
     struct view *view = CONTAINER_OF(sink, struct view, sink);
     if (view->listing)
         view->listing->destroy(view->listing);
-    event_queue_free(&view->held_tick);
     free(view);
 }
 
@@ -97,13 +75,17 @@ static struct view *open_view(struct invocation *invocation)
         return NULL;
     *view = (struct view){{.consume = consume, .finish = finish, .destroy = destroy}, invocation};
 
+    trace->options.shows_summary = true;
     struct filter_options filter = filter_options_from(&invocation->job, &invocation->arguments);
-    view->lists_every_tick = filter.has_last || filter.has_since || filter.kinds.count;
+    bool is_chosen = filter.has_last || filter.has_since || filter.kinds.count ||
+                     filter.contexts.count || filter.objects.count || filter.grep;
     if (!filter.has_last)
         filter.last = filter.has_since ? UINT64_MAX : DEFAULT_LAST;
     filter.has_last = true;
     struct text_listing_options style = {.from_end = true};
     view->listing = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
+    if (!is_chosen)
+        view->listing = routine_filter_open(trace, &view->routine_left_out, view->listing);
     trace->sink = problem_lines_open(trace, &invocation->out, &view->sink);
     return job_ok(&invocation->job) ? view : NULL;
 }
@@ -175,9 +157,9 @@ const struct command snapshot_command = {
     .summary = "Show the last events in the halted target's recorder, and save it to FILE",
     .help =
         "Shows a summary, the last 20 events with their times counted back from the end, and\n"
-        "any problem that they prove. Of a run of os_tick events only the last is listed,\n"
-        "unless --last, --since or --kind is given. FILE gets the recorder's raw bytes, which\n"
-        "every command reads, as does Tracealyzer.\n"
+        "any problem that they prove. Unless events are chosen with --last or a filter, a run of\n"
+        "ticks and of wake-ups of the recorder's task, TzCtrl, takes one line. FILE gets the\n"
+        "recorder's raw bytes, which every command reads, as does Tracealyzer.\n"
         "\n"
         "The recorder is found through RecorderDataPtr, else by its start marker in --range or\n"
         "in the program's writable sections. The target is never written to.\n",

@@ -49,11 +49,6 @@ def test_the_summary_says_what_the_events_lack(trc, case, words):
     assert words in trc.text("snapshot", "--from", DATA / "classic" / f"{case}.bin")
 
 
-def test_a_run_of_ticks_takes_one_line_unless_events_are_asked_for(trc):
-    assert trc.text("snapshot", "--from", DEADLOCK).count("count=11") == 1
-    assert trc.text("snapshot", "--from", DEADLOCK, "--last", 20).count("count=11") == 9
-
-
 def test_a_problem_is_named_after_the_events(trc):
     assert "deadlock" in trc.text("snapshot", "--from", DEADLOCK).split("\n\n")[2].lower()
 

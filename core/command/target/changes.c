@@ -6,15 +6,13 @@
 
 #include <string.h>
 
-#include "decode/classic/log_arguments.h"
-#include "decode/classic/records.h"
+#include "decode/classic/sequel.h"
 #include "decode/psf/record.h"
 #include "decode/psf/ring_layout.h"
 
 enum {
-    LONGEST_LOG_SLOTS = 1 + LOG_MAX_ARGUMENT_SIZE / CLASSIC_SLOT_SIZE,
     /* Beyond its write index, the recorder writes one event and blanks those that it cuts. */
-    CLASSIC_AHEAD_SLOTS = 2 * LONGEST_LOG_SLOTS,
+    CLASSIC_AHEAD_SLOTS = 2 * CLASSIC_LONGEST_LOG,
     CLASSIC_WITNESS_SLOTS = 4,
     FIRST_VERSION_WITH_NEXT_HEAD = 12
 };
@@ -83,42 +81,35 @@ static bool fetch_advance(const struct comparison *both, const struct ring_advan
 
 static bool read_classic(const uint8_t *bytes, size_t size, struct classic_layout *layout)
 {
-    return classic_layout_read(bytes, size, layout) && !layout->flaw &&
-           layout->header.write_index <= layout->header.ring_slots;
+    return classic_layout_read(bytes, size, layout) && !layout->flaw;
 }
 
 static bool fetch_classic_ring(const struct comparison *both, const struct classic_layout *old,
                                const struct classic_layout *now)
 {
-    struct ring_advance ring = {old->ring_at,
-                                CLASSIC_SLOT_SIZE,
-                                old->header.ring_slots,
-                                old->header.write_index,
-                                now->header.write_index,
-                                CLASSIC_WITNESS_SLOTS,
-                                CLASSIC_AHEAD_SLOTS};
-    /* The slots that are blanked where a user event does not fit are not counted as written. */
-    size_t distance = distance_of(&ring);
-    uint32_t written = now->header.slots_written - old->header.slots_written;
-    if (distance < written || distance - written >= LONGEST_LOG_SLOTS ||
-        !fetch_advance(both, &ring))
-        return false;
-
-    /* Slots hold no absolute time, so another run could have the same witness, but not this sum. */
-    struct slot_span news = {old->header.write_index % old->header.ring_slots, (uint32_t)distance};
-    struct record_reader reader = record_reader_over(now, news);
-    struct classic_record record;
-    while (record_reader_next(&reader, &record)) {
-    }
-    return (uint32_t)reader.ticks == (uint32_t)(now->header.last_ticks - old->header.last_ticks);
+    struct ring_advance ring = {.at = old->ring_at,
+                                .unit = CLASSIC_SLOT_SIZE,
+                                .size = old->header.ring_slots,
+                                .old_head = old->header.write_index,
+                                .new_head = now->header.write_index,
+                                .witness = CLASSIC_WITNESS_SLOTS,
+                                .ahead = CLASSIC_AHEAD_SLOTS};
+    /* Slots hold no absolute time, so another run could have the same witness, but not the same
+     * clock. */
+    return classic_is_within_a_lap(old, now) && fetch_advance(both, &ring) &&
+           classic_clocks_agree(old, now);
 }
 
 static bool fetch_classic_logs(const struct comparison *both, const struct classic_log_buffer *old,
                                const struct classic_log_buffer *now)
 {
-    struct ring_advance tags = {
-        old->tags_at,     1, old->slots, old->write_index, now->write_index, LONGEST_LOG_SLOTS,
-        LONGEST_LOG_SLOTS};
+    struct ring_advance tags = {.at = old->tags_at,
+                                .unit = 1,
+                                .size = old->slots,
+                                .old_head = old->write_index,
+                                .new_head = now->write_index,
+                                .witness = CLASSIC_LONGEST_LOG,
+                                .ahead = CLASSIC_LONGEST_LOG};
     struct ring_advance data = tags;
     data.at = old->data_at;
     data.unit = CLASSIC_SLOT_SIZE;
@@ -136,8 +127,8 @@ static bool fetch_classic(const struct comparison *both)
     if (old.logs.slots && !fetch(both, ring_end, old.logs.tags_at))
         return false;
     if (!read_classic(new_bytes(both), size, &now) || now.ring_at != old.ring_at ||
-        now.header.ring_slots != old.header.ring_slots || now.logs.slots != old.logs.slots ||
-        now.logs.tags_at != old.logs.tags_at || !classic_may_follow(&old, &now))
+        now.logs.slots != old.logs.slots || now.logs.tags_at != old.logs.tags_at ||
+        !classic_may_follow(&old, &now))
         return false;
     return fetch_classic_ring(both, &old, &now) &&
            (!old.logs.slots || fetch_classic_logs(both, &old.logs, &now.logs));
@@ -169,8 +160,12 @@ static bool fetch_core(const struct comparison *both, const struct ring_layout *
     size_t before_head = MIN(old.head, longest_record);
     size_t before_end =
         splits_records && old.spans[0].end == share->capacity ? longest_record - before_head : 0;
-    struct ring_advance ring = {share->records_at, 1,        share->capacity,
-                                old.head,          now.head, before_head + before_end};
+    struct ring_advance ring = {.at = share->records_at,
+                                .unit = 1,
+                                .size = share->capacity,
+                                .old_head = old.head,
+                                .new_head = now.head,
+                                .witness = before_head + before_end};
     if (splits_records || now.next_head != now.head)
         ring.ahead = 2 * longest_record;
     /* Bytes that are no longer held prove nothing: those in the slack can outlast a lap. */

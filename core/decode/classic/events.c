@@ -14,6 +14,10 @@ struct ring_parts {
     bool is_whole;
 };
 
+struct span_clock {
+    uint64_t duration, end;
+};
+
 struct event_maker {
     struct trace *trace;
     const struct classic_layout *layout;
@@ -40,9 +44,9 @@ static struct ring_parts find_parts(const struct classic_layout *layout)
     if (parts.is_whole)
         parts.newer = (struct slot_span){end % header->ring_slots, held};
     else if (held > end)
-        parts.older = (struct slot_span){end, held - end, .handle_may_be_cut = true};
-    parts.newer.handle_may_be_cut = true;
-    parts.newer.parameter_may_be_cut = !parts.is_whole;
+        parts.older = (struct slot_span){end, held - end, .starts_anywhere = true};
+    parts.newer.starts_anywhere = true;
+    parts.newer.follows_cut = !parts.is_whole;
     return parts;
 }
 
@@ -58,12 +62,12 @@ static uint64_t foresee(struct event_maker *maker, struct slot_span span)
     return reader.ticks;
 }
 
-/* The time from which the first delta counts. */
-static uint64_t start_ticks(const struct event_maker *maker, uint64_t duration)
+/* The time at the write index. */
+static uint64_t end_ticks(const struct event_maker *maker, uint64_t duration)
 {
     const struct classic_header *header = &maker->layout->header;
     if (!header->wrapped)
-        return 0;
+        return duration;
     uint64_t end = header->last_ticks;
     /* Without a frequency the header keeps 32 bits of the time: take the fewest laps that fit. */
     if (!header->frequency) {
@@ -72,7 +76,7 @@ static uint64_t start_ticks(const struct event_maker *maker, uint64_t duration)
         uint64_t least = MAX(duration, near_logs);
         end = least + (uint32_t)(end - least);
     }
-    return end - MIN(end, duration);
+    return end;
 }
 
 static struct trc_event *add_event(struct event_maker *maker, trc_name kind)
@@ -90,7 +94,7 @@ static struct trc_event *add_log(struct event_maker *maker, const struct buffere
     struct classic_text format = classic_symbol(layout, log->format);
     if (!format.text && !layout->flaw)
         return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + log->at,
-                                "a user event's text is not in the symbol table");
+                                LOG_WITHOUT_TEXT);
     struct trc_event *event = add_event(maker, TRC_LOG);
     struct classic_text channel = classic_symbol(layout, log->channel);
     if (channel.text)
@@ -156,16 +160,11 @@ static struct trc_event *add_record(struct event_maker *maker, const struct clas
 {
     const struct classic_rule *rule = record->rule;
     size_t at = (size_t)(record->slot - maker->layout->bytes);
+    if (record->flaw && (rule->flags & RULE_RUNS))
+        maker->context = TRC_NO_NAME;
     if (record->flaw)
         return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + at, "%s",
                                 record->flaw);
-    if (classic_handle_is_damaged(maker->layout, record)) {
-        if (rule->flags & RULE_RUNS)
-            maker->context = TRC_NO_NAME;
-        return trace_add_damage(maker->trace, TRC_FROM_RECORDER, maker->offset + at,
-                                "a %s event has handle %u, which is beyond the object table",
-                                rule->kind, (unsigned)record->handle);
-    }
     if (rule->shape == SLOT_UNKNOWN)
         return add_unknown(maker, record->slot);
     if (rule->shape == SLOT_LOG) {
@@ -189,17 +188,19 @@ static struct trc_event *add_record(struct event_maker *maker, const struct clas
     return event;
 }
 
-/* `start` is null for events whose time cannot be known. */
-static void add_span(struct event_maker *maker, struct slot_span span, const uint64_t *start)
+/* `clock` is null for events whose time cannot be known. */
+static void add_span(struct event_maker *maker, struct slot_span span,
+                     const struct span_clock *clock)
 {
     struct record_reader reader = record_reader_over(maker->layout, span);
     struct classic_record record;
     while (job_ok(maker->trace->job) && record_reader_next(&reader, &record)) {
-        if (start)
-            add_buffered_logs_before(maker, *start + reader.ticks);
+        /* Counting back keeps a damaged delta from moving any later event. */
+        uint64_t ticks = clock ? clock->end - MIN(clock->end, clock->duration - reader.ticks) : 0;
+        add_buffered_logs_before(maker, ticks);
         struct trc_event *event = add_record(maker, &record);
-        if (event && start)
-            event_set_ticks(event, *start + reader.ticks);
+        if (event && clock)
+            event_set_ticks(event, ticks);
     }
 }
 
@@ -233,7 +234,8 @@ static void add_freertos_events(struct event_maker *maker, const struct ring_par
 {
     name_kinds_and_keys(maker);
     foresee(maker, parts->older);
-    uint64_t start = start_ticks(maker, foresee(maker, parts->newer));
+    struct span_clock clock = {.duration = foresee(maker, parts->newer)};
+    clock.end = end_ticks(maker, clock.duration);
     classic_objects_describe(&maker->objects);
 
     add_span(maker, parts->older, NULL);
@@ -241,7 +243,7 @@ static void add_freertos_events(struct event_maker *maker, const struct ring_par
         trace_add_loss(maker->trace, TRC_FROM_RECORDER, 0, "the dump lacks the end of the ring");
         maker->context = TRC_NO_NAME;
     }
-    add_span(maker, parts->newer, &start);
+    add_span(maker, parts->newer, &clock);
 }
 
 void classic_add_events(struct trace *trace, const struct classic_layout *layout, uint64_t offset)

@@ -58,6 +58,9 @@ bool classic_header_read(const uint8_t *bytes, size_t length, struct classic_hea
     header->heap_peak = has_peak ? load_u32(bytes + fence_at - 8, big_endian) : 0;
     header->heap_used = load_u32(bytes + fence_at - 4, big_endian);
 
+    /* The first lap may have been halted between moving the index back and setting the flag. */
+    header->wrapped |= !header->write_index && header->slots_written > CLASSIC_LONGEST_LOG;
+
     uint64_t ring_size = (uint64_t)header->ring_slots * CLASSIC_SLOT_SIZE;
     return ring_size && header->tables_at + STATUS_SIZE + ring_size < header->size;
 }
@@ -239,15 +242,4 @@ unsigned classic_symbol_channel(const struct classic_layout *layout, uint64_t id
 {
     /* This field is little-endian on every target. */
     return is_symbol(layout, id) ? load_u16(layout->symbols + id + SYMBOL_CHANNEL_AT, false) : 0;
-}
-
-bool classic_may_follow(const struct classic_layout *earlier, const struct classic_layout *later)
-{
-    /* Slots and symbols are only ever added, until a reset or vTraceClear(). */
-    uint32_t added = later->header.slots_written - earlier->header.slots_written;
-    if (added > INT32_MAX || (earlier->header.wrapped && !later->header.wrapped))
-        return false;
-    return !earlier->symbols_used || later->flaw ||
-           (earlier->symbols_used <= later->symbols_used &&
-            !memcmp(earlier->symbols, later->symbols, earlier->symbols_used));
 }

@@ -8,6 +8,7 @@ enum {
     CLASSIC_SLOT_SIZE = 4,
     CLASSIC_HEAD_SIZE = 96, /* enough of any version for classic_header_read() */
     CLASSIC_MAX_CLASSES = 32,
+    CLASSIC_LONGEST_LOG = 9, /* in slots; the recorder stops with an error rather than store more */
     CLASSIC_TRAILER_SIZE = 4 + RECORDER_MARKER_SIZE,
     CLASSIC_FREERTOS = 0x1AA1
 };
@@ -68,9 +69,6 @@ struct classic_layout {
 /* All of these take bytes that begin at the start marker. False if no header is there. */
 bool classic_header_read(const uint8_t *bytes, size_t length, struct classic_header *header);
 bool classic_layout_read(const uint8_t *bytes, size_t length, struct classic_layout *layout);
-
-/* False when the two cannot be snapshots of one run, in this order. */
-bool classic_may_follow(const struct classic_layout *earlier, const struct classic_layout *later);
 
 /* The text up to a NUL, or all `room` bytes. */
 struct classic_text classic_text_in(const uint8_t *bytes, size_t room);

@@ -4,8 +4,9 @@
 
 #include "decode/classic/layout.h"
 
-/* The recorder stops with an error rather than store more. */
-enum { LOG_MAX_ARGUMENT_SIZE = 32 };
+enum { LOG_MAX_ARGUMENT_SIZE = (CLASSIC_LONGEST_LOG - 1) * CLASSIC_SLOT_SIZE };
+
+#define LOG_WITHOUT_TEXT "a user event's text is not in the symbol table"
 
 /* The slots that the recorder fills for this format. */
 uint32_t log_argument_slots(struct classic_text format);

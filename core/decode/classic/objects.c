@@ -84,19 +84,9 @@ static trc_name table_name(struct classic_objects *objects, unsigned type, unsig
                    entry ? classic_text_in(entry, room) : (struct classic_text){0});
 }
 
-bool classic_handle_is_damaged(const struct classic_layout *layout,
-                               const struct classic_record *record)
+static bool has_object(const struct classic_rule *rule)
 {
-    /* Handle 0 is that of an object made before the recorder was initialised. */
-    return !layout->flaw && record->rule->kind && record->rule->type != CLASS_NONE &&
-           record->handle > layout->classes[record->rule->type].count;
-}
-
-static bool has_object(const struct classic_objects *objects, const struct classic_record *record)
-{
-    const struct classic_rule *rule = record->rule;
-    return (rule->kind || rule->shape == SLOT_CLOSE_NAME) && rule->type != CLASS_NONE &&
-           !classic_handle_is_damaged(objects->layout, record);
+    return (rule->kind || rule->shape == SLOT_CLOSE_NAME) && rule->type != CLASS_NONE;
 }
 
 static uint64_t key_of(unsigned type, unsigned handle)
@@ -180,7 +170,7 @@ void classic_objects_foresee(struct classic_objects *objects, const struct class
         change_at(objects, objects->closing)->priority = (int16_t)record->parameter;
     objects->closing = 0;
 
-    uint32_t number = has_object(objects, record) ? number_of(objects, record) : 0;
+    uint32_t number = has_object(rule) ? number_of(objects, record) : 0;
     if (!number)
         return;
     struct classic_object *object = &objects->objects.items[number - 1];
@@ -238,7 +228,7 @@ struct object_state classic_objects_follow(struct classic_objects *objects,
                                            const struct classic_record *record)
 {
     const struct classic_rule *rule = record->rule;
-    uint32_t number = has_object(objects, record) ? number_of(objects, record) : 0;
+    uint32_t number = has_object(rule) ? number_of(objects, record) : 0;
     if (!number)
         return (struct object_state){TRC_NO_NAME, PRIORITY_UNKNOWN};
     struct classic_object *object = &objects->objects.items[number - 1];

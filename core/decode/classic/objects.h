@@ -30,10 +30,6 @@ struct object_state {
     int priority;
 };
 
-/* Whether the record names an object for which the table has no room. */
-bool classic_handle_is_damaged(const struct classic_layout *layout,
-                               const struct classic_record *record);
-
 void classic_objects_foresee(struct classic_objects *objects, const struct classic_record *record);
 
 /* The record's object as it is after the record; no name if the record has none. */

@@ -14,7 +14,7 @@ struct extensions {
 
 struct record_reader record_reader_over(const struct classic_layout *layout, struct slot_span span)
 {
-    return (struct record_reader){.layout = layout, .left = span};
+    return (struct record_reader){.layout = layout, .left = span, .slot_count = span.count};
 }
 
 static const uint8_t *next_slot(const struct record_reader *reader)
@@ -117,8 +117,6 @@ static void read_fields(struct record_reader *reader, const struct extensions *m
     }
 }
 
-/* These return whether the record is to be shown. */
-
 static bool take_address(struct record_reader *reader, struct classic_record *record)
 {
     struct extensions more = {0};
@@ -142,11 +140,13 @@ static bool take_log_arguments(struct record_reader *reader, struct classic_reco
     /* Arguments never go round the ring's end. */
     uint32_t before_end =
         reader->left.first ? reader->layout->header.ring_slots - reader->left.first : 0;
-    uint32_t most = MIN(before_end, LOG_MAX_ARGUMENT_SIZE / CLASSIC_SLOT_SIZE);
+    uint32_t most = MIN(before_end, CLASSIC_LONGEST_LOG - 1);
     if (slots != expected || slots > most) {
         record->flaw = "a user event does not fit its format";
         slots = MIN(slots, expected) > most ? 0 : MIN(slots, expected);
     }
+    if (!format.text && !reader->layout->flaw)
+        record->flaw = LOG_WITHOUT_TEXT;
     bool is_whole = slots <= reader->left.count;
     record->argument_size = (size_t)slots * CLASSIC_SLOT_SIZE;
     skip_slots(reader, MIN(slots, reader->left.count));
@@ -161,46 +161,53 @@ static void check_close_name(const struct record_reader *reader, struct classic_
         record->flaw = "a deleted object has a name and no state";
 }
 
-static bool skip_half_written_log(struct record_reader *reader, struct classic_record *record)
-{
-    if (reader->has_begun) {
-        record->flaw = "a user event was never finished";
-        return true;
-    }
-    uint32_t slots = log_argument_slots(classic_symbol(reader->layout, record->parameter));
-    skip_slots(reader, MIN(slots, reader->left.count));
-    return false;
-}
-
-static bool may_be_cut(const struct record_reader *reader, const struct classic_record *record)
+static void check_handle(const struct classic_layout *layout, struct classic_record *record)
 {
     const struct classic_rule *rule = record->rule;
-    if (reader->has_begun)
-        return false;
-    if (reader->left.parameter_may_be_cut && rule->parameter)
-        return true;
-    return reader->left.handle_may_be_cut && record->handle == EXTENDED_HANDLE &&
-           rule->type != CLASS_NONE && reader->layout->classes[rule->type].count > EXTENDED_HANDLE;
+    /* Handle 0 is that of an object made before the recorder was initialised. */
+    if (!layout->flaw && rule->kind && rule->type != CLASS_NONE &&
+        record->handle > layout->classes[rule->type].count)
+        record->flaw = "an event's handle is beyond the object table";
 }
 
+/* Takes the slots that belong to the record, and looks for flaws. False if the span ends first. */
 static bool complete(struct record_reader *reader, struct classic_record *record)
 {
     switch (record->rule->shape) {
     case SLOT_HEAP_SIZE:
-        return take_address(reader, record) && !may_be_cut(reader, record);
-    case SLOT_HEAP_ADDRESS:
-        record->flaw = "a heap event has no size";
-        return reader->has_begun;
+        return take_address(reader, record);
     case SLOT_LOG:
         return take_log_arguments(reader, record);
+    case SLOT_HEAP_ADDRESS:
+        record->flaw = "a heap event has no size";
+        break;
+    case SLOT_HALF_WRITTEN:
+        record->flaw = "a user event was never finished";
+        skip_slots(reader,
+                   MIN(log_argument_slots(classic_symbol(reader->layout, record->parameter)),
+                       reader->left.count));
+        break;
     case SLOT_CLOSE_NAME:
         check_close_name(reader, record);
-        return !may_be_cut(reader, record);
-    case SLOT_HALF_WRITTEN:
-        return skip_half_written_log(reader, record);
+        break;
     default:
-        return !may_be_cut(reader, record);
+        check_handle(reader->layout, record);
     }
+    return true;
+}
+
+static bool is_doubtful_start(const struct record_reader *reader,
+                              const struct classic_record *record)
+{
+    const struct classic_rule *rule = record->rule;
+    if (record->flaw)
+        return reader->slot_count - reader->left.count <= 2 * CLASSIC_LONGEST_LOG;
+    if (reader->has_begun)
+        return false;
+    if (reader->left.follows_cut && rule->parameter)
+        return true;
+    return record->handle == EXTENDED_HANDLE && rule->type != CLASS_NONE &&
+           reader->layout->classes[rule->type].count > EXTENDED_HANDLE;
 }
 
 bool record_reader_next(struct record_reader *reader, struct classic_record *record)
@@ -213,7 +220,8 @@ bool record_reader_next(struct record_reader *reader, struct classic_record *rec
         skip_slots(reader, 1);
         *record = (struct classic_record){.rule = rule_of(slot, &more), .slot = slot};
         read_fields(reader, &more, record);
-        bool is_shown = complete(reader, record);
+        bool is_shown = complete(reader, record) &&
+                        !(reader->left.starts_anywhere && is_doubtful_start(reader, record));
         reader->has_begun = true;
         if (is_shown)
             return true;

@@ -17,13 +17,15 @@ struct classic_record {
 /* A run of slots, which may go round the ring's end. */
 struct slot_span {
     uint32_t first, count;
-    /* The slots before it are missing, and may have been extensions of its first event. */
-    bool handle_may_be_cut, parameter_may_be_cut;
+    /* Its first slots may be half written, or what is left of an event, or lack an extension. */
+    bool starts_anywhere;
+    bool follows_cut; /* even its first event's parameter may have lost an extension */
 };
 
 struct record_reader {
     const struct classic_layout *layout;
     struct slot_span left;
+    uint32_t slot_count; /* of the whole span */
     bool has_begun;
     uint64_t ticks; /* the sum of every delta so far, those of half-written events included */
 };

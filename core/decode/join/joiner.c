@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/id_map.h"
-#include "decode/classic/layout.h"
+#include "decode/classic/sequel.h"
 #include "decode/join/seam.h"
 #include "trc/vocabulary.h"
 
@@ -120,6 +120,7 @@ static void decode_and_hold(struct joiner *joiner, const struct recorder_image *
 /* What the bytes say beyond the events. Only the classic snapshot says anything. */
 struct evidence {
     bool has_log_lane, lacks_timer_laps, is_new_run;
+    uint32_t clock_shift;
 };
 
 static struct evidence weigh_bytes(const struct joiner *joiner, const struct recorder_image *image)
@@ -133,9 +134,12 @@ static struct evidence weigh_bytes(const struct joiner *joiner, const struct rec
         return evidence;
     evidence.has_log_lane = later.logs.slots != 0;
     evidence.lacks_timer_laps = !later.header.frequency;
-    if (!evidence.is_new_run &&
-        classic_layout_read(joiner->recorder.items, joiner->recorder.count, &earlier))
-        evidence.is_new_run = !classic_may_follow(&earlier, &later);
+    if (evidence.is_new_run ||
+        !classic_layout_read(joiner->recorder.items, joiner->recorder.count, &earlier))
+        return evidence;
+    evidence.is_new_run = !classic_may_follow(&earlier, &later);
+    if (later.header.kernel == CLASSIC_FREERTOS && classic_is_within_a_lap(&earlier, &later))
+        evidence.clock_shift = classic_clock_shift(&earlier, &later);
     return evidence;
 }
 
@@ -146,7 +150,7 @@ static struct seam find_seam(const struct joiner *joiner, unsigned lane, struct 
     if (!tail->count)
         return (struct seam){.kind = !lane && joiner->dump.wrapped ? SEAM_GAP : SEAM_OVERLAP};
 
-    struct seam seam = seam_find(&joiner->dump, lane, tail);
+    struct seam seam = seam_find(&joiner->dump, lane, tail, lane ? 0 : evidence.clock_shift);
     if (seam.kind == SEAM_CONFLICT && evidence.lacks_timer_laps && joiner->dump.wrapped) {
         uint64_t behind = lane_tail_last_ticks(tail) - seam.first_ticks;
         seam = (struct seam){.kind = SEAM_GAP, .shift = (behind | UINT32_MAX) + 1};

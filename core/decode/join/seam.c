@@ -5,8 +5,8 @@
 
 #include "trc/vocabulary.h"
 
-/* Fewer events than this may be alike by chance: with the same times, and with shifted ones. */
-enum { LEAST_EXACT_MATCH = 3, LEAST_SHIFTED_MATCH = 6 };
+/* Fewer events than this may be alike, times and all, by chance. */
+enum { LEAST_EXACT_MATCH = 3 };
 
 unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event)
 {
@@ -66,31 +66,10 @@ static bool ends_alike(const struct lane_tail *earlier, const struct lane_tail *
     return later->count <= earlier->count || from_end(earlier, depth - 1)->ticks != last_ticks;
 }
 
-static uint64_t longest_silence(const struct dump_events *dump)
+struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail,
+                      uint32_t low_shift)
 {
-    uint64_t longest = 0;
-    for (size_t i = 1; i < dump->events.count; i++) {
-        const struct trc_event *before = dump->events.items[i - 1], *after = dump->events.items[i];
-        if ((before->flags & TRC_HAS_TICKS) && after->ticks > before->ticks)
-            longest = MAX(longest, after->ticks - before->ticks);
-    }
-    return longest;
-}
-
-/* A shift's size, less whole laps of a 32-bit timer. */
-static uint32_t size_of_shift(uint64_t shift)
-{
-    return MIN((uint32_t)shift, (uint32_t)-shift);
-}
-
-/*
- * A wrapped ring's times count back from the recorder's clock. That lacks the timer's laps when
- * there is no frequency, and is one silence ahead when the halt came in the middle of an event. A
- * larger shift would only match one round of a periodic system with another.
- */
-struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail)
-{
-    uint64_t last_ticks = lane_tail_last_ticks(tail), most_shift = longest_silence(dump);
+    uint64_t last_ticks = lane_tail_last_ticks(tail);
     struct seam seam = {.kind = SEAM_CONFLICT};
     struct lane_tail seen = {0};
     for (size_t i = 0; i < dump->events.count; i++) {
@@ -103,14 +82,11 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
         }
         tail_add(&seen, dump, event);
 
+        /* Only a wrapped ring takes its time from a clock that may be off, or have missed laps. */
         uint64_t shift = last_ticks - event->ticks;
-        size_t depth = MIN(seen.count, tail->count);
-        bool may_shift = dump->wrapped && (!size_of_shift(shift) || depth >= LEAST_SHIFTED_MATCH);
-        if ((!shift || may_shift) && size_of_shift(shift) <= most_shift &&
-            ends_alike(tail, &seen, shift)) {
+        if ((dump->wrapped ? (uint32_t)shift == low_shift : !shift) &&
+            ends_alike(tail, &seen, shift))
             seam = (struct seam){SEAM_OVERLAP, i + 1, shift, seam.first_ticks};
-            most_shift = size_of_shift(shift);
-        }
     }
     return seam;
 }

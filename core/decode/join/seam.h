@@ -53,8 +53,10 @@ struct seam {
 
 unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event);
 
-/* Finds the tail, which is not empty, in the dump. */
-struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail);
+/* Finds the tail, which is not empty, in the dump. `low_shift` is the shift to expect, modulo 2^32.
+ */
+struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail,
+                      uint32_t low_shift);
 
 void seam_take_tails(const struct dump_events *dump, struct lane_tail tails[SEAM_LANES]);
 

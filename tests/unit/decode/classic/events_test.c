@@ -175,6 +175,32 @@ static void a_first_handle_that_may_have_lost_its_extension_is_left_out(void **s
     assert_decodes_to(&encoder, "0 queue_send queue #1 ok\n0 queue_send queue #255 ok\n");
 }
 
+static void a_half_written_slot_at_the_write_index_is_no_damage(void **state)
+{
+    (void)state;
+    /* Each has its new code, and the other bytes of the slot that it is replacing. */
+    static const uint8_t codes[] = {0x06, 0x0B, 0x95, 0x98, 0xAA};
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        struct classic_encoder encoder = encode_classic((struct classic_config){.ring_slots = 2});
+        encoder.now = 200;
+        classic_number(&encoder, 0x03, 900);
+        classic_number(&encoder, 0x03, 901);
+        encoder.bytes.items[encoder.ring_at] = codes[i];
+        assert_decodes_to(&encoder, "200 os_tick count=901\n");
+    }
+}
+
+static void a_ring_has_wrapped_once_its_index_is_back_at_the_start(void **state)
+{
+    (void)state;
+    struct classic_encoder encoder = encode_classic((struct classic_config){.ring_slots = 12});
+    for (int i = 0; i < 11; i++)
+        classic_slot(&encoder, 0, 0, 0);
+    classic_number(&encoder, 0x03, 1);
+    encoder.bytes.items[32] = 0; /* the flag, which is set a moment later */
+    assert_decodes_to(&encoder, "0 os_tick count=1\n");
+}
+
 static void slots_that_contradict_each_other_are_damage(void **state)
 {
     (void)state;
@@ -192,7 +218,7 @@ static void slots_that_contradict_each_other_are_damage(void **state)
 
     struct transcript *transcript = transcript_new(true);
     const char *text = transcript_decode(transcript, classic_image(&encoder));
-    assert_contains(text, "handle 77, which is beyond the object table");
+    assert_contains(text, "handle is beyond the object table");
     assert_contains(text, "a heap event has no size");
     assert_contains(text, "a heap event has no address");
     assert_contains(text, "a user event was never finished");
@@ -256,6 +282,8 @@ int main(void)
         cmocka_unit_test(a_name_is_not_carried_back_past_its_objects_creation),
         cmocka_unit_test(a_stopped_recorders_table_does_not_say_what_was_inherited),
         cmocka_unit_test(a_first_handle_that_may_have_lost_its_extension_is_left_out),
+        cmocka_unit_test(a_half_written_slot_at_the_write_index_is_no_damage),
+        cmocka_unit_test(a_ring_has_wrapped_once_its_index_is_back_at_the_start),
         cmocka_unit_test(slots_that_contradict_each_other_are_damage),
         cmocka_unit_test(log_arguments_are_packed_by_their_formats),
         cmocka_unit_test(without_float_support_a_float_is_its_whole_part),
