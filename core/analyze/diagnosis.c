@@ -26,6 +26,7 @@ static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type
 void diagnosis_init(struct diagnosis *diagnosis, struct model *model)
 {
     *diagnosis = (struct diagnosis){model, {model->trace}};
+    model->defers_gaps = true;
     for (size_t i = 0; i < COUNT_OF(rule_types); i++)
         add_rule(diagnosis, rule_types[i]);
 }

@@ -129,6 +129,9 @@ struct model {
     struct job *job;
     struct observer *observers;
     bool observes_events;
+    /* A gap takes effect only if an event follows, so a trace that is cut short ends as it stood.
+     */
+    bool defers_gaps;
 
     const struct trc_event *event; /* the one being applied, or null */
     enum trc_source source;        /* whose clock the model keeps */
@@ -138,7 +141,7 @@ struct model {
     uint64_t start, now;
     uint64_t known_since; /* the first time after the last gap */
     uint64_t gaps;
-    bool after_gap;
+    bool after_gap;    /* no event has followed the last one yet */
     bool scheduling;   /* a task_switch has been seen */
     bool shows_blocks; /* so has a call that blocks */
     bool disordered;   /* time went backwards on a core */

@@ -94,8 +94,8 @@ def test_a_finding_jumps_to_its_place_and_the_rest_can_be_explored(trc, tmp_path
     assert seen["findings"] == ["priority inversion at -88.9 ms"]
     assert {"Processor time", "Ready to running", "Time blocked"} <= set(seen["tables"])
     assert seen["rows"] == ["BusManager", "Comms", "Weather", "IDLE", "(startup)"]
-    assert seen["matches"] == "5 of 294 events"
-    assert seen["framed"] == "-94.166 ms to -69.150 ms"
+    assert seen["matches"] == "5 of 279 events"
+    assert seen["framed"] == "-94.165 ms to -69.149 ms"
     assert seen["chosen"] == ["-88.998 ms", "BusManager", "semaphore_take", "InfoBus", "blocked "]
     assert seen["pixel"] == [0x2F, 0x6F, 0xDE, 0xFF]
     assert seen["tooltip"].startswith("Comms: running\n14.1 ms")
@@ -123,7 +123,7 @@ def test_a_large_trace_costs_by_the_pixel_and_says_what_is_left_out(trc, tmp_pat
         """,
     )
     assert f"newest 250,000 of {total:,} events" in seen["notice"]
-    assert seen["matches"] == "62,500 of 250,000 events"
+    assert seen["matches"] == "62,499 of 250,000 events"
     assert 10 < seen["rows"] < 30
     assert 1000 < seen["rectangles"] < 5000
     assert f"{name} asked for 8 bytes" in seen["finding"]

@@ -28,8 +28,8 @@ def quarters(tmp_path):
 def test_rows_show_running_ready_and_blocked_by_priority(trc, quarters):
     lines = trc.text("timeline", quarters, "--ascii", "--width", 54).splitlines()
     assert lines[:5] == [
-        "       0                   20 ms",
-        "       +-------------------+-------------------",
+        "       0                   20 ms              40 ms",
+        "       +-------------------+------------------+",
         "High   " + " " * 10 + "#" * 10 + "." * 20 + "  25.0%",
         "Low    " + "#" * 10 + "-" * 10 + "#" * 10 + " " * 10 + "  50.0%",
         "IDLE   " + " " * 30 + "#" * 10 + "  25.0%",

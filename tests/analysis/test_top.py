@@ -1,27 +1,26 @@
 """`trc top` on a live stream, in a real terminal."""
 
+import os
 import re
-import socket
 
 import pytest
 from support.program import DATA
 from support.scenario import Scenario, periodic
-from support.tmux import PATIENCE_SECONDS, Tmux
+from support.tmux import Tmux
 
 
 @pytest.fixture
 def live(trc, tmp_path):
-    """A terminal in which `trc top` is running, and the connection that feeds it."""
-    with socket.create_server(("127.0.0.1", 0)) as server, Tmux(tmp_path, 120) as terminal:
-        server.settimeout(PATIENCE_SECONDS)
-        source = f"tcp:127.0.0.1:{server.getsockname()[1]}"
+    """A terminal in which `trc top` is running, and the pipe that feeds it."""
+    os.mkfifo(tmp_path / "feed")
+    with Tmux(tmp_path, 120) as terminal:
         terminal.type(
-            f"modes=$(stty -g); '{trc.program}' top {source} --interval 100ms; "
+            f"modes=$(stty -g); '{trc.program}' top feed --interval 100ms; "
             'echo "status $? $([ "$modes" = "$(stty -g)" ] && echo same-modes)"'
         )
-        with server.accept()[0] as connection:
+        with open(tmp_path / "feed", "r+b", buffering=0) as feed:
             terminal.wait_for("waiting for events")
-            yield terminal, connection
+            yield terminal, feed
 
 
 def row_matches(pattern):
@@ -29,13 +28,13 @@ def row_matches(pattern):
 
 
 def test_figures_follow_the_stream_and_the_size_of_the_window(live):
-    terminal, connection = live
+    terminal, feed = live
     s = Scenario(Control=1).create("queue", "Orders").switch("IDLE")
-    connection.sendall(periodic(s, 10, work=200).tick().take_bytes())
+    feed.write(periodic(s, 10, work=200).tick().take_bytes())
     terminal.wait_for(
         row_matches(r"^Control +20\.0% █+ +20\.0% +10 +1 +10\.0 us +200 us .* sleeps$")
     )
-    connection.sendall(periodic(s, 10, work=800).wake("Control").block("Orders").take_bytes())
+    feed.write(periodic(s, 10, work=800).wake("Control").block("Orders").take_bytes())
     terminal.wait_for(row_matches(r"^Control +80\.0% █+ +50\.0% .* waits for an item"))
 
     terminal.resize(40, 4)
@@ -48,12 +47,12 @@ def test_figures_follow_the_stream_and_the_size_of_the_window(live):
 
 @pytest.mark.parametrize("ending", ["q", "C-c", "end of stream"])
 def test_the_terminal_is_restored_and_the_last_figures_stay(live, ending):
-    terminal, connection = live
-    connection.sendall(periodic(Scenario(Control=1).switch("IDLE"), 10).tick().take_bytes())
+    terminal, feed = live
+    feed.write(periodic(Scenario(Control=1).switch("IDLE"), 10).tick().take_bytes())
     terminal.wait_for("Control")
     assert not terminal.is_restored()
     if ending == "end of stream":
-        connection.close()
+        feed.close()
     else:
         terminal.press(ending)
     screen = terminal.wait_for(row_matches("^status 0 same-modes"))

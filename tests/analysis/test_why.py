@@ -85,6 +85,12 @@ def test_a_deadlock_before_a_gap_stands_only_if_nothing_could_end_it(why, timeou
     assert [f["severity"] for f in findings if f["kind"] == "deadlock"] == [severity]
 
 
+def test_a_stream_that_ends_inside_a_record_is_judged_as_it_stood(why):
+    s = ring_of_locks(2).block("L0", timeout=50).tick()
+    del s.data[-3:]
+    assert problems(why(s)) == [("deadlock", ["T000", "T001"], ["L0", "L1"])]
+
+
 def test_a_deadlock_that_a_timeout_broke_is_a_note(why):
     s = ring_of_locks(2).block("L0", timeout=5).after(5000).wake("T001").take("L0", "failed")
     findings = why(s.give("L1").ready("T000").sleep("T000").take("L1"))

@@ -13,7 +13,7 @@ void model_init(struct model *model, struct trace *trace)
         .job = trace->job,
         .preempted_key = names_add_string(&trace->names, "preempted"),
         .signature = NO_SIGNATURE,
-        .after_gap = true,
+
         .actors = {&trace->names, sizeof(struct actor)},
         .resources = {&trace->names, sizeof(struct resource)},
     };
@@ -67,10 +67,10 @@ static inline uint32_t signature_of(const struct trc_event *event)
 static void apply_gap(struct model *model, const struct trc_event *event)
 {
     /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
-    if (model->after_gap || (model->source == TRC_FROM_RECORDER && event->source == TRC_FROM_ITM))
+    if (model->source == TRC_FROM_RECORDER && event->source == TRC_FROM_ITM)
         return;
-    forget_everything(model);
-    model->gaps++;
+    if (!model->after_gap && !model->defers_gaps)
+        forget_everything(model);
     model->after_gap = true;
     model->signature = NO_SIGNATURE;
 }
@@ -127,37 +127,39 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
 {
     if (model->source == TRC_FROM_RECORDER && event->source != TRC_FROM_RECORDER)
         return false;
-    if (event->source == TRC_FROM_RECORDER && model->source != TRC_FROM_RECORDER) {
-        apply_gap(model, event);
-        model->has_time = false;
-        model->gaps = model->start = model->now = 0;
+    bool timed = event->flags & TRC_HAS_TICKS;
+    bool is_first = model->source == TRC_FROM_INPUT;
+    bool new_clock = (timed && !model->has_time) ||
+                     (event->source == TRC_FROM_RECORDER && model->source != TRC_FROM_RECORDER);
+    if (model->after_gap || new_clock) {
+        if (!is_first && (model->defers_gaps || !model->after_gap))
+            forget_everything(model);
+        model->gaps += model->after_gap && !is_first;
+        if (timed || new_clock)
+            model->now = timed ? event->ticks : 0;
+        model->known_since = model->heap.since = model->now;
     }
+    if (new_clock) {
+        model->has_time = timed;
+        model->start = model->now;
+    }
+    model->after_gap = false;
     model->source = (enum trc_source)event->source;
     model->signature = signature_of(event);
-
-    bool timed = event->flags & TRC_HAS_TICKS;
-    if (model->after_gap)
-        model->known_since = model->heap.since = timed ? event->ticks : model->now;
-    model->after_gap = false;
-    if (timed && !model->has_time) {
-        /* Whatever began without a time cannot be measured. */
-        forget_everything(model);
-        model->has_time = true;
-        model->start = model->known_since = model->heap.since = event->ticks;
-    }
     return true;
 }
 
 static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
 {
     event_rule *rule = rules[MIN(event->kind, RULE_COUNT - 1U)];
-    model->event = event;
+    model->event = NULL;
     if (LIKELY(rule != apply_gap)) {
         if (UNLIKELY(signature_of(event) != model->signature) && !follow_clock(model, event))
             return;
         if (LIKELY(event->flags & TRC_HAS_TICKS))
             model->now = event->ticks;
     }
+    model->event = event;
     if (rule)
         rule(model, event);
     else if (event->result)
@@ -218,5 +220,5 @@ bool model_table_is_current(const struct model *model)
     /* The table goes on changing after the recorder has stopped. */
     const struct trace_info *info = &model->trace->info;
     return info->is_snapshot && !info->stopped_when_full && !info->recorder_error &&
-           !model->ends_early && !(model->after_gap && model->gaps);
+           !model->ends_early && !model->after_gap;
 }
