@@ -6,10 +6,13 @@
 #include "recorder.h"
 
 struct recorder {
-    uint32_t words[(LARGEST_CAPTURE + 3) / 4];
+    uint8_t bytes[RECORDER_SIZE];
 };
 
-__attribute__((section(".noinit"))) static volatile struct recorder recorder;
+/* A capture may hold other RAM around its recorder. */
+__attribute__((section(".noinit"))) static volatile struct {
+    uint32_t words[(LARGEST_CAPTURE + 3) / 4];
+} recorder;
 
 #ifndef NO_POINTER
 volatile struct recorder *RecorderDataPtr;
@@ -22,6 +25,6 @@ void load_capture(const struct capture *capture)
     for (uint32_t i = 0; i < (capture->size + 3) / 4; i++)
         recorder.words[i] = words[i];
 #if !defined NO_POINTER && !defined NULL_POINTER
-    RecorderDataPtr = &recorder;
+    RecorderDataPtr = (volatile struct recorder *)((volatile uint8_t *)&recorder + RECORDER_OFFSET);
 #endif
 }

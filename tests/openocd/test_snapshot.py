@@ -14,6 +14,7 @@ def test_a_snapshot_shows_the_deadlock_and_saves_the_recorder(trc, capture, wher
         run_to_end(board)
         board.tcl(f"trc snapshot {where} {{a [b] $c.bin}}")
         assert "deadlock" in board.openocd.log
+        assert "earlier run" not in board.openocd.log
         saved = board.folder / "a [b] $c.bin"
         assert saved.read_bytes() in (DATA / capture).read_bytes()
         assert trc.lines("events", saved) == trc.lines("events", DATA / capture)

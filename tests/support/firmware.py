@@ -12,6 +12,9 @@ from support.program import BUILD, DATA, ROOT
 
 SOURCES = ROOT / "tests" / "firmware"
 RECORDER_MEMORY = range(0x2000_0000, 0x2003_8000)
+CLASSIC_MARK = bytes.fromhex("01020304 71727374 f1f2f3f4")
+RING_MARK = bytes.fromhex("05060708 75767778 f5f6f7f8")
+END_MARK = bytes.fromhex("0a0b0c0d 71727374 f1f2f3f4")
 FLAGS = [
     *["-mcpu=cortex-m3", "-mthumb", "-Og", "-Wall", "-Wextra", "-Werror"],
     *["-ffreestanding", "-nostdlib", f"-I{SOURCES}", f"-T{SOURCES / 'board.ld'}"],
@@ -46,6 +49,8 @@ def build(*sources, capture=None, debug=True, **defines):
     if files:
         flags.append("-DCAPTURE_FILES=" + ",".join(f'"{file}"' for file in files))
         flags.append(f"-DLARGEST_CAPTURE={max(file.stat().st_size for file in files)}")
+        offset, size = recorder_extent(files[0].read_bytes())
+        flags += [f"-DRECORDER_OFFSET={offset}", f"-DRECORDER_SIZE={size}"]
         flags.insert(0, f"-Wl,--defsym=recorder_address={recorder_address(capture)}")
 
     digest = hashlib.sha256(repr((flags, sources)).encode())
@@ -73,6 +78,17 @@ def recorder_address(capture):
     facts = json.loads(gzip.decompress(truth.read_bytes())) if truth.exists() else {}
     address = int(str(facts.get("address") or 0), 0)
     return address if address in RECORDER_MEMORY else RECORDER_MEMORY.start
+
+
+def recorder_extent(dump):
+    """The offset and size of the recorder's structure in a dump; all of it if it has no marks."""
+    end = dump.rfind(END_MARK)
+    start = max(dump.rfind(mark, 0, end) for mark in (CLASSIC_MARK, RING_MARK))
+    if end < 0 or start < 0:
+        return 0, len(dump)
+    version = max(dump[start + 16 : start + 18])  # in either byte order
+    padding = min(4, start) if dump.startswith(RING_MARK, start) and version >= 13 else 0
+    return start - padding, end + len(END_MARK) - start + 2 * padding
 
 
 def symbol_address(elf, name):
