@@ -1,4 +1,4 @@
-"""tests/firmware/calls.c: its path, its traces, and the history of calls that its source implies."""
+"""tests/firmware/calls.c: its path, its traces, and the calls that its source implies."""
 
 import functools
 from dataclasses import dataclass

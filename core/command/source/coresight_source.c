@@ -75,7 +75,7 @@ static void decode_buffer(struct snapshot *snapshot, const struct snapshot_buffe
     input_close(input);
 }
 
-/* Fills in `trc info`, and returns how many sources send timestamps. */
+/* Fills in `trc info`, and returns how many PTMs and ETMs send timestamps. */
 static size_t describe(struct snapshot *snapshot)
 {
     struct trace *trace = snapshot->trace;
@@ -84,8 +84,9 @@ static size_t describe(struct snapshot *snapshot)
     for (size_t i = 0; i < snapshot->buffers.count; i++) {
         const struct snapshot_buffer *buffer = &snapshot->buffers.items[i];
         for (size_t k = 0; k < buffer->sources.count; k++) {
-            first = MIN(first, buffer->sources.items[k].protocol);
-            clocks += config_has_timestamps(&buffer->sources.items[k]);
+            const struct source_config *source = &buffer->sources.items[k];
+            first = MIN(first, source->protocol);
+            clocks += source->protocol != PROTOCOL_ITM && config_has_timestamps(source);
         }
     }
     if (first == PROTOCOL_COUNT) {

@@ -33,7 +33,7 @@ struct capture {
     struct image *image;
     struct capture_plan plan;
     struct deframer *deframer;
-    bool has_itm;
+    bool has_itm_clock;
     struct channel channels[TRACE_ID_COUNT]; /* without frames, only the first */
 };
 
@@ -49,8 +49,12 @@ static void open_channel(struct capture *capture, unsigned id, const struct sour
         own.trace_id = id;
     }
     if (own.protocol == PROTOCOL_ITM) {
+        /* An ITM's timestamps count cycles of their own, and a trace has only one clock. */
+        if (config_has_timestamps(&own) && !capture->has_itm_clock) {
+            capture->has_itm_clock = true;
+            trace_set_frequency(capture->trace, 0);
+        }
         channel->itm = itm_new(capture->trace, own.trace_id);
-        capture->has_itm = true;
     } else {
         channel->source = source_decoder_new(capture->trace, &own, capture->image);
     }
@@ -62,15 +66,14 @@ static void feed_channel(struct capture *capture, struct channel *channel,
     if (channel->itm) {
         itm_feed(channel->itm, piece);
     } else if (channel->source) {
-        /* The ITM counts cycles of its own, and a trace has one clock. */
-        channel->source->events.lacks_clock = capture->has_itm;
+        channel->source->events.lacks_clock = capture->has_itm_clock;
         source_decoder_feed(channel->source, piece);
     }
 }
 
 static void judge_sample(struct capture *capture, unsigned id)
 {
-    static const struct source_config itm = {PROTOCOL_ITM};
+    static const struct source_config itm = {PROTOCOL_ITM, {[ITMTCR] = ITMTCR_TIMESTAMPS}};
     struct channel *channel = &capture->channels[id];
     const struct first_bytes *sample = channel->sample;
     if (channel->is_decided || !sample)

@@ -231,7 +231,8 @@ bool config_has_gray_timestamps(const struct source_config *config)
 bool config_has_timestamps(const struct source_config *config)
 {
     return config->registers[ETMCR] & ETMCR_TIMESTAMPS ||
-           config->registers[TRCCONFIGR] & TRCCONFIGR_TIMESTAMPS;
+           config->registers[TRCCONFIGR] & TRCCONFIGR_TIMESTAMPS ||
+           config->registers[ITMTCR] & ITMTCR_TIMESTAMPS;
 }
 
 bool config_traces_data(const struct source_config *config)

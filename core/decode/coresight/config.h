@@ -61,6 +61,7 @@ enum {
     ETMCR_RETURN_STACK = 1 << 29,
     TRCCONFIGR_DATA_TRACE = 3 << 1 | 7 << 8 | 3 << 16,
     TRCCONFIGR_TIMESTAMPS = 1 << 11,
+    ITMTCR_TIMESTAMPS = 1 << 1,
     TRACE_ID_COUNT = 128
 };
 

@@ -162,10 +162,7 @@ struct reader *etm_reader_new(struct trace *trace, const struct source_config *c
         .config = config,
         .sink = sink,
     };
-    struct opencsd *opencsd = &etm->opencsd;
-    if (opencsd_open(trace->job, opencsd, config, CSD_PACKETS_ONLY) &&
-        opencsd_check(trace->job, opencsd->call.ocsd_dt_attach_packet_callback(
-                                      opencsd->tree, 0, CSD_PACKET_MONITOR, take_packet, etm)))
+    if (opencsd_open_packets(trace->job, &etm->opencsd, config, take_packet, etm))
         return &etm->reader;
     destroy(&etm->reader);
     return NULL;

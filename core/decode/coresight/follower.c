@@ -272,12 +272,8 @@ struct follower *follower_new(struct source_events *events, struct image *image)
         return NULL;
     follower->events = events;
     follower->image = image;
-    struct opencsd *opencsd = &follower->opencsd;
-    if (opencsd_open(job, opencsd, events->config, CSD_FULL_DECODER) &&
-        opencsd_check(
-            job, opencsd->call.ocsd_dt_set_gen_elem_outfn(opencsd->tree, take_element, follower)) &&
-        opencsd_check(job, opencsd->call.ocsd_dt_add_callback_mem_acc(
-                               opencsd->tree, 0, UINT64_MAX, ALL_SPACES, read_memory, follower)))
+    if (opencsd_open_flow(job, &follower->opencsd, events->config, take_element, read_memory,
+                          follower))
         return follower;
     follower_free(follower);
     return NULL;

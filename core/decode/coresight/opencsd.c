@@ -2,6 +2,18 @@
 #include "decode/coresight/opencsd.h"
 
 #include "base/optional_library.h"
+#include "decode/coresight/image.h"
+
+/* Before 1.5.5, OpenCSD never frees the few bytes that hold a decoder's callbacks. */
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define EXPECT_LEAKS(expected) ((expected) ? __lsan_disable() : __lsan_enable())
+#else
+#define EXPECT_LEAKS(expected) ((void)0)
+#endif
 
 static const struct import imports[] = {
     IMPORT(struct csd_functions, ocsd_get_version),
@@ -47,15 +59,15 @@ static union any_config translate_config(const struct source_config *config)
                                        config->trace_id, CSD_ARCH_V7, profile}};
 }
 
-bool opencsd_check(struct job *job, int error)
+static bool check(struct job *job, int error)
 {
     return !error ||
            job_fail(job, TRC_BAD_INPUT,
                     "OpenCSD cannot decode a source with these registers (its error %d)", error);
 }
 
-bool opencsd_open(struct job *job, struct opencsd *opencsd, const struct source_config *config,
-                  int kind)
+static bool open_decoder(struct job *job, struct opencsd *opencsd,
+                         const struct source_config *config, int kind)
 {
     if (!library_import(job, LIBRARY_OPENCSD, imports, COUNT_OF(imports), &opencsd->call))
         return false;
@@ -67,17 +79,40 @@ bool opencsd_open(struct job *job, struct opencsd *opencsd, const struct source_
     opencsd->tree = opencsd->call.ocsd_create_dcd_tree(CSD_UNFRAMED_SOURCE, 0);
     if (!opencsd->tree)
         return job_out_of_memory(job);
+    union any_config translated = translate_config(config);
+    unsigned char trace_id;
+    return check(job, opencsd->call.ocsd_dt_create_decoder(opencsd->tree,
+                                                           decoder_names[config->protocol], kind,
+                                                           &translated, &trace_id));
+}
+
+bool opencsd_open_packets(struct job *job, struct opencsd *opencsd,
+                          const struct source_config *config, csd_packet_callback *take_packet,
+                          void *user)
+{
     struct source_config own = *config;
     /* Early C APIs give no packets of an ETE. It is an ETMv5 to the code that reads them. */
-    if (own.protocol == PROTOCOL_ETE && kind == CSD_PACKETS_ONLY) {
+    if (own.protocol == PROTOCOL_ETE) {
         own.protocol = PROTOCOL_ETM4;
         own.registers[TRCIDR1] = 5 << 8 | (own.registers[TRCDEVARCH] >> 16 & 0xF) << 4;
     }
-    union any_config translated = translate_config(&own);
-    unsigned char trace_id;
-    return opencsd_check(job, opencsd->call.ocsd_dt_create_decoder(opencsd->tree,
-                                                                   decoder_names[own.protocol],
-                                                                   kind, &translated, &trace_id));
+    return open_decoder(job, opencsd, &own, CSD_PACKETS_ONLY) &&
+           check(job, opencsd->call.ocsd_dt_attach_packet_callback(
+                          opencsd->tree, 0, CSD_PACKET_MONITOR, take_packet, user));
+}
+
+bool opencsd_open_flow(struct job *job, struct opencsd *opencsd, const struct source_config *config,
+                       csd_element_callback *take_element, csd_memory_callback *read_memory,
+                       void *user)
+{
+    if (!open_decoder(job, opencsd, config, CSD_FULL_DECODER))
+        return false;
+    EXPECT_LEAKS(true);
+    check(job, opencsd->call.ocsd_dt_set_gen_elem_outfn(opencsd->tree, take_element, user));
+    check(job, opencsd->call.ocsd_dt_add_callback_mem_acc(opencsd->tree, 0, UINT64_MAX, ALL_SPACES,
+                                                          read_memory, user));
+    EXPECT_LEAKS(false);
+    return job_ok(job);
 }
 
 void opencsd_close(struct opencsd *opencsd)

@@ -12,13 +12,14 @@ struct opencsd {
     uint32_t index; /* of the next byte, as OpenCSD counts them */
 };
 
-/* `kind` is CSD_PACKETS_ONLY or CSD_FULL_DECODER. Close it whether or not this succeeds. */
-bool opencsd_open(struct job *job, struct opencsd *opencsd, const struct source_config *config,
-                  int kind);
+/* A decoder of packets, or one that follows them. Close it whether or not these succeed. */
+bool opencsd_open_packets(struct job *job, struct opencsd *opencsd,
+                          const struct source_config *config, csd_packet_callback *take_packet,
+                          void *user);
+bool opencsd_open_flow(struct job *job, struct opencsd *opencsd, const struct source_config *config,
+                       csd_element_callback *take_element, csd_memory_callback *read_memory,
+                       void *user);
 void opencsd_close(struct opencsd *opencsd);
-
-/* Fails the job unless `error` is 0. */
-bool opencsd_check(struct job *job, int error);
 
 /* False if OpenCSD gave up, and must be reset. `index` moves on by the bytes that it took. */
 bool opencsd_feed(struct opencsd *opencsd, const uint8_t *bytes, size_t length);

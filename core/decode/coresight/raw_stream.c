@@ -18,14 +18,14 @@ struct raw_stream {
     struct decoder *capture;
 };
 
+/* Starts decoding if it must, or if the bytes so far leave no doubt. */
 static void begin(struct raw_stream *raw, bool must)
 {
     struct trace *trace = raw->trace;
     if (raw->capture || !job_ok(trace->job))
         return;
     struct survey survey = survey_head(trace, &raw->config, raw->head.items, raw->head.count);
-    bool is_given = trace->options.tpiu && raw->config.has_trace_id;
-    if (!must && !survey.is_sure && !is_given)
+    if (!must && !survey.is_sure)
         return;
 
     bool is_framed = survey.is_framed || trace->options.tpiu;
@@ -57,7 +57,7 @@ static void feed(struct decoder *decoder, const uint8_t *bytes, size_t length)
 static void flush(struct decoder *decoder)
 {
     struct raw_stream *raw = CONTAINER_OF(decoder, struct raw_stream, decoder);
-    begin(raw, false);
+    begin(raw, raw->head.count && raw->trace->options.tpiu);
     if (raw->capture)
         raw->capture->flush(raw->capture);
 }
@@ -65,7 +65,7 @@ static void flush(struct decoder *decoder)
 static void hurry(struct decoder *decoder)
 {
     struct raw_stream *raw = CONTAINER_OF(decoder, struct raw_stream, decoder);
-    begin(raw, false);
+    begin(raw, raw->config.has_trace_id && raw->trace->options.tpiu);
     if (raw->capture)
         raw->capture->hurry(raw->capture);
 }

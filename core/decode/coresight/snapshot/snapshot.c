@@ -147,6 +147,22 @@ static void place_source(struct snapshot *snapshot, const struct ini *ini,
     job_warn(ini->job, "%s is left out: %s lists no buffer %s", source->name, ini->path, name);
 }
 
+static void warn_of_unknown_source(const struct snapshot *snapshot, const struct ini *ini)
+{
+    const struct ini_section *section = ini_section(ini, "source_buffers");
+    for (size_t i = 0; i < section->count; i++) {
+        const struct ini_entry *entry = ini_entry_at(ini, section, i);
+        bool is_known = false;
+        for (size_t k = 0; k < snapshot->devices.count && !is_known; k++)
+            is_known = names_device(entry->key, &snapshot->devices.items[k]);
+        if (!is_known) {
+            job_warn(ini->job, "%s:%u: no device file has name=%s", ini->path, entry->line,
+                     entry->key);
+            return;
+        }
+    }
+}
+
 static void read_metadata(struct snapshot *snapshot, const struct ini *ini)
 {
     struct job *job = ini->job;
@@ -161,6 +177,8 @@ static void read_metadata(struct snapshot *snapshot, const struct ini *ini)
         if (snapshot->devices.items[i].is_source)
             place_source(snapshot, ini, &snapshot->devices.items[i]);
     }
+    if (job_ok(job))
+        warn_of_unknown_source(snapshot, ini);
     const struct ini_entry *frequency = ini_find(ini, ini_section(ini, "timestamp"), "frequency");
     if (frequency && !parse_frequency(frequency->value, &snapshot->frequency))
         snapshot->frequency = ini_number(ini, frequency, UINT64_MAX, 0);

@@ -85,10 +85,7 @@ static void compare_stream(struct source_config config, uint64_t seed)
     struct job job;
     job_init(&job, &(struct trc_host){sizeof(struct trc_host)});
     struct opencsd *opencsd = &comparison.opencsd;
-    assert_true(opencsd_open(&job, opencsd, &config, OCSD_CREATE_FLG_PACKET_PROC));
-    assert_int_equal(opencsd->call.ocsd_dt_attach_packet_callback(
-                         opencsd->tree, 0, OCSD_C_API_CB_PKT_MON, compare, &comparison),
-                     OCSD_OK);
+    assert_true(opencsd_open_packets(&job, opencsd, &config, compare, &comparison));
     assert_true(opencsd_feed(opencsd, encoder.bytes.items, encoder.bytes.count));
     opencsd_drain(opencsd);
     opencsd_close(opencsd);
