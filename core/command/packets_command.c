@@ -6,10 +6,6 @@ static struct sink *open_sink(struct invocation *invocation)
 {
     bool is_json = arguments_have(&invocation->arguments, "json");
     bool is_csv = arguments_have(&invocation->arguments, "csv");
-    if (is_json && is_csv) {
-        job_fail(&invocation->job, TRC_BAD_USAGE, "choose one of --json and --csv");
-        return NULL;
-    }
     invocation->trace->options.layer = LAYER_PACKETS;
     return packet_listing_open(invocation->trace, &invocation->out,
                                is_json  ? PACKETS_AS_JSON

@@ -7,13 +7,14 @@
 enum {
     BARE_FAULTS_PERCENT = 3,
     PART_SIZE = 256,
-    /* Frames with no ITM in them are believed when their ids are few, and come again and again. */
-    FOREIGN_LEAST_RUNS = 8,
-    FOREIGN_MOST_COST = 32,
-    FOREIGN_BYTES_FOR_A_COST = 128,
+    /* Frames are believed when their ids are few, and come again and again. */
+    LEAST_MENTIONS = 8,
+    MOST_COST = 16,
+    BYTES_FOR_A_COST = 128,
 };
 
-bool is_plain_text(const uint8_t *bytes, size_t length)
+/* Whether all but a few bytes could be printed, or be part of UTF-8 or of a colour code. */
+static bool is_plain_text(const uint8_t *bytes, size_t length)
 {
     enum { ESCAPE = 0x1B, LONGEST_CHARACTER = 4, BYTES_FOR_AN_ODD_ONE = 32 };
     size_t odd = 0;
@@ -30,15 +31,17 @@ bool is_plain_text(const uint8_t *bytes, size_t length)
 }
 
 /* The headers of ports 1 and 4 to 15 are printable, so their text can look like plain text. */
-static bool is_text_of_one_port(const struct itm_rules *rules, const struct sample *sample,
-                                const uint8_t *bytes, size_t length)
+static bool is_text_of_one_port(const struct itm_rules *rules, const uint8_t *bytes, size_t length)
 {
-    const struct itm_rule *rule = &rules->of[bytes[0]];
-    if (sample->faults.count || sample->headers * 2 > sample->packets + 1)
-        return false;
-    if (length > rule->longest && sample->packets < 4 && bytes[rule->longest] != bytes[0])
-        return false;
-    return rule->type == ITM_WRITE && (sample->packets > 1 || bytes[0] < ' ');
+    size_t writes = 0;
+    for (size_t at = 0; at < length; at += rules->of[bytes[at]].longest) {
+        enum itm_type type = rules->of[bytes[at]].type;
+        bool is_write = type == ITM_WRITE && itm_port(bytes[at]) == itm_port(bytes[0]);
+        if (!is_write && type != ITM_LOCAL_TIME)
+            return false;
+        writes += is_write;
+    }
+    return writes > (bytes[0] >= ' ');
 }
 
 /* Syncs alone are legal as bare ITM: writes to port 31. */
@@ -57,18 +60,46 @@ static struct faults judge_any_id(void *user, unsigned id, const struct piece *p
     return faults_if_itm(user, payload);
 }
 
+/* How often a frame named this id, or any source if it is 0. */
+static size_t count_mentions(const struct tpiu_unpacked *unpacked, unsigned id)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < unpacked->run_count; i++)
+        count += id ? unpacked->runs[i].id == id : tpiu_is_source(unpacked->runs[i].id);
+    return count;
+}
+
 static bool has_itm_source(const struct itm_rules *rules, struct tpiu_examiner *examiner,
-                           size_t bare_faults)
+                           size_t length, size_t bare_faults)
 {
     for (unsigned id = 1; id <= TPIU_ID_LAST_SOURCE; id++) {
-        if (!examiner->sizes[id])
+        size_t size = examiner->sizes[id];
+        bool is_chance = length >= PART_SIZE && size < EVIDENCE_SURE_SIZE &&
+                         count_mentions(&examiner->unpacked, id) < LEAST_MENTIONS / 2;
+        if (!size || is_chance)
             continue;
         struct piece payload = tpiu_examined_payload(examiner, id);
-        struct sample sample = sample_packets(rules, payload.bytes, payload.length);
-        if (sample_is_itm(&sample, payload.length) && sample.faults.count < bare_faults)
+        struct sample sample = sample_packets(rules, payload.bytes, size);
+        bool is_clean = sample.faults.count * 100 <= size * BARE_FAULTS_PERCENT;
+        if (is_clean && sample_is_itm(&sample, size) && sample.faults.count < bare_faults)
             return true;
     }
     return false;
+}
+
+/* Spares noise the search of all alignments: a few ids make up nearly all the odd bytes of frames.
+ */
+static bool may_be_framed(const uint8_t *bytes, size_t length)
+{
+    enum { MOST_IDS = 16, ID_BIT = 1, SYNC_BYTE = 0xFF };
+    bool is_seen[2][256] = {0};
+    size_t ids[2] = {0}, syncs = 0;
+    for (size_t i = 0; i < length; i++) {
+        ids[i % 2] += (bytes[i] & ID_BIT) && !is_seen[i % 2][bytes[i]];
+        is_seen[i % 2][bytes[i]] = true;
+        syncs += bytes[i] == SYNC_BYTE;
+    }
+    return MIN(ids[0], ids[1]) <= MOST_IDS && ids[0] + ids[1] && syncs < length;
 }
 
 static bool is_framed(const struct itm_rules *rules, struct tpiu_examiner *examiner,
@@ -87,26 +118,25 @@ static bool is_framed(const struct itm_rules *rules, struct tpiu_examiner *exami
         return false;
     if (has_frame_syncs(bytes, length))
         return true;
-    size_t ids = 0;
-    for (size_t i = 0; i < examiner->unpacked.run_count; i++)
-        ids += tpiu_is_source(examiner->unpacked.runs[i].id);
-    if (ids >= FOREIGN_LEAST_RUNS && length >= PART_SIZE && bare_faults * 10 > length &&
-        fit.cost <= MIN(ids, FOREIGN_MOST_COST + length / FOREIGN_BYTES_FOR_A_COST))
-        return true;
-    return fit.cost <= FOREIGN_MOST_COST / 2 + length / FOREIGN_BYTES_FOR_A_COST &&
-           has_itm_source(rules, examiner, bare_faults);
+    if (fit.cost > MOST_COST + length / BYTES_FOR_A_COST)
+        return false;
+    size_t mentions = count_mentions(&examiner->unpacked, 0);
+    bool has_steady_ids = mentions >= LEAST_MENTIONS && mentions >= 2 * fit.cost &&
+                          length >= PART_SIZE && bare_faults * 10 > length;
+    return has_steady_ids || has_itm_source(rules, examiner, length, bare_faults);
 }
 
 static enum carrier carrier_of_part(const struct itm_rules *rules, struct tpiu_examiner *examiner,
                                     const uint8_t *bytes, size_t length)
 {
     struct sample bare = sample_packets(rules, bytes, length);
-    if (is_plain_text(bytes, length) && !is_text_of_one_port(rules, &bare, bytes, length))
+    if (is_plain_text(bytes, length) && !is_text_of_one_port(rules, bytes, length))
         return CARRIER_TEXT;
     bool is_clean = bare.faults.count * 100 <= length * BARE_FAULTS_PERCENT;
     if (is_clean && !has_frame_syncs(bytes, length))
         return CARRIER_BARE;
-    if (is_framed(rules, examiner, bytes, length, bare.faults.count))
+    if (may_be_framed(bytes, length) &&
+        is_framed(rules, examiner, bytes, length, bare.faults.count))
         return CARRIER_FRAMES;
     return is_clean ? CARRIER_BARE : CARRIER_UNKNOWN;
 }

@@ -10,7 +10,4 @@ enum carrier { CARRIER_UNKNOWN, CARRIER_BARE, CARRIER_FRAMES, CARRIER_TEXT };
 enum carrier carrier_of(const struct itm_rules *rules, struct tpiu_examiner *examiner,
                         const uint8_t *bytes, size_t length);
 
-/* Whether all but a few of the bytes could be printed, or be part of UTF-8 or of a colour code. */
-bool is_plain_text(const uint8_t *bytes, size_t length);
-
 #endif

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/scan.h"
+
 PRINTF_LIKE(1) static struct diagnosis say(const char *format, ...)
 {
     struct diagnosis diagnosis;
@@ -19,6 +21,19 @@ struct diagnosis diagnose_text(void)
     return say("the input is plain text, not ITM packets; `trc console` and `trc text` show it");
 }
 
+bool has_instruction_sync(const uint8_t *bytes, size_t length)
+{
+    static const uint8_t ptm[] = {[5] = 0x80, 0x08}, etm4[] = {[11] = 0x80, 0x01};
+    return scan_for(bytes, length, ptm, sizeof ptm) < length ||
+           scan_for(bytes, length, etm4, sizeof etm4) < length;
+}
+
+struct diagnosis diagnose_instructions(void)
+{
+    return say("the input is not ITM, but may be instruction trace: give --format ptm or etm3 with "
+               "--etmcr, or --format etm4. If it is SWO, check the baud rate");
+}
+
 struct diagnosis diagnose_damage(void)
 {
     return say("the stream is damaged throughout, so its events may be false: the baud rate is a "
@@ -28,8 +43,9 @@ struct diagnosis diagnose_damage(void)
 struct diagnosis diagnose_noise(const struct census *noise, const char *subject)
 {
     if (!noise->size)
-        return say("nothing was received; check that the target runs, that SWO is wired and its "
-                   "pin switched to trace, and that the ITM and its ports are enabled");
+        return say(
+            "nothing was received; check that the target runs and writes, and for SWO that its pin "
+            "is wired and switched to trace, and that the ITM and its ports are enabled");
     if (noise->zeros == noise->size)
         return say("%s is nothing but zeros; if it is SWO, the pin is held low or the baud rate is "
                    "far too high: check the wiring, the pin's mode and the trace clock",
@@ -76,9 +92,9 @@ struct diagnosis diagnose_frames(const struct framed *framed)
             framed->id, plural, ids.text);
     if (framed->id)
         return say("trace id %u holds no ITM; the TPIU frames have id%s %s. If it is ETM, decode "
-                   "it with --format etm3 or etm4",
+                   "it with --format ptm, etm3 or etm4",
                    framed->id, plural, ids.text);
     return say("the TPIU frames hold no ITM, only trace id%s %s, probably ETM instruction trace; "
-               "enable the ITM, or decode that with --format etm3 or etm4",
+               "enable the ITM, or decode that with --format ptm, etm3 or etm4",
                plural, ids.text);
 }

@@ -15,6 +15,10 @@ struct diagnosis diagnose_noise(const struct census *noise, const char *subject)
 struct diagnosis diagnose_text(void);
 struct diagnosis diagnose_damage(void);
 
+/* Whether the bytes have the sync with which PTM, ETMv3 or ETMv4 starts. */
+bool has_instruction_sync(const uint8_t *bytes, size_t length);
+struct diagnosis diagnose_instructions(void);
+
 /* For frames from which no ITM has come. */
 struct diagnosis diagnose_frames(const struct framed *framed);
 

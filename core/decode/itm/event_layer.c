@@ -12,7 +12,8 @@
 #include "decode/itm/global_time.h"
 #include "decode/itm/recorder_ports.h"
 
-enum { QUEUE_SIZE = 2048 };
+/* The queue is long only at first, for a banner. After that it stays within the fastest cache. */
+enum { QUEUE_SIZE = 4096, USUAL_QUEUE_SIZE = 256, MOST_UNDATED = USUAL_QUEUE_SIZE - 32 };
 
 /* What to do with a header, as numbers that need no branch. */
 struct handling {
@@ -28,7 +29,7 @@ struct event_layer {
     struct itm_forms forms;
 
     /* Packet i has the time times[stamps[i]], if stamps[i] is below `time_count`. */
-    size_t count, time_count;
+    size_t count, time_count, limit;
     itm_packet packets[QUEUE_SIZE];
     uint64_t offsets[QUEUE_SIZE];
     uint16_t stamps[QUEUE_SIZE];
@@ -180,14 +181,19 @@ static size_t add_plain_events(struct event_layer *layer, size_t index, size_t c
         if (UNLIKELY(!layer->handling[itm_header(packet)].is_plain || packet >> ITM_PAGE_SHIFT ||
                      (uint16_t)packet == ITM_PC_PROHIBITED))
             break;
-        bool is_dated = layer->stamps[index] < time_count;
-        *event = (struct trc_event){.ticks = is_dated ? layer->times[layer->stamps[index]] : 0,
-                                    .args = args,
-                                    .kind = itm_fill_form(form, packet, args),
-                                    .context = layer->running,
-                                    .arg_count = form->arg_count,
-                                    .flags = is_dated ? TRC_HAS_TICKS : 0,
-                                    .source = TRC_FROM_ITM};
+        size_t stamp = layer->stamps[index];
+        /* Member by member, since a compiler zeroes a whole literal before it fills it in. */
+        event->ticks = stamp < time_count ? layer->times[stamp] : 0;
+        event->ns = 0;
+        event->args = args;
+        event->message = NULL;
+        event->kind = itm_fill_form(form, packet, args);
+        event->context = layer->running;
+        event->object = TRC_NO_NAME;
+        event->arg_count = form->arg_count;
+        event->core = event->result = event->reserved = 0;
+        event->flags = stamp < time_count ? TRC_HAS_TICKS : 0;
+        event->source = TRC_FROM_ITM;
         args += form->arg_count;
         if (form->action_mask)
             follow_exception(layer, event, packet);
@@ -259,11 +265,13 @@ static void take(struct itm_consumer *consumer, const itm_packet *packets, const
 {
     struct event_layer *layer = layer_of(consumer);
     for (size_t at = 0; at < count;) {
-        size_t part = MIN(count - at, QUEUE_SIZE - MAX(layer->count, layer->time_count));
+        size_t part = MIN(count - at, layer->limit - MAX(layer->count, layer->time_count));
         enqueue(layer, packets + at, offsets + at, part);
         at += part;
-        if (MAX(layer->count, layer->time_count) == QUEUE_SIZE)
-            release(layer, QUEUE_SIZE / 2);
+        if (MAX(layer->count, layer->time_count) == layer->limit) {
+            release(layer, MOST_UNDATED);
+            layer->limit = USUAL_QUEUE_SIZE;
+        }
     }
 }
 
@@ -274,7 +282,7 @@ static void pause_layer(struct itm_consumer *consumer, enum itm_pause pause)
         /* The first packets get a while to show whether the stream has timestamps. */
         bool will_be_dated = layer->has_local_time || layer->time_count || !layer->has_been_hurried;
         layer->has_been_hurried |= layer->count > 0;
-        release(layer, will_be_dated ? QUEUE_SIZE / 2 : 0);
+        release(layer, will_be_dated ? MOST_UNDATED : 0);
         return;
     }
     release(layer, 0);
@@ -315,6 +323,7 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
     layer->consumer = (struct itm_consumer){take, pause_layer, destroy};
     layer->trace = layer->ports.trace = trace;
     layer->rules = rules;
+    layer->limit = QUEUE_SIZE;
     itm_forms_init(&layer->forms, rules);
     for (unsigned header = 0; header < COUNT_OF(layer->handling); header++) {
         enum itm_type type = rules->of[header].type;

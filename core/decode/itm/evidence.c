@@ -10,12 +10,12 @@ enum {
     CREDIT_TO_PROVE = 8,
     CREDIT_TO_TOLERATE = 16,
     CREDIT_TO_END_NOISE = 40,
-    CREDIT_TO_END_LONG_NOISE = 120,
+    CREDIT_TO_END_LONG_NOISE = 240,
     DEBT_OF_NOISE = 24,
     DEBT_OF_SHORT_NOISE = 16, /* when there is no more to see */
 
     SHORT_NOISE_SIZE = 64,
-    LONG_NOISE_SIZE = 4096,
+    LONG_NOISE_SIZE = 512,
     STRAY_REACH = 3,    /* packets from a fault */
     CLOSE_PACKETS = 12, /* between faults */
     CLOSE_FAULTS_OF_NOISE = 4,
@@ -201,7 +201,7 @@ static bool may_be_lost_character(const struct experience *experience, unsigned 
     enum { BYTE_TO_PORT_0 = 0x01 };
     uint32_t before = itm_value(experience->last_packet);
     return is_settled(experience) && is_printable(header) &&
-           itm_header(experience->last_packet) == BYTE_TO_PORT_0 && before >= ' ';
+           itm_header(experience->last_packet) == BYTE_TO_PORT_0 && before && before != '\n';
 }
 
 static bool is_surprising_page(const struct experience *experience, unsigned header)
@@ -271,7 +271,7 @@ enum verdict judge_end_of_noise(const struct experience *experience, uint64_t no
                                 const uint8_t *bytes, size_t length, enum patience patience)
 {
     struct walk walk = walk_over(experience, bytes, length);
-    bool is_long = noise_size >= LONG_NOISE_SIZE && !experience->packets;
+    bool is_long = noise_size >= LONG_NOISE_SIZE && experience->packets < SETTLED_PACKETS;
     enum step step = walk_on(&walk);
     if (step == STEP_PACKET && !walk.lively_packets)
         return VERDICT_NOISE;
@@ -344,11 +344,19 @@ struct sample sample_packets(const struct itm_rules *rules, const uint8_t *bytes
     return best;
 }
 
+bool sample_is_telling(const struct sample *sample, size_t length)
+{
+    return length >= EVIDENCE_MAX_SIZE ||
+           (sample->packets >= 4 && sample->headers * 2 <= sample->packets);
+}
+
 bool sample_is_itm(const struct sample *sample, size_t length)
 {
-    bool repeats_itself = sample->packets >= 4 && sample->headers * 2 <= sample->packets;
-    return sample->faults.count * 10 < length &&
-           (length >= EVIDENCE_SURE_SIZE || sample->common_packets || repeats_itself);
+    if (sample->faults.count * 10 >= length)
+        return false;
+    if (sample_is_telling(sample, length))
+        return true;
+    return length >= EVIDENCE_SURE_SIZE ? !sample->faults.count : sample->common_packets > 0;
 }
 
 /* ETM breaks the rules with any alignment of its frames, and must not outweigh the ITM beside it.

@@ -66,6 +66,9 @@ struct sample {
 /* Reads bytes that may start and end inside a packet. */
 struct sample sample_packets(const struct itm_rules *rules, const uint8_t *bytes, size_t length);
 
+/* Whether it is too long, or repeats itself too much, to be free of faults by chance. */
+bool sample_is_telling(const struct sample *sample, size_t length);
+
 /* Whether a sample of `length` bytes is ITM. A short one must have a common packet. */
 bool sample_is_itm(const struct sample *sample, size_t length);
 

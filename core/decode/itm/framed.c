@@ -1,14 +1,17 @@
 /* Keeps the first bytes of every id, until one of them shows itself to be ITM. */
 #include "decode/itm/framed.h"
 
+enum { BYTES_BETWEEN_SURVEYS = 256 };
+
 static struct faults judge(void *user, unsigned id, const struct piece *payload)
 {
     struct framed *framed = user;
     const struct itm_rules *rules = itm_rules(framed->itm);
-    if (id == framed->id)
+    if (framed->id ? id == framed->id : framed->contents[id] == CONTENT_ITM)
         return sample_packets(rules, payload->bytes, payload->length).faults;
-    return framed->id || framed->is_foreign[id] ? (struct faults){0}
-                                                : faults_if_itm(rules, payload);
+    if (!framed->id && framed->contents[id] == CONTENT_UNKNOWN)
+        return faults_if_itm(rules, payload);
+    return (struct faults){0};
 }
 
 static struct piece backlog_of(struct framed *framed, unsigned id)
@@ -16,33 +19,42 @@ static struct piece backlog_of(struct framed *framed, unsigned id)
     return tpiu_gather(&framed->backlog, id, framed->gathered, framed->gathered_offsets);
 }
 
-static bool holds_itm(struct framed *framed, unsigned id, const struct piece *bytes)
+static bool holds_itm(struct framed *framed, unsigned id)
 {
-    struct sample sample = sample_packets(itm_rules(framed->itm), bytes->bytes, bytes->length);
-    bool is_itm = sample_is_itm(&sample, bytes->length);
-    if (bytes->length >= EVIDENCE_SURE_SIZE)
-        framed->is_foreign[id] = !is_itm;
-    bool is_alone = bytes->length == framed->backlog.count;
-    return !framed->is_foreign[id] && (is_itm || (is_alone && !sample.faults.count));
+    if (framed->contents[id] == CONTENT_ITM)
+        return true;
+    struct piece bytes = backlog_of(framed, id);
+    struct sample sample = sample_packets(itm_rules(framed->itm), bytes.bytes, bytes.length);
+    bool is_itm = sample_is_itm(&sample, bytes.length);
+    if (bytes.length >= EVIDENCE_SURE_SIZE && (!is_itm || sample_is_telling(&sample, bytes.length)))
+        framed->contents[id] = is_itm ? CONTENT_ITM : CONTENT_OTHER;
+    bool is_alone = bytes.length == framed->backlog.count;
+    return framed->contents[id] != CONTENT_OTHER && (is_itm || (is_alone && !sample.faults.count));
 }
 
-static void choose_id(struct framed *framed)
+/* Learns what each id in the backlog holds. Returns the lowest with ITM, or 0. */
+static unsigned survey(struct framed *framed)
 {
     bool is_present[TPIU_ID_COUNT] = {0};
     for (size_t i = 0; i < framed->backlog.run_count; i++)
         is_present[framed->backlog.runs[i].id] = true;
-    for (unsigned id = 1; id <= TPIU_ID_LAST_SOURCE && !framed->id; id++) {
-        if (!is_present[id])
-            continue;
-        struct piece bytes = backlog_of(framed, id);
-        if (holds_itm(framed, id, &bytes)) {
-            framed->id = id;
-            itm_set_trace_id(framed->itm, id);
-            if (deframer_size_of(framed->deframer, TPIU_ID_UNKNOWN))
-                itm_gap(framed->itm);
-            itm_feed(framed->itm, &bytes);
-        }
-    }
+    unsigned lowest = 0;
+    for (unsigned id = TPIU_ID_LAST_SOURCE; id; id--)
+        lowest = is_present[id] && holds_itm(framed, id) ? id : lowest;
+    return lowest;
+}
+
+static void choose_id(struct framed *framed)
+{
+    framed->id = survey(framed);
+    if (!framed->id)
+        return;
+    itm_set_trace_id(framed->itm, framed->id);
+    /* Frames that were joined on their way may start inside a packet. */
+    if (deframer_size_of(framed->deframer, TPIU_ID_UNKNOWN))
+        itm_gap(framed->itm);
+    struct piece bytes = backlog_of(framed, framed->id);
+    itm_feed(framed->itm, &bytes);
 }
 
 static void keep(struct tpiu_unpacked *backlog, unsigned id, const struct piece *piece)
@@ -63,10 +75,15 @@ static void take_payload(void *user, unsigned id, const struct piece *piece)
         choose_id(framed);
         backlog->count = backlog->run_count = 0;
     }
-    if (!framed->id)
-        keep(backlog, id, piece);
-    else if (id == framed->id)
+    if (id == framed->id)
         itm_feed(framed->itm, piece);
+    if (framed->id)
+        return;
+    keep(backlog, id, piece);
+    /* The deframer needs to know the ITM soon, to notice when it loses step. */
+    if (backlog->count % BYTES_BETWEEN_SURVEYS < piece->length &&
+        backlog->count < TPIU_UNPACK_SIZE / 4)
+        survey(framed);
 }
 
 static void take_slip(void *user, uint64_t offset)

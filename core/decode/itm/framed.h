@@ -5,6 +5,8 @@
 #include "decode/itm/itm.h"
 #include "decode/tpiu/deframer.h"
 
+enum id_content { CONTENT_UNKNOWN, CONTENT_ITM, CONTENT_OTHER };
+
 /* Zero it, and set the first two members. */
 struct framed {
     struct trace *trace;
@@ -12,7 +14,7 @@ struct framed {
     struct deframer *deframer;
     unsigned id; /* 0 until one is chosen */
     uint64_t slips;
-    bool is_foreign[TPIU_ID_COUNT]; /* it has been seen to hold something other than ITM */
+    uint8_t contents[TPIU_ID_COUNT]; /* of enum id_content */
 
     /* What all ids have held while none was chosen. */
     struct tpiu_unpacked backlog;

@@ -12,6 +12,7 @@
 
 enum {
     BLOCK_SIZE = TPIU_UNPACK_SIZE,
+    LEAST_TEXT = 4,
     NOISE_TO_WARN_OF = 32,
     DAMAGE_TO_WARN_OF = 8,
     PACKETS_FOR_A_DAMAGE = 50
@@ -25,7 +26,7 @@ struct swo {
     uint64_t offset; /* of the first byte that has not been passed on */
     uint64_t text_size;
     uint64_t faults; /* as of the last whole block */
-    bool is_in_doubt, has_warned;
+    bool is_in_doubt, has_warned, has_instruction_sync;
     size_t held;
     uint8_t block[BLOCK_SIZE];
     struct framed framed;
@@ -96,7 +97,8 @@ static bool may_change_to(const struct swo *swo, enum carrier carrier)
     if (carrier == CARRIER_UNKNOWN || carrier == swo->carrier)
         return false;
     if (carrier == CARRIER_TEXT)
-        return !swo->trace->options.format && !itm_health(swo->itm)->packets;
+        return !swo->trace->options.format && !itm_health(swo->itm)->packets &&
+               (swo->trace->options.accepts_text || swo->held >= LEAST_TEXT);
     if (swo->carrier == CARRIER_TEXT)
         return swo->held >= EVIDENCE_SURE_SIZE || swo->text_size < EVIDENCE_SURE_SIZE;
     return swo->carrier != CARRIER_FRAMES || swo->held >= EVIDENCE_SURE_SIZE;
@@ -110,6 +112,8 @@ static void pass_on_held(struct swo *swo, bool is_hurried)
     if (is_hurried && swo->carrier == CARRIER_UNKNOWN && carrier == CARRIER_UNKNOWN &&
         swo->held < EVIDENCE_SURE_SIZE)
         return;
+    if (carrier == CARRIER_UNKNOWN)
+        swo->has_instruction_sync |= has_instruction_sync(swo->block, swo->held);
     if (may_change_to(swo, carrier))
         set_carrier(swo, carrier);
     pass_on(swo, swo->block, swo->held);
@@ -231,6 +235,8 @@ static struct diagnosis diagnose(const struct swo *swo)
         return diagnose_frames(&swo->framed);
     if (!health->packets && swo->text_size > health->noise.size)
         return swo->trace->options.accepts_text ? (struct diagnosis){""} : diagnose_text();
+    if (is_mostly_noise(swo) && swo->has_instruction_sync)
+        return diagnose_instructions();
     if (is_mostly_noise(swo))
         return diagnose_noise(&health->noise, health->packets ? "most of the input" : "the input");
     if (health->damaged_places >= MAX(DAMAGE_TO_WARN_OF, health->packets / PACKETS_FOR_A_DAMAGE))

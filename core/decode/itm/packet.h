@@ -93,7 +93,7 @@ static inline uint32_t itm_join_septets(uint32_t bytes)
 static inline uint32_t itm_local_ticks(itm_packet packet)
 {
     unsigned header = itm_header(packet);
-    return itm_join_septets(itm_value(packet)) + (header & 0x80 ? 0 : header >> 4);
+    return itm_join_septets(itm_value(packet)) + (header >> 4 & ((header >> 7) - 1));
 }
 
 /*

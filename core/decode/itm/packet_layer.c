@@ -88,7 +88,13 @@ static void describe_protocol(struct packet_layer *layer, struct trc_event *even
 
 static void list_damage(struct packet_layer *layer, itm_packet mark, uint64_t offset)
 {
+    static const char *const causes[] = {
+        [MARK_UNDEFINED] = "undefined",   [MARK_STRAY] = "stray", [MARK_CUT_BY_SYNC] = "cut",
+        [MARK_CUT_BY_END] = "cut",        [MARK_ZEROS] = "zeros", [MARK_NOISE] = "noise",
+        [MARK_STRETCHED_NOISE] = "noise",
+    };
     struct trc_event *event = itm_add_damage(layer->trace, mark, offset);
+    add_field(layer, event, "cause", TRC_ARG_NAME, name(layer, causes[itm_mark_cause(mark)]));
     if (layer->consumer.trace_id)
         event_add(layer->trace, event, TRC_KEY_TRACE_ID, TRC_ARG_UNSIGNED,
                   layer->consumer.trace_id);

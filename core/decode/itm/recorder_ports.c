@@ -51,7 +51,7 @@ void recorder_ports_watch(struct recorder_ports *ports, const itm_packet *packet
             watch_write(ports, packet);
     }
     /* Records with no header are taken for PSF only while no other port has any. */
-    for (unsigned port = 0; port < PSF_MAX_LANES; port++) {
+    for (unsigned port = 0; port < PSF_MAX_LANES && ports->grown; port++) {
         if (!(ports->grown >> port & 1))
             continue;
         enum match match = psf_recognise(ports->heads[port], ports->head_sizes[port]);

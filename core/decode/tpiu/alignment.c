@@ -11,7 +11,7 @@ enum {
     COST_OF_NEW_ID = 4,
     COST_OF_NEEDLESS_ID = 1,
     BYTES_OUTSIDE_FRAMES_FOR_A_COST = 3,
-    BYTES_OF_NO_ID_FOR_A_COST = 8,
+    BYTES_OF_NO_ID_FOR_A_COST = 6,
 
     /* Frames are plausible if their ids cost no more than this, and a little for each frame. */
     COST_ALLOWED = 4 * COST_OF_NEW_ID,
@@ -107,14 +107,26 @@ static struct tpiu_fit examine_after(struct tpiu_examiner *examiner, const struc
     return fit;
 }
 
+/* The rest of a first frame is 15 bytes at most, not counting the half syncs among them. */
+static size_t latest_start(const struct piece *input)
+{
+    enum { HALF_SYNC_SIZE = 2, LATEST = 4 * TPIU_FRAME_SIZE };
+    size_t most = input->length - MIN(input->length, TPIU_FRAME_SIZE);
+    size_t latest = TPIU_FRAME_SIZE - 1;
+    for (size_t at = 0; at < MIN(most, MIN(latest, LATEST)); at++) {
+        if (input->bytes[at] == 0xFF && input->bytes[at + 1] == 0x7F)
+            latest += HALF_SYNC_SIZE;
+    }
+    return MIN(latest, most);
+}
+
 struct tpiu_fit tpiu_align(struct tpiu_examiner *examiner, const struct piece *input, unsigned id)
 {
     static const uint8_t full_sync[] = {0xFF, 0xFF, 0xFF, 0x7F};
     size_t near = MIN(input->length, TPIU_FRAME_SIZE + sizeof full_sync - 1);
     size_t best_skip = scan_for(input->bytes, near, full_sync, sizeof full_sync);
     size_t best_cost = best_skip < near ? 0 : SIZE_MAX;
-    size_t last_skip =
-        MIN(TPIU_FRAME_SIZE - 1, input->length - MIN(input->length, TPIU_FRAME_SIZE));
+    size_t last_skip = latest_start(input);
     for (size_t skip = 0; skip <= last_skip && best_cost; skip++) {
         struct tpiu_reader reader = {.id = (uint8_t)id};
         size_t cost = examine_after(examiner, input, &reader, skip).cost;

@@ -148,11 +148,25 @@ static void write_packet(const struct itmdump_listing *listing, const struct trc
     write_char(out, '\n');
 }
 
+/* That tool has a line for an undefined packet and for stray zeros. Other damage is only a warning.
+ */
+static bool has_line(const struct itmdump_listing *listing, const struct trc_event *packet)
+{
+    if (packet->kind != TRC_DAMAGE)
+        return true;
+    const struct trc_arg *cause = field(listing, packet, "cause");
+    const char *text =
+        names_label(&listing->trace->names, cause ? (trc_name)cause->value.number : 0);
+    return strcmp(text, "undefined") == 0 || strcmp(text, "zeros") == 0;
+}
+
 static void consume(struct sink *sink, const struct trc_event *packets, size_t count)
 {
     struct itmdump_listing *listing = CONTAINER_OF(sink, struct itmdump_listing, sink);
-    for (size_t i = 0; i < count && job_ok(listing->trace->job); i++)
-        write_packet(listing, &packets[i]);
+    for (size_t i = 0; i < count && job_ok(listing->trace->job); i++) {
+        if (has_line(listing, &packets[i]))
+            write_packet(listing, &packets[i]);
+    }
 }
 
 struct sink *itmdump_listing_open(struct trace *trace, struct writer *out)
