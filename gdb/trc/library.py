@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from ctypes import (
@@ -16,6 +17,10 @@ from ctypes import (
     c_uint64,
     c_void_p,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DONE, CANCELLED, CLOSED, BAD_USAGE, BAD_INPUT, IO_FAILED, NO_MEMORY, NOT_FOUND = range(8)
 EXIT_ERROR = 2
@@ -57,7 +62,7 @@ class Section(Structure):
 
 
 # The callbacks of struct trc_host in order, with their parameters between `user` and `status`.
-_PARAMETERS = {
+_PARAMETERS: dict[str, tuple[Any, ...]] = {
     "write": (c_int, c_void_p, c_size_t),
     "poll": (),
     "describe_display": (POINTER(Display),),
@@ -101,6 +106,7 @@ PREFIX = os.path.normpath(os.path.join(os.path.realpath(__file__), *[os.pardir] 
 PATH = os.path.join(PREFIX, _FILE_NAMES.get(sys.platform, "lib/libtrc.so.0"))
 
 
+@functools.lru_cache(maxsize=None)
 def load() -> CDLL:
     """The library that was installed with this package. Raises OSError."""
     library = CDLL(PATH)

@@ -92,7 +92,7 @@ def _option_words(options: dict[str, object]) -> Iterator[str]:
 def _records(
     command: str, sources: tuple[Source, ...], options: dict[str, object]
 ) -> Generator[dict[str, Any], None, None]:
-    words = [command, "--json", *_option_words(options), "--", *map(os.fspath, sources)]
+    words = [command, "--json", *_option_words(options), "--", *(os.fspath(s) for s in sources)]
     unfinished = [b"", b""]
     with contextlib.closing(_Worker(words)) as worker:
         for channel, data in worker:

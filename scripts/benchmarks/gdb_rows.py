@@ -5,13 +5,11 @@ Prints a line a row: the job, trc's time over GDB's own, the limit, and the two 
 between. Exits with 1 if a row is over its limit.
 """
 
-import os
 import re
 import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +18,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
 from support import firmware
 from support.board import OpenOcdBoard
 from support.gdb import gdb_command, run_gdb
-from support.program import DATA
+from support.program import DATA, Trc
 
-ROUNDS = 9
-CAPTURE = "series/ringbuffer/08.bin"
+ROUNDS = 15
+CAPTURE = "ringbuffer/rb-4.11-basic.bin"
 
 
 class Row(NamedTuple):
@@ -33,7 +31,7 @@ class Row(NamedTuple):
     bare: float
 
 
-def cpu_seconds(command: Sequence[str]) -> float:
+def cpu_seconds(command: list[str]) -> float:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -45,34 +43,32 @@ def cpu_seconds(command: Sequence[str]) -> float:
 
 def start_up() -> Row:
     ours, bare = gdb_command(), gdb_command(plugin=False)
-    times = [(cpu_seconds(ours), cpu_seconds(bare)) for _ in range(2 * ROUNDS)]
-    return Row("GDB's start-up", 1.25, *map(min, zip(*times, strict=True)))
+    times = [(cpu_seconds(ours), cpu_seconds(bare)) for _ in range(ROUNDS)]
+    return Row("GDB's start-up", 1.25, min(t[0] for t in times), min(t[1] for t in times))
 
 
-def first_use_seconds(board: OpenOcdBoard, command: str) -> float:
-    """How long a command takes in a new GDB, which has cached nothing."""
+def first_use_seconds(board: OpenOcdBoard, command: str, must_print: str = "") -> float:
+    """How long a command takes in a new GDB, which has read nothing yet."""
     timed = ["python import time; began = time.perf_counter()", command]
     timed.append("python print('took', time.perf_counter() - began)")
-    output = run_gdb(*timed, board=board)
-    assert "trc: " not in output, output
+    output = run_gdb(*timed, "disconnect", board=board)
+    assert must_print in output and "trc: " not in output, output
     return float(re.findall(r"took (\S+)", output)[0])
 
 
 def snapshot(folder: Path) -> Row:
-    start, expected = firmware.recorder_address(CAPTURE), (DATA / CAPTURE).read_bytes()
-    saved = folder / "saved.bin"
-    commands = [
-        f"trc snapshot {saved}",
-        f"dump binary memory {saved} {start} {start + len(expected)}",
-    ]
-    times: dict[str, list[float]] = {command: [] for command in commands}
-    with OpenOcdBoard(firmware.replay(CAPTURE), "virt.cpu configure -event gdb-detach {}") as board:
-        run_gdb("tbreak finished", "continue", board=board)
-        for command in commands * ROUNDS:
-            times[command].append(first_use_seconds(board, command))
-            assert saved.read_bytes() == expected, f"{command} saved other bytes"
-            os.remove(saved)
-    return Row("trc snapshot against dump", 1.5, *map(min, times.values()))
+    recorder, dump = folder / "recorder.bin", folder / "dump.bin"
+    summary = Trc().text("snapshot", "--from", DATA / CAPTURE, recorder).splitlines()[1]
+    start, size = firmware.recorder_address(recorder), recorder.stat().st_size
+    bare_command = f"dump binary memory {dump} {start} {start + size}"
+    ours, bare = [], []
+    with OpenOcdBoard(firmware.replay(recorder)) as board:
+        run_gdb("tbreak finished", "continue", "disconnect", board=board)
+        for _ in range(ROUNDS):
+            ours.append(first_use_seconds(board, "trc snapshot", must_print=summary))
+            bare.append(first_use_seconds(board, bare_command))
+    assert dump.read_bytes() == recorder.read_bytes(), "GDB dumped other bytes"
+    return Row(f"trc snapshot of {size // 1024} KiB", 1.5, min(ours), min(bare))
 
 
 def main() -> int:

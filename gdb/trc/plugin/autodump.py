@@ -77,7 +77,8 @@ def save(reason: str, quiet: bool = False) -> None:
 
 
 def _parse(words: list[str]) -> tuple[str, list[str]]:
-    folders, options = [], []
+    folders: list[str] = []
+    options = []
     for previous, word in zip(["", *words], words):
         is_value = previous.startswith("--") and "=" not in previous and previous not in _FLAGS
         if is_value or word.startswith("-"):

@@ -27,7 +27,7 @@ def one_line(failure: Exception) -> str:
     return " ".join(text.split("\n"))
 
 
-class Command(gdb.Command):
+class Command(gdb.Command):  # type: ignore[misc]  # GDB has no stubs
     """A command whose every failure is one line, and which an empty line does not repeat."""
 
     def __init__(

@@ -113,7 +113,7 @@ class _OwnCommand(Command):
         return load("completion").among(self._options, self._completer, text, word)
 
 
-class _DumpFunction(gdb.Function):
+class _DumpFunction(gdb.Function):  # type: ignore[misc]  # GDB has no stubs
     """Save the recorder as "trc break" does, and return 0.
     Usage: $_trc_dump ()
 

@@ -10,9 +10,12 @@ import gdb
 
 # The start and end of each, and whether it is writable.
 current: list[tuple[int, int, bool]] = []
+_is_in_use = False
 
 
 def refresh() -> None:
+    global _is_in_use
+    _is_in_use = True
     listing = gdb.execute("maintenance info sections", to_string=True)
     of_program, _, of_core = listing.partition("Core file:")
     current[:] = _parse(of_program) or _parse(of_core)
@@ -35,7 +38,7 @@ def _parse(listing: str) -> list[tuple[int, int, bool]]:
 
 
 def _on_new_objfile(event: gdb.NewObjFileEvent) -> None:
-    if event.new_objfile.filename == gdb.current_progspace().filename:
+    if _is_in_use and event.new_objfile.filename == gdb.current_progspace().filename:
         refresh()
 
 

@@ -50,7 +50,7 @@ _SETTINGS = (
 )
 
 
-class _Setting(gdb.Parameter):
+class _Setting(gdb.Parameter):  # type: ignore[misc]  # GDB has no stubs
     def __init__(self, name: str, kind: int, value: object, subject: str, more: str) -> None:
         self.__doc__ = more
         self.set_doc = f"Set {subject}."
@@ -66,7 +66,7 @@ class _Setting(gdb.Parameter):
         return f"{self._subject[0].upper()}{self._subject[1:]}: {shown or 'not set'}."
 
 
-class _Prefix(gdb.Command):
+class _Prefix(gdb.Command):  # type: ignore[misc]  # GDB has no stubs
     def __init__(self, verb: str) -> None:
         self.__doc__ = f"{verb.title()} trc's parameters."
         self._verb = verb

@@ -40,7 +40,7 @@ def address_of(value: gdb.Value) -> int:
     """The value as an unsigned number. An array or a structure stands for its address."""
     if is_aggregate(value):
         value = value.address
-    return int(value) & ((1 << 8 * value.type.sizeof) - 1)
+    return int(value) & ((1 << 8 * int(value.type.sizeof)) - 1)
 
 
 def _function_at(address: int) -> Place | None:

@@ -45,7 +45,7 @@ def read(address: int, length: int) -> bytes | None:
 
 
 class Reader:
-    """Reads during one halt, and notices a probe that goes away: OpenOCD then answers with zeros."""
+    """Reads during one halt, and notices a probe that goes away: OpenOCD then gives zeros."""
 
     def __init__(self) -> None:
         self._nonzero_word: int | None = None
