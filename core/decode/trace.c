@@ -54,16 +54,18 @@ void trace_deliver(struct trace *trace)
 
 static void note_times(struct trace *trace, const struct trc_event *events, size_t count)
 {
-    for (size_t i = 0; i < count && !trace->has_time; i++) {
-        trace->has_time = events[i].flags & TRC_HAS_TICKS;
-        trace->first_ticks = trace->has_time ? events[i].ticks : 0;
-    }
-    for (size_t i = count; i-- && trace->has_time;) {
-        if (events[i].flags & TRC_HAS_TICKS) {
-            trace->last_ticks = events[i].ticks;
-            break;
-        }
-    }
+    const struct trc_event *end = events + count;
+    while (end > events && !(end[-1].flags & TRC_HAS_TICKS))
+        end--;
+    if (end == events)
+        return;
+    trace->last_ticks = end[-1].ticks;
+    if (trace->has_time)
+        return;
+    while (!(events->flags & TRC_HAS_TICKS))
+        events++;
+    trace->first_ticks = events->ticks;
+    trace->has_time = true;
 }
 
 /* These change how every event is to be read, so they are told before any. */

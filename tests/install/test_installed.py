@@ -160,7 +160,7 @@ def test_bash_completes_commands_and_files(from_deb, tmp_path):
 
 
 def test_zsh_completes_options(from_deb):
-    script = 'compadd() { print -l "${@:2}"; }; words=("$2" events --js) CURRENT=3'
+    script = 'compadd() { print -l -- "${@:2}"; }; words=("$2" events --js) CURRENT=3'
     script += '; () { source "$1" } "$1"'
     completer = from_deb / "share/zsh/vendor-completions/_trc"
     assert run("zsh", "-fc", script, "zsh", completer, from_deb / "bin/trc") == "--json\n"

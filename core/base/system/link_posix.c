@@ -62,7 +62,7 @@ struct termios2 {
     speed_t input_rate, output_rate;
 };
 
-static int set_rate(int descriptor, uint64_t baud)
+static int set_unusual_rate(int descriptor, uint64_t baud)
 {
     struct termios2 settings;
     if (ioctl(descriptor, TCGETS2, &settings))
@@ -72,30 +72,29 @@ static int set_rate(int descriptor, uint64_t baud)
     return ioctl(descriptor, TCSETS2, &settings) ? ERROR_UNKNOWN_RATE : 0;
 }
 #else
-static int set_rate(int descriptor, uint64_t baud)
+static int set_unusual_rate(int descriptor, uint64_t baud)
 {
-    struct termios settings;
-    if (tcgetattr(descriptor, &settings))
-        return errno;
-    if (cfsetspeed(&settings, (speed_t)baud) || tcsetattr(descriptor, TCSANOW, &settings))
-        return ERROR_UNKNOWN_RATE;
-    return 0;
+    (void)descriptor;
+    (void)baud;
+    return ERROR_UNKNOWN_RATE;
 }
 #endif
 
 static int make_raw(int descriptor, uint64_t baud)
 {
     struct termios settings;
+    if (baud > UINT32_MAX)
+        return ERROR_UNKNOWN_RATE;
     if (tcgetattr(descriptor, &settings))
         return errno == ENOTTY && !baud ? 0 : errno;
     cfmakeraw(&settings);
     settings.c_iflag &= ~(tcflag_t)(IXON | IXOFF | IXANY);
     settings.c_cflag = (settings.c_cflag & ~(tcflag_t)(CRTSCTS | CSTOPB)) | CLOCAL | CREAD;
+    /* Unlike its siblings, cfsetspeed() takes a standard rate as a plain number. */
+    bool is_set = !baud || !cfsetspeed(&settings, (speed_t)baud);
     if (tcsetattr(descriptor, TCSANOW, &settings))
         return errno;
-    if (baud > UINT32_MAX)
-        return ERROR_UNKNOWN_RATE;
-    return baud ? set_rate(descriptor, baud) : 0;
+    return is_set ? 0 : set_unusual_rate(descriptor, baud);
 }
 
 int system_open_serial(const char *path, uint64_t baud, struct system_file **file)
