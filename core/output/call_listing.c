@@ -18,11 +18,13 @@ struct line {
     struct trc_event event; /* with no `args` */
     struct trc_arg args[CALL_MAX_ARGS];
     uint64_t repeats;
+    int64_t level; /* its depth, less the returns so far to callers that were never seen to call */
 };
 
 struct history {
     ARRAY_OF(struct line) lines; /* a ring once it is full */
     size_t oldest;
+    int64_t unseen_callers;
 };
 
 struct call_listing {
@@ -165,13 +167,13 @@ static void write_headings(struct call_listing *listing, const struct line *line
     listing->shown_track = track;
 }
 
-static void write_text(struct call_listing *listing, const struct line *line, uint64_t least_depth)
+static void write_text(struct call_listing *listing, const struct line *line, int64_t least_level)
 {
     struct writer *out = listing->out;
     write_headings(listing, line);
     write_format(out, "%*" PRIu64 "  ", COUNT_WIDTH,
                  number_of(line, listing->keys[CALL_KEY_INSTRUCTION]));
-    uint64_t depth = number_of(line, listing->keys[CALL_KEY_DEPTH]) - least_depth;
+    uint64_t depth = (uint64_t)(line->level - least_level);
     size_t width = 2 * (size_t)MIN(depth, MAX_INDENT);
     write_repeated(out, ' ', width);
     if (depth > MAX_INDENT) {
@@ -212,17 +214,16 @@ static void write_json(struct call_listing *listing, const struct line *line)
 
 static void write_history(struct call_listing *listing, struct history *history)
 {
-    uint64_t least_depth = listing->options.last ? UINT64_MAX : 0;
+    int64_t least_level = listing->options.last ? INT64_MAX : 0;
     size_t count = history->lines.count;
     for (size_t i = 0; i < count; i++)
-        least_depth =
-            MIN(least_depth, number_of(&history->lines.items[i], listing->keys[CALL_KEY_DEPTH]));
+        least_level = MIN(least_level, history->lines.items[i].level);
     for (size_t i = 0; i < count; i++) {
         const struct line *line = &history->lines.items[(history->oldest + i) % count];
         if (listing->options.as_json)
             write_json(listing, line);
         else
-            write_text(listing, line, least_depth);
+            write_text(listing, line, least_level);
         listing->has_lines = true;
     }
     history->lines.count = history->oldest = 0;
@@ -272,6 +273,11 @@ static void add_line(struct call_listing *listing, const struct trc_event *event
     *line = (struct line){*event, .repeats = 1};
     memcpy(line->args, event->args, event->arg_count * sizeof *event->args);
     line->event.args = NULL;
+    /* Only lines that are still held can be moved to the right, under such a caller. */
+    if (listing->options.last &&
+        number_of(line, listing->keys[CALL_KEY_ENTRY]) == listing->entries[ENTRY_RETURN])
+        history->unseen_callers++;
+    line->level = (int64_t)number_of(line, listing->keys[CALL_KEY_DEPTH]) - history->unseen_callers;
     listing->has_calls |= event->kind == TRC_SLICE_BEGIN;
 }
 

@@ -87,6 +87,17 @@ def test_a_trace_that_starts_deep_inside_returns_to_its_callers(trc):
     ]
 
 
+def test_with_last_the_earlier_lines_move_under_the_callers_that_turn_up(trc):
+    trace = encode_ptm(program.path()[first_step_of("add") :])
+    text = trc.text("calls", "-", "--elf", program.elf(), *PTM.options, "--last", 99, input=trace)
+    assert [line[13:53].rstrip() for line in text.splitlines()[1:5]] == [
+        "      add (running)",
+        "    apply (returned to)",
+        "  main (returned to)",
+        "    add_seven",
+    ]
+
+
 def test_an_overflow_is_shown_and_no_call_is_assumed_across_it(trc):
     path, resume = program.path(), first_step_of("add_seven")
     before = encode_ptm(path[: first_step_of("square")], halts=False)

@@ -13,6 +13,7 @@ static const struct option etb_options[] = {
     {"last", OPTION_NUMBER, "N", "The last N lines of each core (default 30; 0 for all)"},
     {"save", OPTION_PATH, "FOLDER", "Keep the trace and the code as a snapshot folder"},
     {"elf", OPTION_PATH, "FILE", "Read the code from this file, not from the target"},
+    {"force", OPTION_FLAG, NULL, "Save into a folder that is not empty"},
     {0},
 };
 
@@ -123,6 +124,6 @@ const struct command etb_command = {
             "flushed and read, and its registers are put back as they were. The source's settings\n"
             "are read from its registers; it must have been set up to trace before the run.\n",
     .place = COMMAND_NEEDS_TARGET,
-    .options = {etb_options, json_option, force_option},
+    .options = {etb_options, json_option},
     .run = run_etb,
 };

@@ -70,17 +70,18 @@ static enum source_mode choose_mode(struct trace *trace, const struct source_con
     bool has_data = config_traces_data(config);
     if (image->regions.count && !has_data)
         return SOURCE_FOLLOWS_FLOW;
-    if (trace->options.skip_details || trace->options.has_port)
+    if (trace->options.has_port)
         return SOURCE_COUNTS_PACKETS;
 
+    bool counts = trace->options.skip_details;
+    const char *what = counts ? "only packets are counted" : "this is only what the packets tell";
     if (has_data)
-        job_warn(trace->job, "OpenCSD cannot follow an ETM that traces data, so this is only "
-                             "what its packets tell");
+        job_note(trace->job, "OpenCSD cannot follow an ETM that traces data, so %s", what);
     else if (!image->has_warned)
-        job_warn(trace->job, "with no program image this is only what the packets tell; "
-                             "pass --elf FILE for the instructions that ran");
+        job_note(trace->job,
+                 "with no program image %s; pass --elf FILE for the instructions that ran", what);
     image->has_warned = true;
-    return SOURCE_TELLS_PACKETS;
+    return counts ? SOURCE_COUNTS_PACKETS : SOURCE_TELLS_PACKETS;
 }
 
 struct source_decoder *source_decoder_new(struct trace *trace, const struct source_config *config,
