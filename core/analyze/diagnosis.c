@@ -48,6 +48,25 @@ void diagnosis_conclude(struct diagnosis *diagnosis)
     findings_sort(&diagnosis->findings);
 }
 
+char *diagnosis_all_clear(const struct diagnosis *diagnosis)
+{
+    const struct model *model = diagnosis->model;
+    const struct findings *findings = &diagnosis->findings;
+    if (!model->trace->event_count)
+        return job_format(model->job, "The trace has no events, so there is nothing to judge.");
+    bool has_doubts = findings->counts[FINDING_HELD_LOCK][NOTE] ||
+                      findings->counts[FINDING_LONG_WAIT][NOTE] ||
+                      findings->counts[FINDING_DEADLOCK][NOTE];
+    return job_format(
+        model->job, "No problem %s%s%s%s.%s", has_doubts ? "is proven" : "found",
+        model->has_time ? " in " : "",
+        model->has_time ? span_text(model->trace, model_elapsed(model, model->start)).text : "",
+        model->has_time ? " of trace" : "",
+        model->source == TRC_FROM_RECORDER
+            ? ""
+            : " With no kernel recorder's events, only interrupt storms can be found.");
+}
+
 void diagnosis_free(struct diagnosis *diagnosis)
 {
     for (size_t i = 0; i < diagnosis->rules.count; i++) {

@@ -19,6 +19,9 @@ void diagnosis_follow_task(struct diagnosis *diagnosis, const char *name);
 
 /* Completes the findings, once the model has finished. */
 void diagnosis_conclude(struct diagnosis *diagnosis);
+/* What to say when there is no problem: a text to free(), or null with the job failed. */
+char *diagnosis_all_clear(const struct diagnosis *diagnosis);
+
 void diagnosis_free(struct diagnosis *diagnosis);
 
 #endif

@@ -1,9 +1,7 @@
 /* `trc why`: the cause of a hang or a slowdown, in plain words. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analyze/diagnosis.h"
-#include "analyze/moment.h"
 #include "command/command.h"
 #include "output/findings_output.h"
 
@@ -34,29 +32,6 @@ static bool concerns(const struct finding *finding, const char *task)
     return !task;
 }
 
-static void write_all_clear(struct writer *out, const struct model *model,
-                            const struct findings *findings)
-{
-    const struct trace *trace = model->trace;
-    if (!trace->event_count) {
-        write_string(out, "The trace has no events, so there is nothing to judge.\n");
-        return;
-    }
-    bool has_doubts = findings->counts[FINDING_HELD_LOCK][NOTE] ||
-                      findings->counts[FINDING_LONG_WAIT][NOTE] ||
-                      findings->counts[FINDING_DEADLOCK][NOTE];
-    write_format(out, "No problem %s %" PRIu64 " event%s",
-                 has_doubts ? "is proven by the" : "found in", trace->event_count,
-                 plural(trace->event_count));
-    if (trace->has_time)
-        write_format(out, " over %s",
-                     span_text(trace, trace->last_ticks - trace->first_ticks).text);
-    write_string(out, ".\n");
-    if (model->source != TRC_FROM_RECORDER)
-        write_string(out, "This is no kernel recorder's trace, so it was checked only for "
-                          "interrupt storms and gaps.\n");
-}
-
 static void finish(struct sink *sink)
 {
     struct why *why = CONTAINER_OF(sink, struct why, sink);
@@ -69,8 +44,10 @@ static void finish(struct sink *sink)
 
     bool as_json = arguments_have(&why->invocation->arguments, "json");
     bool started = !as_json && !why->task && !findings_count(findings, PROBLEM);
-    if (started)
-        write_all_clear(out, &why->model, findings);
+    char *all_clear = started ? diagnosis_all_clear(&why->diagnosis) : NULL;
+    if (all_clear)
+        write_format(out, "%s\n", all_clear);
+    free(all_clear);
     for (size_t i = 0; i < findings->list.count; i++) {
         const struct finding *finding = findings->list.items[i];
         if (!concerns(finding, why->task))

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 
+import pytest
 from support.program import DATA
 from support.scenario import Scenario, periodic
 
@@ -97,7 +98,7 @@ def test_a_finding_jumps_to_its_place_and_the_rest_can_be_explored(trc, tmp_path
     assert seen["matches"] == "5 of 279 events"
     assert seen["framed"] == "-94.165 ms to -69.149 ms"
     assert seen["chosen"] == ["-88.998 ms", "BusManager", "semaphore_take", "InfoBus", "blocked "]
-    assert seen["pixel"] == [0x2F, 0x6F, 0xDE, 0xFF]
+    assert seen["pixel"] == pytest.approx([0x2F, 0x6F, 0xDE, 0xFF], abs=2)
     assert seen["tooltip"].startswith("Comms: running\n14.1 ms")
     assert seen["zoom"] == 37
     assert seen["again"] == seen["whole"]

@@ -53,6 +53,19 @@ def test_run_time_leaves_out_preemption_which_is_no_new_activation(stats):
     assert (low["run_time"]["max"], low["latency"]["count"], low["runs"]) == (15, 1, 2)
 
 
+def test_a_wait_for_a_lock_is_part_of_an_activation(stats):
+    s = Scenario(Low=1, High=2).create("mutex", "M").switch("IDLE")
+    for _ in range(3):
+        s.wake("Low").take("M").wake("High").after(10).block("M", then="Low").after(300).give("M")
+        s.wake("High").take("M").after(20).give("M").sleep("Low").sleep().after(670)
+    high = by_name(stats(s))["High"]
+    assert (high["period"]["min"], high["run_time"]["min"], high["latency"]["count"]) == (
+        1000,
+        30,
+        6,
+    )
+
+
 def test_waiting_for_the_scheduler_to_start_is_no_latency(stats):
     assert by_name(stats(Scenario(A=1).ready("A").after(500).switch("A")))["A"]["latency"] is None
 

@@ -10,37 +10,29 @@ from support.tmux import Tmux
 INVERSION = DATA / "classic/inversion_semaphore.bin"
 
 
-@pytest.fixture
-def quarters(tmp_path):
-    """Four stretches of 10 ms: Low runs, High runs, High waits and Low runs, nothing runs."""
-    s = Scenario(Low=1, High=2).create("queue", "Q").switch("Low").after(10_000).wake("High")
-    return (
-        s.after(10_000)
-        .block("Q", then="Low")
-        .after(10_000)
-        .sleep()
-        .after(10_000)
-        .tick()
-        .save(tmp_path)
-    )
+def quarters(folder, length=10_000):
+    """Four stretches: Low runs, High runs, High waits and Low runs, nothing runs."""
+    s = Scenario(Low=1, High=2).create("queue", "Q").switch("Low").after(length).wake("High")
+    s.after(length).block("Q", then="Low").after(length).sleep().after(length)
+    return s.tick().save(folder)
 
 
-def test_rows_show_running_ready_and_blocked_by_priority(trc, quarters):
-    lines = trc.text("timeline", quarters, "--ascii", "--width", 54).splitlines()
+def test_rows_show_running_ready_and_blocked_by_priority(trc, tmp_path):
+    lines = trc.text("timeline", quarters(tmp_path, 8192), "--ascii", "--width", 54).splitlines()
     assert lines[:5] == [
-        "       0                   20 ms              40 ms",
-        "       +-------------------+------------------+",
-        "High   " + " " * 10 + "#" * 10 + "." * 20 + "  25.0%",
-        "Low    " + "#" * 10 + "-" * 10 + "#" * 10 + " " * 10 + "  50.0%",
-        "IDLE   " + " " * 30 + "#" * 10 + "  25.0%",
+        "       0           10 ms       20 ms       30 ms",
+        "       +-----------+-----------+-----------+---",
+        "High             ##########....................  25.0%",
+        "Low    ##########----------##########            50.0%",
+        "IDLE                                 ##########  25.0%",
     ]
 
 
 @pytest.mark.parametrize(
     "window", [("12ms", "22ms"), ("-28ms", "22ms"), ("12ms", "-18ms"), ("-28ms", "-18ms")]
 )
-def test_a_window_knows_the_state_that_came_before_it(trc, quarters, window):
-    spans = trc.lines("timeline", quarters, "--since", window[0], "--until", window[1])
+def test_a_window_knows_the_state_that_came_before_it(trc, tmp_path, window):
+    spans = trc.lines("timeline", quarters(tmp_path), "--since", window[0], "--until", window[1])
     assert {(s["context"], s["state"], s["ticks"], s["end_ticks"], s["object"]) for s in spans} == {
         ("High", "running", 12_000, 20_000, None),
         ("Low", "ready", 12_000, 20_000, None),
@@ -71,8 +63,8 @@ def test_a_gap_is_drawn_as_one(trc):
     assert "?" in trc.text("timeline", DATA / "psf/psf-dropped.psf").split("(gaps)")[1]
 
 
-def test_an_empty_window_says_what_the_trace_covers(trc, quarters):
-    done = trc.run("timeline", quarters, "--since", "1s")
+def test_an_empty_window_says_what_the_trace_covers(trc, tmp_path):
+    done = trc.run("timeline", quarters(tmp_path), "--since", "1s")
     assert (done.stdout, b"covers 40.0 ms" in done.stderr) == (b"", True)
 
 

@@ -57,19 +57,36 @@ static bool is_starting_up(const struct model *model)
     return task && task->is_startup;
 }
 
-static void end_job(const struct model *model, struct actor_timing *record,
-                    const struct actor *task, enum task_state previous)
+/* To wait for a lock or for room in a queue is part of a job, and not the end of one. */
+static bool pauses_job(const struct actor *task)
+{
+    trc_name call = task->wait.began.kind;
+    return task->wait.active && (call == TRC_MUTEX_TAKE || call == TRC_QUEUE_SEND ||
+                                 (call == TRC_SEMAPHORE_TAKE && wait_holder(task)));
+}
+
+static inline void wake(const struct model *model, struct actor_timing *record)
+{
+    if (!record->paused)
+        activate(model, record);
+    record->paused = false;
+}
+
+static void stop(const struct model *model, struct actor_timing *record, const struct actor *task,
+                 enum task_state previous, uint64_t since)
 {
     bool finished = task->state == TASK_BLOCKED || task->state == TASK_SUSPENDED;
-    if (record->in_job && previous == TASK_RUNNING && finished)
+    record->paused = finished && pauses_job(task);
+    if (record->in_job && previous == TASK_RUNNING && finished && !record->paused)
         distribution_add(model->job, &record->measures[RUN_TIME],
                          record->cpu_ticks - record->cpu_ticks_then, record->activated_at);
-    if (record->in_job && task->woken && task->state == TASK_UNKNOWN &&
-        model_elapsed(model, record->activated_at) > record->unserved) {
-        record->unserved = model_elapsed(model, record->activated_at);
-        record->unserved_at = record->activated_at;
+    if (record->woken && task->state == TASK_UNKNOWN &&
+        model_elapsed(model, since) > record->unserved) {
+        record->unserved = model_elapsed(model, since);
+        record->unserved_at = since;
     }
-    record->in_job = false;
+    record->in_job &= record->paused;
+    record->woken = false;
     record->activated &= task->state != TASK_DELETED;
 }
 
@@ -82,15 +99,17 @@ static void task_changed(struct observer *observer, const struct actor *task,
     if (!record || !model->has_time)
         return;
     if (task->state == TASK_READY) {
-        if (task->woken && !is_starting_up(model))
-            activate(model, record);
+        record->woken = task->woken && !is_starting_up(model);
+        if (record->woken)
+            wake(model, record);
     } else if (task->state != TASK_RUNNING) {
-        end_job(model, record, task, previous);
-    } else if (task->woken && record->in_job) {
+        stop(model, record, task, previous, since);
+    } else if (record->woken) {
         distribution_add(model->job, &record->measures[LATENCY], model_elapsed(model, since),
                          since);
+        record->woken = false;
     } else if (previous == TASK_BLOCKED || previous == TASK_SUSPENDED) {
-        activate(model, record); /* the recorder leaves out task_ready */
+        wake(model, record); /* the recorder leaves out task_ready */
     }
 }
 

@@ -5,10 +5,10 @@
 #include "analyze/model.h"
 #include "analyze/statistics/distribution.h"
 
-/* An activation is an interrupt's entry, or a task's waking from a wait. */
+/* An activation is an interrupt's entry, or a task's waking from a delay or a wait for work. */
 enum measure_of_time {
-    LATENCY,  /* from a task's activation until it runs */
-    RUN_TIME, /* processor time from an activation until it blocks or returns */
+    LATENCY,  /* from any waking of a task until it runs */
+    RUN_TIME, /* processor time from an activation until it is done */
     PERIOD,   /* from one activation to the next */
     MEASURE_COUNT
 };
@@ -19,7 +19,7 @@ struct actor_timing {
     /* The longest latency that a gap or the end cut short: the real one was at least that. */
     uint64_t unserved, unserved_at;
 
-    bool activated, in_job;
+    bool activated, in_job, paused, woken;
     uint64_t activated_at, cpu_ticks_then, gaps_then;
 };
 

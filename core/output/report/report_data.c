@@ -149,6 +149,10 @@ static void write_analyses(struct encoder *encoder)
     }
     json_close_array(json);
     json_unsigned(json, "findings_left_out", findings_left_out(findings));
+    char *all_clear =
+        findings_count(findings, PROBLEM) ? NULL : diagnosis_all_clear(&encoder->data->diagnosis);
+    json_string(json, "all_clear", all_clear);
+    free(all_clear);
 }
 
 static void write_all(struct encoder *encoder)

@@ -58,6 +58,7 @@ function describeOmissions() {
       `${(total - events.count).toLocaleString("en")} are left out. Findings and tables cover them all.`);
   if (data.spans_from) sentences.push(`The timeline leaves out what came before ${momentText(data.spans_from)}.`);
   if (data.lanes_left_out) sentences.push(`The timeline has only the first ${countText(data.lanes.length, "row")}.`);
+  if (timeline.tooDeep) sentences.push(`The timeline leaves out slices nested more than ${MAX_DEPTH} deep.`);
   if (data.findings_left_out) sentences.push(`${countText(data.findings_left_out, "more finding")} like these are left out.`);
   return sentences.join(" ");
 }
@@ -71,8 +72,7 @@ function fillPage() {
   ].filter(Boolean).join(" · ");
   byId("left-out").textContent = describeOmissions();
   byId("left-out").hidden = !byId("left-out").textContent;
-  if (!data.findings.some((finding) => finding.severity === "problem"))
-    byId("findings").append(element("div", "panel finding clear", total ? "No problem found." : "The trace has no events."));
+  if (data.all_clear) byId("findings").append(element("div", "panel finding clear", data.all_clear));
   byId("findings").append(...data.findings.map(buildFinding));
   byId("timeline-section").hidden = !timeline.lanes.length;
   byId("tables").append(...buildTables(jump));

@@ -41,7 +41,8 @@ function durationText(ticks) {
   const unit = unitFor(ticks);
   const value = ticks / unit.ticks;
   const places = !frequency || !ticks || value >= 100 ? 0 : value >= 10 ? 1 : 2;
-  return `${value.toFixed(places)} ${unit.name}`;
+  // Rounded down, as in the findings.
+  return `${(Math.floor(value * 10 ** places + 1e-6) / 10 ** places).toFixed(places)} ${unit.name}`;
 }
 
 // A snapshot's times count back from its last event.
@@ -121,12 +122,15 @@ const MAX_DEPTH = 12;
 function buildLanes() {
   const groups = data.lanes.map(() => new Map());
   const gaps = [];
+  let tooDeep = false;
   for (let record = 0; record < data.spans.length; record += RECORD_SIZE) {
     const activity = data.spans[record + 3];
     const depth = data.activities[activity] === "slice" ? data.spans[record + 4] : 0;
     if (data.activities[activity] === "gap") {
       gaps.push(record);
-    } else if (depth < MAX_DEPTH) {
+    } else if (depth >= MAX_DEPTH) {
+      tooDeep = true;
+    } else {
       const group = groups[data.spans[record + 2]];
       const key = activity * MAX_DEPTH + depth;
       if (!group.has(key)) group.set(key, []);
@@ -139,9 +143,10 @@ function buildLanes() {
       .sort(([a], [b]) => b - a)
       .map(([key, records]) =>
         new Layer(data.activities[Math.floor(key / MAX_DEPTH)], key % MAX_DEPTH, records));
+  const spansIn = (lane) => lane.layers.reduce((sum, layer) => sum + layer.count, 0);
   const lanes = data.lanes
     .map((lane, index) => ({ ...lane, layers: layersOf(groups[index]) }))
     .filter((lane) => lane.layers.length)
-    .sort((a, b) => b.height - a.height);
-  return { lanes, gaps: new Layer("gap", 0, gaps) };
+    .sort((a, b) => b.height - a.height || (a.height ? 0 : spansIn(b) - spansIn(a)));
+  return { lanes, tooDeep, gaps: new Layer("gap", 0, gaps) };
 }
