@@ -55,9 +55,12 @@ static uint64_t foresee(struct event_maker *maker, struct slot_span span)
 {
     struct record_reader reader = record_reader_over(maker->layout, span);
     struct classic_record record;
-    while (job_ok(maker->trace->job) && record_reader_next(&reader, &record)) {
+    for (size_t count = 1; job_ok(maker->trace->job) && record_reader_next(&reader, &record);
+         count++) {
         if (!record.flaw)
             classic_objects_foresee(&maker->objects, &record);
+        if (count % BATCH_EVENTS == 0)
+            job_continue(maker->trace->job);
     }
     return reader.ticks;
 }

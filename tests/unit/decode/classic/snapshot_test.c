@@ -267,7 +267,7 @@ static void a_size_beyond_the_limit_is_refused(void **state)
     struct outcome outcome =
         run_command("events - --format classic", encoder.bytes.items, encoder.bytes.count);
     assert_int_equal(outcome.exit, TRC_EXIT_ERROR);
-    assert_contains(outcome.error, "256 MiB");
+    assert_contains(outcome.error, "claims more than the limit");
     outcome_free(&outcome);
     free(encoder.bytes.items);
 }
