@@ -22,13 +22,13 @@ struct check {
 /* The limits come first, in the order of enum limit_kind. */
 static const struct option check_options[] = {
     {"max-latency", OPTION_TEXT, "NAME=TIME",
-     "the longest that a task may be ready before it runs"},
-    {"max-run-time", OPTION_TEXT, "NAME=TIME", "the most processor time for one activation"},
-    {"max-period", OPTION_TEXT, "NAME=TIME", "the longest time from one activation to the next"},
+     "The longest that a task may be ready before it runs"},
+    {"max-run-time", OPTION_TEXT, "NAME=TIME", "The most processor time for one activation"},
+    {"max-period", OPTION_TEXT, "NAME=TIME", "The longest time from one activation to the next"},
     {"max-cpu", OPTION_TEXT, "[NAME=]PERCENT",
-     "the largest share of the processor, for one or for all"},
-    {"no-lost", OPTION_FLAG, NULL, "fail if any event was lost or damaged"},
-    {"junit", OPTION_PATH, "FILE", "also write the results as JUnit XML"},
+     "The largest share of the processor, for one or for all"},
+    {"no-lost", OPTION_FLAG, NULL, "Fail if any event was lost or damaged"},
+    {"junit", OPTION_PATH, "FILE", "Also write the results as JUnit XML"},
     {0},
 };
 

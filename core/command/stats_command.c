@@ -11,9 +11,9 @@ struct stats_sink {
 };
 
 static const struct option stats_options[] = {
-    {"slices", OPTION_FLAG, NULL, "add time by slice name; this sorts Perfetto and FXT events"},
-    {"folded", OPTION_FLAG, NULL, "print only PC samples, as lines for a flame graph"},
-    {"all", OPTION_FLAG, NULL, "show every row of long tables"},
+    {"slices", OPTION_FLAG, NULL, "Add time by slice name; this sorts Perfetto and FXT events"},
+    {"folded", OPTION_FLAG, NULL, "Print only PC samples, as lines for a flame graph"},
+    {"all-rows", OPTION_FLAG, NULL, "Show every row of long tables"},
     {0},
 };
 
@@ -36,7 +36,8 @@ static void finish(struct sink *sink)
         write_statistics_json(out, &stats->statistics);
     else
         write_statistics_text(out, &stats->statistics,
-                              arguments_have(arguments, "all") ? SIZE_MAX : STATISTICS_USUAL_ROWS);
+                              arguments_have(arguments, "all-rows") ? SIZE_MAX
+                                                                    : STATISTICS_USUAL_ROWS);
 }
 
 static void destroy(struct sink *sink)

@@ -32,10 +32,10 @@ struct timeline {
 };
 
 static const struct option timeline_options[] = {
-    {"context", OPTION_TEXT, "NAMES", "show only these tasks, interrupts or threads"},
-    {"width", OPTION_NUMBER, "COLUMNS", "draw this wide, not as wide as the terminal"},
-    {"ascii", OPTION_FLAG, NULL, "draw with ASCII characters only"},
-    {"all", OPTION_FLAG, NULL, "show every row, not only the 40 busiest"},
+    {"context", OPTION_TEXT, "NAMES", "Show only these tasks, interrupts or threads"},
+    {"width", OPTION_NUMBER, "COLUMNS", "Draw this wide, not as wide as the terminal"},
+    {"ascii", OPTION_FLAG, NULL, "Draw with ASCII characters only"},
+    {"all-rows", OPTION_FLAG, NULL, "Show every row, not only the 40 busiest"},
     {0},
 };
 
@@ -160,7 +160,7 @@ static void draw(struct timeline *timeline, uint64_t end)
         arguments, "width", display->columns > 0 ? (uint64_t)display->columns : USUAL_WIDTH);
     struct drawing_options options = {
         .width = (size_t)MAX(MIN(width, UINT16_MAX), DRAWING_MIN_WIDTH),
-        .most_rows = arguments_have(arguments, "all") ? SIZE_MAX : USUAL_ROWS,
+        .most_rows = arguments_have(arguments, "all-rows") ? SIZE_MAX : USUAL_ROWS,
         .unicode = display->unicode && !arguments_have(arguments, "ascii"),
         /* Times are shown in the way that the user counted them. */
         .from_end = window->has_since || window->has_until

@@ -24,7 +24,7 @@ struct top {
 };
 
 static const struct option top_options[] = {
-    {"interval", OPTION_SPAN, "TIME", "how often to show new figures (default 1s)"},
+    {"interval", OPTION_SPAN, "TIME", "How often to show new figures (default 1s)"},
     {0},
 };
 

@@ -14,7 +14,7 @@ struct why {
 };
 
 static const struct option why_options[] = {
-    {"task", OPTION_TEXT, "NAME", "say what this task waits for, and show only its findings"},
+    {"task", OPTION_TEXT, "NAME", "Say what this task waits for, and show only its findings"},
     {0},
 };
 

@@ -97,7 +97,10 @@ static enum task_state state_after_switch(const struct model *model, const struc
         return TASK_READY;
     if (next->is_idle || model_outranks(model, task, next))
         return TASK_BLOCKED;
-    return model->shows_blocks ? TASK_READY : TASK_UNKNOWN;
+    /* Tasks of one priority take turns. Otherwise only its own past shows how this one blocks. */
+    bool equals = task->has_priority && next->has_priority;
+    bool would_show = equals ? model->shows_blocks : task->wait.began.kind != TRC_NO_NAME;
+    return would_show ? TASK_READY : TASK_UNKNOWN;
 }
 
 static void switch_task(struct model *model, struct core *core, struct actor *next,
@@ -196,13 +199,15 @@ void apply_isr_end(struct model *model, const struct trc_event *event)
     hand_over(model, core);
 }
 
-void apply_exception_return(struct model *model, const struct trc_event *event)
+void apply_exception(struct model *model, const struct trc_event *event)
 {
     /* Number 0 is thread mode, which counts as the one task. */
-    if (event_number(event, TRC_KEY_NUMBER, 0))
-        apply_isr_resume(model, event);
-    else
+    if (!event_number(event, TRC_KEY_NUMBER, 0))
         resume_task(model, event);
+    else if (event->kind == TRC_EXCEPTION_ENTER)
+        apply_isr_begin(model, event);
+    else
+        apply_isr_resume(model, event);
 }
 
 void model_settle(struct model *model)

@@ -117,9 +117,9 @@ static event_rule *const rules[RULE_COUNT] = {
     [TRC_SEMAPHORE_GIVE] = apply_give,
     [TRC_MALLOC] = apply_malloc,
     [TRC_FREE] = apply_free,
-    [TRC_EXCEPTION_ENTER] = apply_isr_begin,
+    [TRC_EXCEPTION_ENTER] = apply_exception,
     [TRC_EXCEPTION_EXIT] = apply_isr_end,
-    [TRC_EXCEPTION_RETURN] = apply_exception_return,
+    [TRC_EXCEPTION_RETURN] = apply_exception,
 };
 
 /* A recorder's stream may travel among ITM packets, whose times are those of another clock. */

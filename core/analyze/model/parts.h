@@ -26,7 +26,7 @@ void apply_task_switch(struct model *model, const struct trc_event *event);
 void apply_isr_begin(struct model *model, const struct trc_event *event);
 void apply_isr_resume(struct model *model, const struct trc_event *event);
 void apply_isr_end(struct model *model, const struct trc_event *event);
-void apply_exception_return(struct model *model, const struct trc_event *event);
+void apply_exception(struct model *model, const struct trc_event *event);
 void forget_cores(struct model *model);
 
 /* calls.c */

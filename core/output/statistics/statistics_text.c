@@ -44,7 +44,8 @@ static void end_table(struct page *page)
     table_write(&page->table, page->out);
     if (page->rows > page->most_rows) {
         write_style(page->out, TRC_STYLE_QUIET);
-        write_format(page->out, "and %zu more, which --all shows", page->rows - page->most_rows);
+        write_format(page->out, "and %zu more, which --all-rows shows",
+                     page->rows - page->most_rows);
         write_style_end(page->out);
         write_char(page->out, '\n');
     }

@@ -164,7 +164,7 @@ static void draw_key(const struct drawing *drawing, size_t left_out)
         frequency ? duration_text(ticks_to_ns(length, frequency) / drawing->columns, NS_PER_SECOND)
                   : duration_text(length / drawing->columns, 0);
     if (left_out)
-        write_format(out, "and %zu more that ran less, which --all shows\n", left_out);
+        write_format(out, "and %zu more that ran less, which --all-rows shows\n", left_out);
     write_char(out, '\n');
     write_styled(out, TRC_STYLE_CONTEXT, glyphs->running_key);
     write_string(out, " running  ");
