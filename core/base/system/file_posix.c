@@ -41,7 +41,11 @@ int system_open(const char *path, struct system_file **file)
 
 int system_create(const char *path, struct system_file **file)
 {
-    return file_from_descriptor(open(path, O_WRONLY | O_CREAT | O_EXCL, 0666), file);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    int error = file_from_descriptor(descriptor, file);
+    if (error && descriptor >= 0)
+        unlink(path);
+    return error;
 }
 
 int system_open_scratch(struct system_file **file)

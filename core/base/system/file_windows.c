@@ -36,7 +36,10 @@ int system_open(const char *path, struct system_file **file)
 
 int system_create(const char *path, struct system_file **file)
 {
-    return open_handle(path, GENERIC_WRITE, CREATE_NEW, 0, file);
+    int error = open_handle(path, GENERIC_WRITE, CREATE_NEW, 0, file);
+    if (error == ERROR_NOT_ENOUGH_MEMORY)
+        system_remove(path);
+    return error;
 }
 
 int system_open_scratch(struct system_file **file)
