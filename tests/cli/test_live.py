@@ -160,7 +160,7 @@ def test_ctrl_c_ends_a_live_command_with_its_results(start, tmp_path):
 
 
 def test_a_closed_pipe_ends_it_quietly(trc):
-    pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([trc.program, "text", "-"], bufsize=0, **pipes) as process:
         process.stdout.close()
         process.stdin.write(itm("nobody reads this\n"))

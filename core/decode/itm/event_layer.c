@@ -12,8 +12,8 @@
 #include "decode/itm/global_time.h"
 #include "decode/itm/recorder_ports.h"
 
-/* The queue is long only at first, for a banner. After that it stays within the fastest cache. */
-enum { QUEUE_SIZE = 4096, USUAL_QUEUE_SIZE = 256, MOST_UNDATED = USUAL_QUEUE_SIZE - 32 };
+/* The queue is long at first, and while times are awaited. Else it fits the fastest cache. */
+enum { QUEUE_SIZE = 4096, USUAL_QUEUE_SIZE = 256, MOST_UNDATED = QUEUE_SIZE - USUAL_QUEUE_SIZE };
 
 /* What to do with a header, as numbers that need no branch. */
 struct handling {
@@ -270,7 +270,7 @@ static void take(struct itm_consumer *consumer, const itm_packet *packets, const
         at += part;
         if (MAX(layer->count, layer->time_count) == layer->limit) {
             release(layer, MOST_UNDATED);
-            layer->limit = USUAL_QUEUE_SIZE;
+            layer->limit = layer->count > USUAL_QUEUE_SIZE / 2 ? QUEUE_SIZE : USUAL_QUEUE_SIZE;
         }
     }
 }
@@ -280,7 +280,8 @@ static void pause_layer(struct itm_consumer *consumer, enum itm_pause pause)
     struct event_layer *layer = layer_of(consumer);
     if (pause == PAUSE_HURRY) {
         /* The first packets get a while to show whether the stream has timestamps. */
-        bool will_be_dated = layer->has_local_time || layer->time_count || !layer->has_been_hurried;
+        bool will_be_dated = layer->has_local_time || layer->time_count ||
+                             layer->global_time.has_low || !layer->has_been_hurried;
         layer->has_been_hurried |= layer->count > 0;
         release(layer, will_be_dated ? MOST_UNDATED : 0);
         return;

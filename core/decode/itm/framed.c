@@ -44,8 +44,10 @@ static unsigned survey(struct framed *framed)
     return lowest;
 }
 
-static void choose_id(struct framed *framed)
+void framed_choose_id(struct framed *framed)
 {
+    if (framed->id)
+        return;
     framed->id = survey(framed);
     if (!framed->id)
         return;
@@ -72,7 +74,7 @@ static void take_payload(void *user, unsigned id, const struct piece *piece)
     struct tpiu_unpacked *backlog = &framed->backlog;
     if (!framed->id && (piece->length > COUNT_OF(backlog->bytes) - backlog->count ||
                         backlog->run_count == COUNT_OF(backlog->runs))) {
-        choose_id(framed);
+        framed_choose_id(framed);
         backlog->count = backlog->run_count = 0;
     }
     if (id == framed->id)
@@ -89,8 +91,7 @@ static void take_payload(void *user, unsigned id, const struct piece *piece)
 static void take_slip(void *user, uint64_t offset)
 {
     struct framed *framed = user;
-    if (!framed->id)
-        choose_id(framed);
+    framed_choose_id(framed);
     framed->slips++;
     itm_gap(framed->itm);
     trace_add_damage(framed->trace, TRC_FROM_ITM, offset,
@@ -112,6 +113,5 @@ bool framed_start(struct framed *framed, uint64_t offset)
 void framed_release(struct framed *framed)
 {
     deframer_flush(framed->deframer);
-    if (!framed->id)
-        choose_id(framed);
+    framed_choose_id(framed);
 }

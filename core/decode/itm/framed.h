@@ -25,6 +25,9 @@ struct framed {
 /* Starts, or starts again, on frames at this offset. Feed them to the `deframer`. */
 bool framed_start(struct framed *framed, uint64_t offset);
 
+/* Settles for an id with ITM among those seen so far, unless one is chosen already. */
+void framed_choose_id(struct framed *framed);
+
 /* Passes on all that is held, if an id can be chosen. */
 void framed_release(struct framed *framed);
 

@@ -24,6 +24,7 @@ struct swo {
     struct itm *itm;
     enum carrier carrier;
     uint64_t offset; /* of the first byte that has not been passed on */
+    uint64_t received_at_hurry;
     uint64_t text_size;
     uint64_t faults; /* as of the last whole block */
     bool is_in_doubt, has_warned, has_instruction_sync;
@@ -175,10 +176,16 @@ static void release(struct swo *swo, bool is_hurried)
         framed_release(&swo->framed);
 }
 
+/* A fast source fills its blocks soon enough, and then gives just what a file would. */
 static void hurry(struct decoder *decoder)
 {
     struct swo *swo = swo_of(decoder);
-    release(swo, true);
+    uint64_t received = swo->offset + swo->held;
+    if (received - swo->received_at_hurry < BLOCK_SIZE)
+        release(swo, true);
+    else if (swo->carrier == CARRIER_FRAMES)
+        framed_choose_id(&swo->framed);
+    swo->received_at_hurry = received;
     itm_hurry(swo->itm);
     warn_while_live(swo);
 }

@@ -38,6 +38,9 @@ static void each_kind_of_noise_has_its_own_words(void **state)
     assert_says("events - --format itm", &input, 0, "the baud rate or the trace clock is wrong");
     assert_says("events - --format itm --tpiu", &input, 0, "no TPIU frame");
 
+    put_hex(&input, "00 00 00 00 00 80 08");
+    assert_says("events -", &input, 2, "may be instruction trace");
+
     input.count = 0;
     put_bytes(&input, "Dear reader,\nthis is a letter.\n", 31);
     assert_says("events -", &input, 2, "plain text");

@@ -172,6 +172,26 @@ static void global_timestamps_date_a_stream_that_has_no_local_ones(void **state)
     assert_times("01 61 94 85 80 80 00 20 01 62 94 7f 30", (uint64_t[]){2, 5}, 2);
 }
 
+static void an_event_waits_long_for_its_timestamp_but_not_for_ever(void **state)
+{
+    (void)state;
+    struct swo_stream stream = {1};
+    swo_put_typical(&stream, 2000);
+    for (size_t run = 3000; run <= 9000; run += 6000) {
+        for (size_t i = 0; i < run; i++)
+            swo_put_write(&stream, 0, 1, 'x');
+        swo_put_timestamp(&stream, 9);
+    }
+    struct swo_decoded decoded =
+        swo_decode(stream.bytes.items, stream.bytes.count, (struct swo_decoding){0});
+    const struct swo_event *end = decoded.events.items + decoded.events.count;
+    assert_int_equal(end[-12000].ticks, stream.ticks - 9);
+    assert_false(end[-9000].has_ticks);
+    assert_int_equal(end[-1].ticks, stream.ticks);
+    swo_decoded_free(&decoded);
+    swo_stream_free(&stream);
+}
+
 static void exceptions_are_named_and_are_the_context_of_what_they_do(void **state)
 {
     (void)state;
@@ -200,6 +220,7 @@ int main(void)
         cmocka_unit_test(a_character_that_loses_its_header_is_no_change_of_page),
         cmocka_unit_test(a_real_change_of_page_after_long_text_is_obeyed),
         cmocka_unit_test(global_timestamps_date_a_stream_that_has_no_local_ones),
+        cmocka_unit_test(an_event_waits_long_for_its_timestamp_but_not_for_ever),
         cmocka_unit_test(exceptions_are_named_and_are_the_context_of_what_they_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
