@@ -36,7 +36,7 @@ enum match {
 #define FORMAT_HEAD_SIZE (4 * KIB)
 
 enum { RECORDER_MARKER_SIZE = 12 };
-#define RECORDER_MAX_SIZE (256 * MIB)
+#define RECORDER_MAX_SIZE (64 * MIB)
 
 /* Where a recorder's structure lies around its start marker. */
 struct recorder_extent {

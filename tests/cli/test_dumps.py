@@ -94,8 +94,8 @@ def test_a_recorder_that_claims_gigabytes_is_refused(trc, tmp_path):
     dump = bytearray(DUMPS[0].read_bytes())
     dump[19] = 0x7F
     (tmp_path / "dump").write_bytes(dump)
-    assert "limit of 256 MiB" in trc.error("events", tmp_path / "dump")
-    assert "limit of 256 MiB" in trc.error("events", "-", input=dump)
+    assert "limit of 64 MiB" in trc.error("events", tmp_path / "dump")
+    assert "limit of 64 MiB" in trc.error("events", "-", input=dump)
 
 
 def test_a_forced_format_that_is_not_there_is_an_error(trc):
