@@ -136,6 +136,8 @@ static size_t read_header(struct psf_stream *stream, struct lane *lane, struct p
         lane->state = SEARCHING;
         return PSF_MAGIC_SIZE;
     }
+    if (view.future != PSF_ENDED)
+        return 0;
     report(stream, lane->offset, "the stream ends inside its header");
     lane->state = SEARCHING;
     return view.length;
@@ -175,6 +177,19 @@ static enum psf_verdict header_starts_within(struct psf_view view, size_t size, 
     return PSF_NO;
 }
 
+/* A record that no other follows is trusted if what comes after it explains that. */
+static enum psf_verdict is_whole_before_damage(struct psf_view view, size_t size)
+{
+    struct psf_view rest = psf_view_from(view, size);
+    size_t at;
+    enum psf_verdict header = header_starts_within(view, size + PSF_RECORD_HEAD_SIZE, &at);
+    if (header == PSF_WAIT)
+        return PSF_WAIT;
+    if (header == PSF_YES)
+        return at >= size ? PSF_YES : PSF_NO;
+    return rest.length < PSF_RECORD_HEAD_SIZE || is_blank(rest) ? PSF_YES : PSF_NO;
+}
+
 static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf_view view)
 {
     bool is_cut = view.future == PSF_ENDED &&
@@ -196,7 +211,12 @@ static size_t read_record(struct psf_stream *stream, struct lane *lane, struct p
     size_t size = psf_recording_take_run(recording, view.bytes, view.length);
     if (size)
         return size;
-    size = psf_record_size(view.bytes, recording->translator.plans.words);
+    struct psf_words words = recording->translator.plans.words;
+    /* It may have been found under an earlier header, which came on another lane. */
+    if (psf_core_of(&recording->step, psf_record_counter(view.bytes, words)) >=
+        recording->step.cores)
+        return lose_step(stream, lane, view);
+    size = psf_record_size(view.bytes, words);
     if (size > view.length)
         return view.future == PSF_ENDED ? lose_step(stream, lane, view) : 0;
 
@@ -204,12 +224,9 @@ static size_t read_record(struct psf_stream *stream, struct lane *lane, struct p
     enum psf_verdict next = psf_step_continues(&recording->step, rest, view.bytes);
     if (next == PSF_WAIT && view.future == PSF_MORE_COMES)
         return 0;
-    if (next == PSF_NO && rest.length >= PSF_RECORD_HEAD_SIZE && !is_blank(rest)) {
-        size_t at;
-        enum psf_verdict header = header_starts_within(rest, PSF_RECORD_HEAD_SIZE, &at);
-        if (header != PSF_YES)
-            return header == PSF_WAIT ? 0 : lose_step(stream, lane, view);
-    }
+    enum psf_verdict whole = next == PSF_NO ? is_whole_before_damage(view, size) : PSF_YES;
+    if (whole != PSF_YES)
+        return whole == PSF_WAIT ? 0 : lose_step(stream, lane, view);
     if (next == PSF_YES && !psf_is_magic(rest.bytes) &&
         psf_recording_doubts_stamp(recording, view.bytes, rest.bytes)) {
         report(stream, lane->offset, "a record has an impossible time, and is left out");

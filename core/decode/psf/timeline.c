@@ -12,6 +12,19 @@ enum {
     OS_TICKS_PER_LAP = 256
 };
 
+/*
+ * The recorder reads the period as it starts, which is mostly before the kernel has set the timer
+ * up. It then has 1, the most that the timer can count, or what other code left there.
+ */
+static uint32_t os_period(const struct psf_timer *timer)
+{
+    uint64_t implied = timer->os_tick_rate ? timer->frequency / timer->os_tick_rate : 0;
+    bool is_unset = timer->period < implied - implied / 8 || timer->period > PHASE_MASK;
+    if (implied && implied <= UINT32_MAX && is_unset)
+        return (uint32_t)implied;
+    return timer->period > 1 ? timer->period : PHASE_MASK + 1;
+}
+
 struct psf_clock psf_clock_of(const struct psf_timer *timer)
 {
     struct psf_clock clock = {
@@ -20,10 +33,7 @@ struct psf_clock psf_clock_of(const struct psf_timer *timer)
         .counts_os_ticks = timer->type == PSF_TIMER_OS_UP || timer->type == PSF_TIMER_OS_DOWN,
     };
     if (clock.counts_os_ticks) {
-        if (!clock.period && timer->os_tick_rate)
-            clock.period = (uint32_t)(timer->frequency / timer->os_tick_rate);
-        if (!clock.period)
-            clock.period = PHASE_MASK + 1;
+        clock.period = os_period(timer);
         clock.lap = (uint64_t)clock.period * OS_TICKS_PER_LAP;
         clock.slack = clock.period;
     } else if (timer->type >= PSF_TIMER_CUSTOM_UP && clock.period) {

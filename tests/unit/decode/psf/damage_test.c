@@ -141,7 +141,7 @@ static void a_reset_at_any_byte_is_followed_by_the_whole_next_run(void **state)
 {
     (void)state;
     struct psf_encoder encoder = busy_stream(0);
-    for (size_t at = PSF_MAGIC_SIZE; at < encoder.records.items[8].offset; at++) {
+    for (size_t at = PSF_MAGIC_SIZE; at < encoder.records.items[20].offset; at++) {
         struct decoding *decoding = decoding_open();
         decoding_feed(decoding, encoder.bytes.items, at);
         decoding_feed(decoding, encoder.bytes.items, encoder.bytes.count);

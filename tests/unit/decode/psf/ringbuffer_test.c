@@ -77,7 +77,7 @@ static void every_layout_gives_the_newest_records_at_their_true_time(void **stat
         encoder.word_size = encoder.version >= 13 && seed % 3 == 0 ? 8 : 4;
         encoder.big_endian = seed % 5 == 0;
         encoder.ticks = 3 * (UINT64_C(1) << 32) - 50 * seed;
-        struct sample sample = sample_of(encoder, seed, seed);
+        struct sample sample = sample_of(encoder, seed, (size_t)seed);
         struct decoding *ring = decode_ring(sample.ring.items, sample.ring.count);
         const struct trace_info *info = &ring->trace->info;
         size_t held = count_held_records(&sample, (size_t)info->buffer_used);

@@ -98,6 +98,50 @@ static void a_counter_that_looks_like_the_magic_number_is_no_header(void **state
                         "1 (startup) os_tick - count=5\n");
 }
 
+static void a_header_is_found_where_its_magic_number_is_the_next_counter(void **state)
+{
+    (void)state;
+    struct psf_encoder encoder = psf_encoder_new();
+    encoder.counters[0] = 0x5053 - 23;
+    psf_encode_start(&encoder);
+    psf_encode_activity(&encoder, 1, 20);
+    ENCODE_TEXT(&encoder, 1, CODE_LOG + 1, "the last words", TASK);
+    size_t restart = encoder.bytes.count;
+    psf_encode_start(&encoder);
+    for (size_t cut = restart; cut <= encoder.bytes.count; cut++) {
+        struct decoding *decoding = decoding_open();
+        decoding_feed(decoding, encoder.bytes.items, cut);
+        decoding_feed(decoding, encoder.bytes.items + cut, encoder.bytes.count - cut);
+        psf_stream_finish(decoding->stream);
+        assert_int_equal(count_occurrences(decoding_lines(decoding), "trace_start"), 2);
+        assert_lacks(decoding_lines(decoding), "damage");
+        decoding_free(decoding);
+    }
+    psf_encoder_free(&encoder);
+}
+
+static void a_record_of_a_core_that_the_new_header_lacks_is_damage(void **state)
+{
+    (void)state;
+    struct psf_encoder before = started_as_usual(3), after = started_as_usual(2);
+    size_t record = before.bytes.count;
+    before.core = 2;
+    for (int i = 0; i < 5; i++)
+        ENCODE(&before, 1, CODE_READY, TASK);
+    size_t cut = before.bytes.count - 2;
+    struct decoding *decoding = decoding_open();
+    psf_stream_feed(decoding->stream, 0, before.bytes.items, record, 0);
+    psf_stream_feed(decoding->stream, 2, before.bytes.items + record, cut - record, 0);
+    psf_stream_feed(decoding->stream, 0, after.bytes.items, after.bytes.count, 0);
+    psf_stream_feed(decoding->stream, 2, before.bytes.items + cut, 2, 0);
+    psf_stream_finish(decoding->stream);
+    assert_int_equal(count_occurrences(decoding_lines(decoding), "task_ready"), 4);
+    assert_contains(decoding_lines(decoding), "damage");
+    decoding_free(decoding);
+    psf_encoder_free(&before);
+    psf_encoder_free(&after);
+}
+
 static void time_goes_on_through_a_restart(void **state)
 {
     (void)state;
@@ -328,6 +372,8 @@ int main(void)
         cmocka_unit_test(the_header_is_described),
         cmocka_unit_test(lost_records_are_counted_where_they_were_lost),
         cmocka_unit_test(a_counter_that_looks_like_the_magic_number_is_no_header),
+        cmocka_unit_test(a_header_is_found_where_its_magic_number_is_the_next_counter),
+        cmocka_unit_test(a_record_of_a_core_that_the_new_header_lacks_is_damage),
         cmocka_unit_test(time_goes_on_through_a_restart),
         cmocka_unit_test(time_does_not_fall_at_a_reset_and_keeps_its_unit),
         cmocka_unit_test(pieces_of_any_size_change_nothing),

@@ -75,6 +75,18 @@ static void systick_that_reaches_zero_later_is_the_end_of_its_period(void **stat
     assert_int_equal(psf_time_advance(&clock, &time, systick(1, 5)), 257005);
 }
 
+static void a_period_read_before_systick_was_set_up_gives_way_to_the_tick_rate(void **state)
+{
+    (void)state;
+    static const uint32_t stated[] = {0, 1, 2500, 1 << 24};
+    for (size_t i = 0; i < COUNT_OF(stated); i++) {
+        struct psf_timer timer = {PSF_TIMER_OS_DOWN, stated[i], 25000000, 1000};
+        assert_int_equal(psf_clock_of(&timer).period, 25000);
+    }
+    assert_int_equal(psf_clock_of(&(struct psf_timer){PSF_TIMER_OS_DOWN, 33, 32768, 1000}).period,
+                     33);
+}
+
 static void a_small_step_back_is_no_lap(void **state)
 {
     (void)state;
@@ -98,6 +110,7 @@ int main(void)
         cmocka_unit_test(a_reload_whose_tick_is_not_counted_yet_is_no_lap),
         cmocka_unit_test(systick_before_the_scheduler_starts_is_time_zero),
         cmocka_unit_test(systick_that_reaches_zero_later_is_the_end_of_its_period),
+        cmocka_unit_test(a_period_read_before_systick_was_set_up_gives_way_to_the_tick_rate),
         cmocka_unit_test(a_small_step_back_is_no_lap),
         cmocka_unit_test(a_timer_that_states_no_period_takes_all_its_bits),
     };
