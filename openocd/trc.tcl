@@ -5,18 +5,21 @@
 
 # GDB sources this file before each capture, and must not disturb one that is running.
 if {[exists -command trc]} {
-	return
+    return
 }
 
 set ::trc::home [file dirname [file normalize [info script]]]
 
 apply {{} {
-	foreach part {options host target capture blocking decoder start_command swo rtt bridge snapshot} {
-		source $::trc::home/hook/$part.tcl
-	}
+    foreach part [readdir $::trc::home/hook] {
+        if {[string match *.tcl $part]} {
+            source $::trc::home/hook/$part
+        }
+    }
 }}
 
-set ::trc::help {trc swo -clock HZ ?-baud HZ? ?-timestamps? ?-exceptions? ?-pc-sampling? ?-tpiu NAME?
+set ::trc::help {
+trc swo -clock HZ ?-baud HZ? ?-timestamps? ?-exceptions? ?-pc-sampling? ?-tpiu NAME?
 trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N?
     Decode a live stream. Both also take:
     -command {WORDS}  what to run on the stream (default: console; {} for nothing)
@@ -30,40 +33,41 @@ trc snapshot -elf FILE | -range {ADDRESS SIZE} ?FILE?
 trc autodump FOLDER -elf FILE | -range {ADDRESS SIZE} ?-keep N? ?-quiet?
     Save a snapshot each time the target halts.
 trc status
-trc stop ?swo | rtt | autodump?}
+trc stop ?swo | rtt | autodump?
+}
 
 proc trc {{name help} args} {
-	if {$name ni {swo rtt snapshot autodump status stop help}} {
-		return -code error "trc: there is no command '$name'; see 'trc help'"
-	}
-	if {[catch {trc::${name}_command {*}$args} result]} {
-		return -code error "trc: [trc::reason $result]"
-	}
-	return $result
+    if {$name ni {swo rtt snapshot autodump status stop help}} {
+        return -code error "trc: there is no command '$name'; see 'trc help'"
+    }
+    if {[catch {trc::${name}_command {*}$args} result]} {
+        return -code error "trc: [trc::reason $result]"
+    }
+    return $result
 }
 
 proc trc::help_command {args} {
-	return $::trc::help
+    string trim $::trc::help
 }
 
 proc trc::status_command {args} {
-	trc::parse_options status {} $args
-	set lines [concat [trc::describe_captures] [trc::describe_autodump]]
-	if {$lines eq ""} {
-		return "trc: nothing is running"
-	}
-	join $lines \n
+    trc::parse_options status {} $args
+    set lines [concat [trc::describe_captures] [trc::describe_autodump]]
+    if {$lines eq ""} {
+        return "trc: nothing is running"
+    }
+    join $lines \n
 }
 
 proc trc::stop_command {args} {
-	set what [dict get [trc::parse_options stop {} $args 1] operand]
-	if {$what ni {"" swo rtt autodump}} {
-		error "stop takes swo, rtt or autodump, not '$what'"
-	}
-	if {$what in {"" autodump}} {
-		trc::stop_autodump
-	}
-	trc::stop_captures $what*
+    set what [dict get [trc::parse_options stop {} $args 1] operand]
+    if {$what ni {"" swo rtt autodump}} {
+        error "stop takes swo, rtt or autodump, not '$what'"
+    }
+    if {$what in {"" autodump}} {
+        trc::stop_autodump
+    }
+    trc::stop_captures $what*
 }
 
 add_help_text trc "decode SWO, RTT and TraceRecorder snapshots; see 'trc help'"

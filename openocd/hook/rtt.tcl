@@ -16,199 +16,199 @@ set ::trc::rtt_bytes_per_tick 16384
 set ::trc::rtt_readers 0
 
 proc trc::rtt_command {args} {
-	set known [concat $::trc::capture_options {range range "" channel number ""}]
-	set settings [trc::parse_options rtt $known $args]
-	if {$settings(channel) eq ""} {
-		# TraceRecorder streams on channel 1 unless it is configured otherwise.
-		set settings(channel) $settings(start)
-	}
-	set settings(name) "rtt $settings(channel)"
-	set settings(ranges) [trc::rtt_ranges $settings(elf) $settings(range)]
-	trc::start_capture [dict merge $settings {
-		link rtt   block ""   unsearched ""   search_at 0   sent_offset ""   decoder_options ""
-		state "waiting for the control block"
-		advice "no RTT control block was found; check -elf or -range, and that the firmware has run"
-	}]
-	return
+    set known [concat $::trc::capture_options {range range "" channel number ""}]
+    set settings [trc::parse_options rtt $known $args]
+    if {$settings(channel) eq ""} {
+        # TraceRecorder streams on channel 1 unless it is configured otherwise.
+        set settings(channel) $settings(start)
+    }
+    set settings(name) "rtt $settings(channel)"
+    set settings(ranges) [trc::rtt_ranges $settings(elf) $settings(range)]
+    trc::start_capture [dict merge $settings {
+        link rtt   block ""   unsearched ""   search_at 0   sent_offset ""   decoder_options ""
+        state "waiting for the control block"
+        advice "no RTT control block was found; check -elf or -range, and that the firmware has run"
+    }]
+    return
 }
 
 # Where the control block may be: a list of {ADDRESS SIZE}.
 proc trc::rtt_ranges {elf range} {
-	if {$range ne ""} {
-		return [list $range]
-	}
-	if {$elf eq ""} {
-		error "rtt needs -elf FILE or -range {ADDRESS SIZE}, to find the control block"
-	}
-	set layout [trc::read_layout $elf _SEGGER_RTT]
-	if {[dict exists $layout _SEGGER_RTT]} {
-		return [list [list [lindex $layout(_SEGGER_RTT) 0] $::trc::rtt_header_size]]
-	}
-	return $layout(ram)
+    if {$range ne ""} {
+        return [list $range]
+    }
+    if {$elf eq ""} {
+        error "rtt needs -elf FILE or -range {ADDRESS SIZE}, to find the control block"
+    }
+    set layout [trc::read_layout $elf _SEGGER_RTT]
+    if {[dict exists $layout _SEGGER_RTT]} {
+        return [list [list [lindex $layout(_SEGGER_RTT) 0] $::trc::rtt_header_size]]
+    }
+    return $layout(ram)
 }
 
 # OpenOCD runs Tcl's timers only when its main loop wakes, by default ten times a second.
 proc trc::rtt_connect {id} {
-	if {[incr ::trc::rtt_readers] == 1} {
-		poll_period $::trc::tick_ms
-	}
+    if {[incr ::trc::rtt_readers] == 1} {
+        poll_period $::trc::tick_ms
+    }
 }
 
 proc trc::rtt_restart {id} {
-	upvar #0 $id capture
-	set capture [dict merge $capture {
-		block ""   unsearched ""   search_at 0   sent_offset ""   state "waiting for the control block"
-	}]
-	trc::request_start $id
+    upvar #0 $id capture
+    set capture [dict merge $capture {
+        block ""   unsearched ""   search_at 0   sent_offset ""
+        state "waiting for the control block"
+    }]
+    trc::request_start $id
 }
 
 proc trc::rtt_disconnect {id} {
-	upvar #0 $id capture
-	if {[incr ::trc::rtt_readers -1] == 0} {
-		poll_period 100
-	}
-	if {$capture(trouble) eq ""} {
-		trc::rtt_collect $id $::trc::rtt_largest_buffer
-	}
+    upvar #0 $id capture
+    if {[incr ::trc::rtt_readers -1] == 0} {
+        poll_period 100
+    }
+    if {$capture(trouble) eq ""} {
+        trc::rtt_collect $id $::trc::rtt_largest_buffer
+    }
 }
 
 proc trc::rtt_collect {id {most ""}} {
-	upvar #0 $id capture
-	if {![trc::is_reachable $capture(target)] || $capture(block) eq "" && ![trc::rtt_search $id]} {
-		return
-	}
-	set capture(counts) [trc::rtt_channel_counts $capture(target) $capture(block)]
-	if {$capture(counts) eq ""} {
-		trc::rtt_restart $id
-		return
-	}
-	trc::rtt_notice_restart $id
-	set channel [trc::rtt_channel $id up]
-	if {$channel eq ""} {
-		set capture(state) "waiting for the firmware to set up the channel"
-		set capture(advice) "the firmware has not set up this channel"
-		return
-	}
-	set capture(state) [format "control block at 0x%08x" $capture(block)]
-	set capture(advice) "nothing was written to this channel (TraceRecorder uses 1, and may need -start)"
-	trc::rtt_drain $id $channel [expr {$most eq "" ? $::trc::rtt_bytes_per_tick : $most}]
+    upvar #0 $id capture
+    if {![trc::is_reachable $capture(target)] || $capture(block) eq "" && ![trc::rtt_search $id]} {
+        return
+    }
+    set capture(counts) [trc::rtt_channel_counts $capture(target) $capture(block)]
+    if {$capture(counts) eq ""} {
+        trc::rtt_restart $id
+        return
+    }
+    trc::rtt_notice_restart $id
+    set channel [trc::rtt_channel $id up]
+    if {$channel eq ""} {
+        set capture(state) "waiting for the firmware to set up the channel"
+        set capture(advice) "the firmware has not set up this channel"
+        return
+    }
+    set capture(state) [format "control block at 0x%08x" $capture(block)]
+    set capture(advice) "printf uses channel 0; TraceRecorder uses 1, and may need -start"
+    trc::rtt_drain $id $channel [expr {$most eq "" ? $::trc::rtt_bytes_per_tick : $most}]
 }
 
 # Searches the next stretch of the ranges, and rests after each pass over them.
 proc trc::rtt_search {id} {
-	upvar #0 $id capture
-	if {$capture(unsearched) eq ""} {
-		if {[trc::now] < $capture(search_at)} {
-			return 0
-		}
-		set capture(unsearched) $capture(ranges)
-	}
-	set capture(unsearched) [lassign $capture(unsearched) range]
-	if {$range eq ""} {
-		return 0
-	}
-	lassign $range address size
-	if {$size > $::trc::rtt_bytes_per_tick} {
-		set rest [list [expr {$address + $::trc::rtt_bytes_per_tick}] [expr {$size - $::trc::rtt_bytes_per_tick}]]
-		set capture(unsearched) [linsert $capture(unsearched) 0 $rest]
-		set size $::trc::rtt_bytes_per_tick
-	}
-	set capture(search_at) [expr {[trc::now] + $size / 256}]
-	set capture(block) [trc::rtt_find_block $capture(target) $address $size]
-	expr {$capture(block) ne ""}
+    upvar #0 $id capture
+    if {$capture(unsearched) eq ""} {
+        if {[trc::now] < $capture(search_at)} {
+            return 0
+        }
+        set capture(unsearched) $capture(ranges)
+    }
+    set capture(unsearched) [lassign $capture(unsearched) range]
+    if {$range eq ""} {
+        return 0
+    }
+    lassign $range address size
+    set length [trc::min $size $::trc::rtt_bytes_per_tick]
+    if {$length < $size} {
+        set rest [list [expr {$address + $length}] [expr {$size - $length}]]
+        set capture(unsearched) [linsert $capture(unsearched) 0 $rest]
+    }
+    set capture(search_at) [expr {[trc::now] + $length / 256}]
+    set capture(block) [trc::rtt_find_block $capture(target) $address $length]
+    expr {$capture(block) ne ""}
 }
 
 proc trc::rtt_find_block {target address size} {
-	set first_word [unpack $::trc::rtt_id [trc::byte_order $target] 0 32]
-	set end [expr {$address + $size}]
-	set at [expr {($address + 3) & ~3}]
-	foreach word [trc::read_words $target $at [expr {($end - $at) / 4}]] {
-		if {$word == $first_word && [trc::rtt_channel_counts $target $at] ne ""} {
-			return $at
-		}
-		incr at 4
-	}
+    set first_word [unpack $::trc::rtt_id [trc::byte_order $target] 0 32]
+    set end [expr {$address + $size}]
+    set at [expr {($address + 3) & ~3}]
+    foreach word [trc::read_words $target $at [expr {($end - $at + 3) / 4}]] {
+        if {$word == $first_word && [trc::rtt_channel_counts $target $at] ne ""} {
+            return $at
+        }
+        incr at 4
+    }
 }
 
 # Returns {UP DOWN}, or "" if there is no control block at the address.
 proc trc::rtt_channel_counts {target address} {
-	set header [trc::read_bytes $target $address $::trc::rtt_header_size]
-	set counts [lmap bit {128 160} {unpack $header [trc::byte_order $target] $bit 32}]
-	lassign $counts up down
-	if {[string byterange $header 0 10] eq $::trc::rtt_id
-			&& $up > 0 && $down >= 0 && $up + $down <= $::trc::rtt_most_channels} {
-		return $counts
-	}
+    set header [trc::read_bytes $target $address $::trc::rtt_header_size]
+    set counts [lmap bit {128 160} {unpack $header [trc::byte_order $target] $bit 32}]
+    lassign $counts up down
+    if {[string byterange $header 0 10] eq $::trc::rtt_id
+            && $up > 0 && $down >= 0 && $up + $down <= $::trc::rtt_most_channels} {
+        return $counts
+    }
 }
 
 # Returns the capture's `up` or `down` channel as a dict, or "" if it is not set up.
 proc trc::rtt_channel {id direction} {
-	upvar #0 $id capture
-	lassign $capture(counts) up down
-	if {$capture(channel) >= [set $direction]} {
-		return
-	}
-	set index [expr {$capture(channel) + ($direction eq "down" ? $up : 0)}]
-	set address [expr {$capture(block) + $::trc::rtt_header_size + $index * $::trc::rtt_channel_size}]
-	lassign [trc::read_words $capture(target) [expr {$address + 4}] 4] buffer size written read
-	if {$buffer == 0 || $size > $::trc::rtt_largest_buffer || $written >= $size || $read >= $size} {
-		return
-	}
-	dict create buffer $buffer size $size written $written read $read \
-		written_at [expr {$address + 12}] read_at [expr {$address + 16}]
+    upvar #0 $id capture
+    lassign $capture(counts) up down
+    if {$capture(channel) >= [set $direction]} {
+        return
+    }
+    set index [expr {$capture(channel) + ($direction eq "down" ? $up : 0)}]
+    set address [expr {$capture(block) + $::trc::rtt_header_size
+        + $index * $::trc::rtt_channel_size}]
+    lassign [trc::read_words $capture(target) [expr {$address + 4}] 4] buffer size written read
+    if {$buffer == 0 || $size > $::trc::rtt_largest_buffer || $written >= $size || $read >= $size} {
+        return
+    }
+    dict create buffer $buffer size $size written $written read $read \
+        written_at [expr {$address + 12}] read_at [expr {$address + 16}]
 }
 
 proc trc::rtt_drain {id channel most} {
-	upvar #0 $id capture
-	set read $channel(read)
-	set bytes ""
-	while {$read != $channel(written) && $most > 0} {
-		set count [expr {($channel(written) > $read ? $channel(written) : $channel(size)) - $read}]
-		if {$count > $most} {
-			set count $most
-		}
-		append bytes [trc::read_bytes $capture(target) [expr {$channel(buffer) + $read}] $count]
-		set read [expr {($read + $count) % $channel(size)}]
-		incr most -$count
-	}
-	if {$bytes ne ""} {
-		trc::write_word $capture(target) $channel(read_at) $read
-		trc::deliver $id $bytes
-	}
+    upvar #0 $id capture
+    set read $channel(read)
+    set bytes ""
+    while {$read != $channel(written) && $most > 0} {
+        set end [expr {$channel(written) > $read ? $channel(written) : $channel(size)}]
+        set count [trc::min [expr {$end - $read}] $most]
+        append bytes [trc::read_bytes $capture(target) [expr {$channel(buffer) + $read}] $count]
+        set read [expr {($read + $count) % $channel(size)}]
+        incr most -$count
+    }
+    if {$bytes ne ""} {
+        trc::write_word $capture(target) $channel(read_at) $read
+        trc::deliver $id $bytes
+    }
 }
 
 # A reset that OpenOCD did not cause can be over between two ticks. It shows in the down channel,
 # whose write offset only the host moves.
 proc trc::rtt_notice_restart {id} {
-	upvar #0 $id capture
-	if {$capture(sent_offset) eq ""} {
-		return
-	}
-	set channel [trc::rtt_channel $id down]
-	if {$channel eq "" || $channel(written) != $capture(sent_offset)} {
-		set capture(sent_offset) ""
-		trc::request_start $id
-	}
+    upvar #0 $id capture
+    if {$capture(sent_offset) eq ""} {
+        return
+    }
+    set channel [trc::rtt_channel $id down]
+    if {$channel eq "" || $channel(written) != $capture(sent_offset)} {
+        set capture(sent_offset) ""
+        trc::request_start $id
+    }
 }
 
 proc trc::rtt_can_send {id} {
-	upvar #0 $id capture
-	if {$capture(block) eq ""} {
-		return 0
-	}
-	set channel [trc::rtt_channel $id down]
-	expr {$channel ne "" && $channel(written) == $channel(read)
-		&& $channel(size) > [llength $::trc::start_bytes]}
+    upvar #0 $id capture
+    if {$capture(block) eq ""} {
+        return 0
+    }
+    set channel [trc::rtt_channel $id down]
+    expr {$channel ne "" && $channel(written) == $channel(read)
+        && $channel(size) > [llength $::trc::start_bytes]}
 }
 
 proc trc::rtt_send {id bytes} {
-	upvar #0 $id capture
-	set channel [trc::rtt_channel $id down]
-	set written $channel(written)
-	foreach byte $bytes {
-		$capture(target) write_memory [expr {$channel(buffer) + $written}] 8 [list $byte]
-		set written [expr {($written + 1) % $channel(size)}]
-	}
-	trc::write_word $capture(target) $channel(written_at) $written
-	set capture(sent_offset) $written
+    upvar #0 $id capture
+    set channel [trc::rtt_channel $id down]
+    set written $channel(written)
+    foreach byte $bytes {
+        $capture(target) write_memory [expr {$channel(buffer) + $written}] 8 [list $byte]
+        set written [expr {($written + 1) % $channel(size)}]
+    }
+    trc::write_word $capture(target) $channel(written_at) $written
+    set capture(sent_offset) $written
 }

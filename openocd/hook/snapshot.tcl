@@ -6,121 +6,125 @@ set ::trc::autodump {}
 set ::trc::is_stepping 0
 
 proc trc::snapshot_command {args} {
-	set options [trc::parse_options snapshot $::trc::recorder_options $args 1]
-	set words [list snapshot {*}[trc::whereabouts snapshot $options]]
-	if {![trc::is_initialised]} {
-		error "snapshot needs the target; put 'init' and 'halt' before it"
-	}
-	set target [trc::current_target]
-	trc::learn_state $target
-	if {[$target curstate] ne "halted"} {
-		error "the target is not halted, so its recorder may change while it is read; 'halt' first"
-	}
-	if {$options(operand) ne ""} {
-		trc::check_writable snapshot $options(operand)
-		trc::make_way $options(operand)
-		lappend words $options(operand)
-	}
-	set bridge [trc::open_bridge $target]
-	set failed [catch {trc::run_on_bridge $bridge $words} problem]
-	trc::close_bridge $bridge
-	if {$failed} {
-		error $problem
-	}
+    set options [trc::parse_options snapshot $::trc::recorder_options $args 1]
+    set words [list snapshot {*}[trc::whereabouts snapshot $options]]
+    if {![trc::is_initialised]} {
+        error "snapshot needs the target; put 'init' and 'halt' before it"
+    }
+    set target [trc::current_target]
+    trc::learn_state $target
+    if {[$target curstate] ne "halted"} {
+        error "the target is not halted, so its recorder may change while it is read; 'halt' first"
+    }
+    if {$options(operand) ne ""} {
+        trc::check_writable snapshot $options(operand)
+        trc::make_way $options(operand)
+        lappend words $options(operand)
+    }
+    set bridge [trc::open_bridge $target]
+    set failed [catch {trc::run_on_bridge $bridge $words} problem]
+    trc::close_bridge $bridge
+    if {$failed} {
+        error $problem
+    }
 }
 
 # The program's options that say where the recorder is. They need to be given only once.
 proc trc::whereabouts {command options} {
-	set words {}
-	if {$options(elf) ne ""} {
-		lappend words --elf $options(elf)
-	}
-	if {$options(range) ne ""} {
-		lappend words --range [format 0x%lx,%ld {*}$options(range)]
-	}
-	if {$words ne ""} {
-		set ::trc::last_whereabouts $words
-	} elseif {$::trc::last_whereabouts eq ""} {
-		error "$command needs -elf FILE or -range {ADDRESS SIZE}, to find the recorder"
-	}
-	return $::trc::last_whereabouts
+    set words {}
+    if {$options(elf) ne ""} {
+        lappend words --elf $options(elf)
+    }
+    if {$options(range) ne ""} {
+        lappend words --range [format 0x%lx,%ld {*}$options(range)]
+    }
+    if {$words ne ""} {
+        set ::trc::last_whereabouts $words
+    } elseif {$::trc::last_whereabouts eq ""} {
+        error "$command needs -elf FILE or -range {ADDRESS SIZE}, to find the recorder"
+    }
+    return $::trc::last_whereabouts
 }
 
 proc trc::autodump_command {args} {
-	set known [concat $::trc::recorder_options {keep number "" quiet flag 0}]
-	set options [trc::parse_options autodump $known $args 1]
-	set folder $options(operand)
-	if {$folder eq ""} {
-		error "autodump needs a folder, or 'off'"
-	}
-	if {$folder eq "off"} {
-		return [trc::stop_autodump]
-	}
-	set target [trc::current_target]
-	set words [list dump $folder {*}[trc::whereabouts autodump $options]]
-	if {$options(keep) ne ""} {
-		lappend words --keep $options(keep)
-	}
-	if {$options(quiet)} {
-		lappend words --quiet
-	}
+    set known [concat $::trc::recorder_options {keep number "" quiet flag 0}]
+    set options [trc::parse_options autodump $known $args 1]
+    set folder $options(operand)
+    if {$folder eq ""} {
+        error "autodump needs a folder, or 'off'"
+    }
+    if {$folder eq "off"} {
+        return [trc::stop_autodump]
+    }
+    set target [trc::current_target]
+    set words [list dump $folder {*}[trc::whereabouts autodump $options]]
+    if {$options(keep) ne ""} {
+        lappend words --keep $options(keep)
+    }
+    if {$options(quiet)} {
+        lappend words --quiet
+    }
 
-	# One bridge serves every halt, and so remembers what it has read and shown.
-	set bridge [trc::open_bridge $target]
-	if {[catch {trc::run_on_bridge $bridge [list {*}$words --start] list} first]} {
-		trc::close_bridge $bridge
-		error $first
-	}
-	trc::stop_autodump
-	lappend words --first $first
-	set ::trc::autodump [dict create bridge $bridge folder $folder words $words count 0 trouble ""]
-	if {[trc::is_initialised]} {
-		trc::watch_halts $target
-	} else {
-		lappend ::post_init_commands [list trc::watch_halts $target]
-	}
+    # One bridge serves every halt, and so remembers what it has read and shown.
+    set bridge [trc::open_bridge $target]
+    if {[catch {trc::run_on_bridge $bridge [list {*}$words --start] list} first]} {
+        trc::close_bridge $bridge
+        error $first
+    }
+    trc::stop_autodump
+    lappend words --first $first
+    set ::trc::autodump [dict create bridge $bridge folder $folder words $words count 0 trouble ""]
+    if {[trc::is_initialised]} {
+        trc::watch_halts $target
+    } else {
+        lappend ::post_init_commands [list trc::watch_halts $target]
+    }
 }
 
 proc trc::watch_halts {target} {
-	trc::chain_event $target step-start {set ::trc::is_stepping 1}
-	trc::chain_event $target step-end {set ::trc::is_stepping 0}
-	trc::chain_event $target halted [list trc::dump_at_halt $target]
+    trc::chain_event $target step-start {set ::trc::is_stepping 1}
+    trc::chain_event $target step-end {set ::trc::is_stepping 0}
+    trc::chain_event $target halted [list trc::dump_at_halt $target]
 }
 
 # A failure is reported once, and never fails the halt.
 proc trc::dump_at_halt {target} {
-	upvar #0 ::trc::autodump autodump
-	if {$autodump eq "" || [dict get $autodump bridge target] ne $target
-			|| $::trc::is_stepping || $::in_process_reset} {
-		return
-	}
-	set words [list {*}$autodump(words) --reason halt]
-	catch {lappend words --pc [dict get [$target get_reg pc] pc]}
-	if {![catch {trc::run_on_bridge $autodump(bridge) $words} problem]} {
-		incr autodump(count)
-		set autodump(trouble) ""
-	} elseif {$problem ne $autodump(trouble)} {
-		trc::say "autodump: $problem"
-		set autodump(trouble) $problem
-	}
+    upvar #0 ::trc::autodump autodump
+    if {$autodump eq "" || [dict get $autodump bridge target] ne $target
+            || $::trc::is_stepping || $::in_process_reset} {
+        return
+    }
+    # OpenOCD 0.12 does not tell the reason.
+    if {[catch {$target debug_reason} reason]} {
+        set reason halt
+    }
+    set words [list {*}$autodump(words) --reason $reason]
+    catch {lappend words --pc [dict get [$target get_reg pc] pc]}
+    if {![catch {trc::run_on_bridge $autodump(bridge) $words} problem]} {
+        incr autodump(count)
+        set autodump(trouble) ""
+    } elseif {$problem ne $autodump(trouble)} {
+        trc::say "autodump: $problem"
+        set autodump(trouble) $problem
+    }
 }
 
 proc trc::stop_autodump {} {
-	set autodump $::trc::autodump
-	set ::trc::autodump {}
-	if {$autodump ne ""} {
-		trc::close_bridge $autodump(bridge)
-	}
+    set autodump $::trc::autodump
+    set ::trc::autodump {}
+    if {$autodump ne ""} {
+        trc::close_bridge $autodump(bridge)
+    }
 }
 
 proc trc::describe_autodump {} {
-	upvar #0 ::trc::autodump autodump
-	if {$autodump eq ""} {
-		return
-	}
-	set line "autodump: to $autodump(folder); $autodump(count) halts so far"
-	if {$autodump(trouble) ne ""} {
-		append line "; the last one failed: $autodump(trouble)"
-	}
-	list $line
+    upvar #0 ::trc::autodump autodump
+    if {$autodump eq ""} {
+        return
+    }
+    set line "autodump: to $autodump(folder); $autodump(count) halts so far"
+    if {$autodump(trouble) ne ""} {
+        append line "; the last one failed: $autodump(trouble)"
+    }
+    list $line
 }

@@ -9,50 +9,50 @@ set ::trc::header_wait_ms 500
 set ::trc::start_attempts 10
 
 proc trc::request_start {id} {
-	upvar #0 $id capture
-	set capture(wants_header) $capture(start)
-	set capture(unsent) [expr {$capture(start) ? "start" : ""}]
-	set capture(attempts) 0
-	set capture(last_bytes) ""
+    upvar #0 $id capture
+    set capture(wants_header) $capture(start)
+    set capture(unsent) [expr {$capture(start) ? "start" : ""}]
+    set capture(attempts) 0
+    set capture(last_bytes) ""
 }
 
 proc trc::watch_for_header {id bytes} {
-	upvar #0 $id capture
-	if {!$capture(wants_header)} {
-		return
-	}
-	set recent $capture(last_bytes)$bytes
-	set capture(last_bytes) [string byterange $recent end-2 end]
-	if {[string first "\0FSP" $recent] >= 0 || [string first "PSF\0" $recent] >= 0} {
-		set capture(wants_header) 0
-		# After a "stop", its "start" must still follow.
-		if {$capture(attempts) == 0 || "stop" in $capture(unsent)} {
-			set capture(unsent) ""
-		}
-	}
+    upvar #0 $id capture
+    if {!$capture(wants_header)} {
+        return
+    }
+    set recent $capture(last_bytes)$bytes
+    set capture(last_bytes) [string byterange $recent end-2 end]
+    if {[string first "\0FSP" $recent] >= 0 || [string first "PSF\0" $recent] >= 0} {
+        set capture(wants_header) 0
+        # After a "stop", its "start" must still follow.
+        if {$capture(attempts) == 0 || "stop" in $capture(unsent)} {
+            set capture(unsent) ""
+        }
+    }
 }
 
 proc trc::pursue_start {id} {
-	upvar #0 $id capture
-	if {!$capture(wants_header) && $capture(unsent) eq ""} {
-		return
-	}
-	if {[$capture(target) curstate] ne "running" || ![trc::$capture(link)_can_send $id]} {
-		set capture(sent_at) [trc::now]
-		return
-	}
-	if {$capture(unsent) eq ""} {
-		if {[trc::now] - $capture(sent_at) < $::trc::header_wait_ms} {
-			return
-		}
-		if {[incr capture(attempts)] > $::trc::start_attempts} {
-			trc::say "$capture(name): the firmware takes the start command, but no stream begins"
-			set capture(wants_header) 0
-			return
-		}
-		set capture(unsent) {stop start}
-	}
-	trc::$capture(link)_send $id [set ::trc::[lindex $capture(unsent) 0]_bytes]
-	set capture(unsent) [lrange $capture(unsent) 1 end]
-	set capture(sent_at) [trc::now]
+    upvar #0 $id capture
+    if {!$capture(wants_header) && $capture(unsent) eq ""} {
+        return
+    }
+    if {[$capture(target) curstate] ne "running" || ![trc::$capture(link)_can_send $id]} {
+        set capture(sent_at) [trc::now]
+        return
+    }
+    if {$capture(unsent) eq ""} {
+        if {[trc::now] - $capture(sent_at) < $::trc::header_wait_ms} {
+            return
+        }
+        if {[incr capture(attempts)] > $::trc::start_attempts} {
+            trc::say "$capture(name): the firmware takes the start command, but no stream begins"
+            set capture(wants_header) 0
+            return
+        }
+        set capture(unsent) {stop start}
+    }
+    trc::$capture(link)_send $id [set ::trc::[lindex $capture(unsent) 0]_bytes]
+    set capture(unsent) [lrange $capture(unsent) 1 end]
+    set capture(sent_at) [trc::now]
 }

@@ -1,84 +1,76 @@
 # The target: its memory and its events.
 
 proc trc::is_initialised {} {
-	expr {[command mode] eq "exec"}
+    expr {[command mode] eq "exec"}
 }
 
 proc trc::current_target {} {
-	if {[target names] eq ""} {
-		error "there is no target yet; put this command after the target's configuration"
-	}
-	target current
+    if {[target names] eq ""} {
+        error "there is no target yet; put this command after the target's configuration"
+    }
+    target current
 }
 
 # Straight after `init`, later releases do not yet know whether a target runs.
 proc trc::learn_state {target} {
-	if {[$target was_examined] && [$target curstate] eq "unknown"} {
-		catch {$target arp_poll}
-	}
+    if {[$target was_examined] && [$target curstate] eq "unknown"} {
+        catch {$target arp_poll}
+    }
 }
 
 proc trc::is_reachable {target} {
-	expr {[$target was_examined] && [$target curstate] ni {unknown reset}}
+    expr {[$target was_examined] && [$target curstate] ni {unknown reset}}
 }
 
 proc trc::read_word {target address} {
-	expr {[trc::read_words $target $address 1] + 0}
+    expr {[trc::read_words $target $address 1] + 0}
 }
 
 proc trc::write_word {target address value} {
-	$target write_memory $address 32 [list $value]
+    $target write_memory $address 32 [list $value]
 }
 
 proc trc::change_word {target address set_bits clear_bits} {
-	set old [trc::read_word $target $address]
-	trc::write_word $target $address [expr {$old & ~$clear_bits | $set_bits}]
+    set old [trc::read_word $target $address]
+    trc::write_word $target $address [expr {$old & ~$clear_bits | $set_bits}]
 }
 
 proc trc::read_words {target address count} {
-	# Later releases take quadratic time over one long read_memory.
-	set most 1024
-	set words {}
-	for {} {$count > 0} {incr count -$most; incr address [expr {4 * $most}]} {
-		if {[catch {$target read_memory $address 32 [expr {$count < $most ? $count : $most}]} more]} {
-			error [format "cannot read the target's memory at 0x%08x" $address]
-		}
-		lappend words {*}$more
-	}
-	return $words
+    # Later releases take quadratic time over one long read_memory.
+    set most 1024
+    set words {}
+    for {} {$count > 0} {incr count -$most; incr address [expr {4 * $most}]} {
+        if {[catch {$target read_memory $address 32 [trc::min $count $most]} more]} {
+            error [format "cannot read the target's memory at 0x%08x" $address]
+        }
+        lappend words {*}$more
+    }
+    return $words
 }
 
 # Returns memory as a string of bytes. It is read in whole words, which probes do fastest.
 proc trc::read_bytes {target address length} {
-	set order [trc::byte_order $target]
-	set skipped [expr {$address & 3}]
-	set bytes ""
-	set bit -32
-	foreach word [trc::read_words $target [expr {$address & ~3}] [expr {($skipped + $length + 3) / 4}]] {
-		pack bytes $word $order 32 [incr bit 32]
-	}
-	string byterange $bytes $skipped [expr {$skipped + $length - 1}]
+    set order [trc::byte_order $target]
+    set skipped [expr {$address & 3}]
+    set bytes ""
+    set bit -32
+    set count [expr {($skipped + $length + 3) / 4}]
+    foreach word [trc::read_words $target [expr {$address - $skipped}] $count] {
+        pack bytes $word $order 32 [incr bit 32]
+    }
+    string byterange $bytes $skipped [expr {$skipped + $length - 1}]
 }
 
 # As `pack` and `unpack` spell it.
 proc trc::byte_order {target} {
-	expr {[$target cget -endian] eq "big" ? "-intbe" : "-intle"}
+    expr {[$target cget -endian] eq "big" ? "-intbe" : "-intle"}
 }
 
-# Runs `script` after whatever handles a target's event already. Call it only after `init`, which
-# installs the default handlers.
+# Runs `script` before whatever handles a target's event already, which may resume the target or
+# shut down. Call it only after `init`, which installs the default handlers.
 proc trc::chain_event {target event script} {
-	set old [$target cget -event $event]
-	if {[string first $script $old] < 0} {
-		$target configure -event $event [list trc::run_chained $old $script]
-	}
-}
-
-proc trc::run_chained {old script} {
-	set status [catch {uplevel #0 $old} result]
-	uplevel #0 $script
-	# 2 is a handler's `return`.
-	if {$status ni {0 2}} {
-		return -code error $result
-	}
+    set old [$target cget -event $event]
+    if {[string first $script $old] < 0} {
+        $target configure -event $event $script\n$old
+    }
 }

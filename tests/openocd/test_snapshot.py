@@ -53,3 +53,13 @@ def test_a_failing_autodump_warns_once_and_does_not_disturb_the_halt():
         run_to_end(board)
         board.tcl("resume; halt; resume; halt")
         assert board.openocd.log.count("trc: autodump:") == 1
+
+
+def test_a_dump_is_taken_before_a_handler_that_shuts_openocd_down():
+    handler = "virt.cpu configure -event halted shutdown"
+    elf = firmware.replay("classic/basic.bin")
+    with hooked(elf, handler, "trc autodump dumps -elf $ELF") as board:
+        break_at(board, "finished")
+        board.tcl("after 1 resume")
+        board.openocd.wait_for("shutdown command invoked")
+        assert len(list((board.folder / "dumps").glob("*.bin"))) == 1

@@ -120,14 +120,14 @@ class Board:
 
     def _execute(self, count: int) -> None:
         self._slice_length, self._trap, self._interrupted = count, None, False
-        faulted = False
+        start, faulted = self._cpu.reg_read(PC), False
         try:
-            self._cpu.emu_start(self._cpu.reg_read(PC) | 1, r.WORD, count=count)
+            self._cpu.emu_start(start | 1, r.WORD, count=count)
         except unicorn.UcError:
             faulted = True
         pc = self._cpu.reg_read(PC)
         self._slice_progress = 0
-        self._timers.advance(count, pc)
+        self._timers.advance(count, pc if pc < r.EXC_RETURN_BASE else start)
         self._debug.sticky_status |= r.S_RETIRE_ST
         try:
             self._finish_slice(pc, faulted)
