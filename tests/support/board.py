@@ -95,6 +95,7 @@ class OpenOcdBoard(Board):
             "openocd", [OPENOCD, "-f", script], cwd=self.folder, **self._process_options
         )
         self.gdb_port = int(self.openocd.wait_for(r"port (\d+) for gdb connections")[1])
+        self.openocd.wait_for("for tcl connections")
         self.tcl("[target current] arp_poll")  # or it may not know yet that the core is halted
 
     def tcl(self, script):
