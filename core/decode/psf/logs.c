@@ -9,7 +9,6 @@ static const char recorder_stopped[] = "Recorder stopped in ";
 /* For a format that is not to be had: its address, then a "%x" for each value. */
 static const char missing_format[] = "(format at 0x%x) 0x%x 0x%x 0x%x 0x%x";
 static const char missing_value[] = " 0x%x";
-enum { MAX_HANDLE_LOG_VALUES = 4 };
 
 struct log {
     const uint8_t *record;
@@ -134,7 +133,7 @@ static void look_up_format(struct psf_translator *translator, struct log *log)
         log->first_value = 2;
         return;
     }
-    size_t unused = MAX_HANDLE_LOG_VALUES - (log->end_of_values - 2);
+    size_t unused = LOG_BY_HANDLE_MAX_VALUES - (log->end_of_values - 2);
     log->format = (struct psf_text){(const uint8_t *)missing_format,
                                     strlen(missing_format) - unused * strlen(missing_value)};
     if (!trace->program && !translator->said_strings_are_missing)

@@ -48,10 +48,14 @@ struct psf_clock psf_clock_of(const struct psf_timer *timer)
     return clock;
 }
 
+static uint32_t count_of(const struct psf_clock *clock, uint32_t stamp)
+{
+    return clock->counts_os_ticks ? stamp & PHASE_MASK : stamp;
+}
+
 uint64_t psf_position_in_period(const struct psf_clock *clock, uint32_t stamp)
 {
-    uint32_t count = clock->counts_os_ticks ? stamp & PHASE_MASK : stamp;
-    uint32_t phase = MIN(count, clock->period - 1);
+    uint32_t phase = MIN(count_of(clock, stamp), clock->period - 1);
     if (clock->counts_down)
         phase = clock->period - 1 - phase;
     if (!clock->counts_os_ticks)
@@ -116,11 +120,16 @@ uint64_t psf_time_advance(const struct psf_clock *clock, struct psf_time *time, 
 bool psf_stamp_is_astray(const struct psf_clock *clock, const struct psf_time *time, uint32_t stamp,
                          uint32_t next_stamp)
 {
-    if (!clock->runs_free)
+    /* Short laps are passed like that in earnest, so there the stamp must be impossible too. */
+    if (!clock->runs_free &&
+        (count_of(clock, stamp) <= clock->period || count_of(clock, next_stamp) > clock->period))
         return false;
+    if (!clock->runs_free && !clock->counts_os_ticks)
+        return true;
     uint64_t distance = distance_of(clock, time->position, psf_position(clock, stamp));
 
     uint64_t beyond = distance_of(clock, time->position, psf_position(clock, next_stamp));
-    return beyond + JITTER < distance && beyond <= 4 * clock->slack &&
+    uint64_t jitter = clock->runs_free ? JITTER : clock->period;
+    return beyond + jitter < distance && beyond <= 4 * clock->slack &&
            distance + clock->slack < clock->lap;
 }

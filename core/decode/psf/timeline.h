@@ -49,8 +49,7 @@ uint64_t psf_time_advance(const struct psf_clock *clock, struct psf_time *time, 
 
 /*
  * Whether a stamp lies well beyond the one after it. That is damage, which would otherwise shift
- * all that follows. Short laps are passed like that in earnest, so they are not
- * judged.
+ * all that follows.
  */
 bool psf_stamp_is_astray(const struct psf_clock *clock, const struct psf_time *time, uint32_t stamp,
                          uint32_t next_stamp);

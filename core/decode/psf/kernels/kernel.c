@@ -60,7 +60,8 @@ static const struct rule *log_rule(unsigned index, unsigned words)
 {
     if (index >= LOG_CODES)
         return NULL;
-    if (index >= LOG_BY_HANDLE && words == index - LOG_BY_HANDLE + LOG_HANDLES)
+    unsigned values = index - LOG_BY_HANDLE;
+    if (values <= LOG_BY_HANDLE_MAX_VALUES && words == values + LOG_HANDLES)
         return &log_of_handle;
     return words > index ? &log_of_text : NULL;
 }

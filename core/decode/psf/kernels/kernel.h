@@ -60,6 +60,8 @@ struct rule {
     enum effect effect;
 };
 
+enum { LOG_BY_HANDLE_MAX_VALUES = 4 };
+
 struct kernel {
     const char *name; /* null for a kernel that we do not know */
     unsigned platform;

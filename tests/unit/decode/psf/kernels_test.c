@@ -121,8 +121,11 @@ static void an_unknown_kernel_or_code_is_shown_by_number(void **state)
     encoder = started(PLATFORM_BARE_METAL, 14);
     ENCODE(&encoder, 1, 0x3F, 7);
     ENCODE(&encoder, 1, 0, 7);
+    ENCODE(&encoder, 1, 0x5D, 0, 0, 0, 0, 0, 0, 0);
     assert_stream_gives(&encoder, "1 (startup) unknown - code=63 word0=0x7\n"
-                                  "2 (startup) unknown - code=0 word0=0x7\n");
+                                  "2 (startup) unknown - code=0 word0=0x7\n"
+                                  "3 (startup) unknown - code=93 word0=0x0 word1=0x0 word2=0x0 "
+                                  "word3=0x0 word4=0x0 word5=0x0 word6=0x0\n");
 }
 
 static void zephyr_finds_the_status_wherever_its_release_puts_it(void **state)

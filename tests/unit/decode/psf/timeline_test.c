@@ -40,6 +40,25 @@ static void every_timer_gives_the_ticks_since_it_started(void **state)
     }
 }
 
+static void a_stamp_overwritten_with_noise_adds_no_lap(void **state)
+{
+    (void)state;
+    for (uint32_t type = PSF_TIMER_FREE_UP; type <= PSF_TIMER_CUSTOM_DOWN; type++) {
+        struct psf_encoder encoder = psf_encoder_new();
+        encoder.timer_type = type;
+        encoder.period = PERIOD;
+        psf_encode_start(&encoder);
+        for (int record = 0; record < 60; record++)
+            ENCODE(&encoder, 70, CODE_OS_TICK, 0);
+        memset(encoder.bytes.items + encoder.records.items[20].offset + 4, 0x77, sizeof(uint32_t));
+        struct decoding *decoding = decode_stream(encoder.bytes.items, encoder.bytes.count);
+        assert_int_equal(count_occurrences(decoding_lines(decoding), "impossible time"), 1);
+        assert_int_equal(decoding->trace->last_ticks, encoder.ticks);
+        decoding_free(decoding);
+        psf_encoder_free(&encoder);
+    }
+}
+
 static uint32_t systick(uint32_t tick, uint32_t phase)
 {
     return tick << 24 | (PERIOD - 1 - phase);
@@ -111,6 +130,7 @@ int main(void)
         cmocka_unit_test(systick_before_the_scheduler_starts_is_time_zero),
         cmocka_unit_test(systick_that_reaches_zero_later_is_the_end_of_its_period),
         cmocka_unit_test(a_period_read_before_systick_was_set_up_gives_way_to_the_tick_rate),
+        cmocka_unit_test(a_stamp_overwritten_with_noise_adds_no_lap),
         cmocka_unit_test(a_small_step_back_is_no_lap),
         cmocka_unit_test(a_timer_that_states_no_period_takes_all_its_bits),
     };
