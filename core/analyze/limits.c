@@ -68,7 +68,7 @@ struct reading {
 static struct reading take_reading(const struct limit *limit, const struct statistics *statistics)
 {
     struct reading reading = {0};
-    for (size_t i = 0; i < model_actor_count(&statistics->model); i++) {
+    for (size_t i = statistics->model.first_actor; i < model_actor_count(&statistics->model); i++) {
         const struct actor *actor = model_actor(&statistics->model, i);
         reading.has_idle |= actor->is_idle;
         if (!covers(limit, &statistics->model, actor))
@@ -129,10 +129,10 @@ static void judge_time(const struct limit *limit, const struct statistics *stati
                            ? limit->span.amount
                            : ns_to_ticks(limit->span.amount, trace->info.frequency);
     verdict->passed = reading->worst <= allowed;
-    verdict->summary = job_format(
-        trace->job, "the longest %s of %.*s was %s%s, at %s", measured[limit->kind].noun,
-        (int)limit->name_length, limit->text, reading->cut_short ? "at least " : "",
-        span_text(trace, reading->worst).text, when_text(trace, reading->worst_at).text);
+    verdict->summary =
+        job_format(trace->job, "the longest %s of %.*s was %s%s, at %s", measured[limit->kind].noun,
+                   (int)limit->name_length, limit->text, reading->cut_short ? "at least " : "",
+                   span_text(trace, reading->worst).text, when_text(trace, reading->worst_at).text);
 }
 
 void limit_judge(const struct limit *limit, const struct statistics *statistics,

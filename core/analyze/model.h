@@ -149,6 +149,7 @@ struct model {
     bool ended;
 
     struct roster actors, resources;
+    size_t first_actor; /* those before it are exceptions that came before a recorder's stream */
     ARRAY_OF(struct core) cores;
     unsigned cores_used;
     struct heap heap;

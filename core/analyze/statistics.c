@@ -176,7 +176,8 @@ struct ranking statistics_rank_actors(const struct statistics *statistics)
 {
     const struct model *model = &statistics->model;
     struct ranking ranking = {0};
-    for (size_t i = 0; statistics_knows_cpu(statistics) && i < model_actor_count(model); i++) {
+    for (size_t i = model->first_actor;
+         statistics_knows_cpu(statistics) && i < model_actor_count(model); i++) {
         const struct actor *actor = model_actor(model, i);
         uint64_t ticks = timing_of(&statistics->timing, actor)->cpu_ticks;
         ranking_add(model->job, &ranking, i, model->has_time ? ticks : actor->runs);

@@ -140,6 +140,8 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
         model->known_since = model->heap.since = model->now;
     }
     if (new_clock) {
+        if (event->source != model->source)
+            model->first_actor = model_actor_count(model);
         model->has_time = timed;
         model->start = model->now;
     }

@@ -18,6 +18,7 @@ struct holding {
     uint64_t plain;   /* those that are no kernel objects */
     uint64_t settled; /* those of them that are too old to be merely in use */
     struct heap_block oldest, newest;
+    bool is_partial;                 /* there were too many blocks to follow */
     uint64_t end;                    /* of the time in which it could allocate */
     unsigned quarters, own_quarters; /* with a birth: of the trace, and since its oldest block */
 };
@@ -97,7 +98,7 @@ static bool is_leak(const struct model *model, const struct holding *holding)
     /* A cache or a backlog lets old blocks go as new ones come. */
     if (holding->plain < LEAK_BLOCKS || holding->settled < LEAK_BLOCKS - 1 ||
         age - age / 4 <= holding->task->longest_lifetime ||
-        model->heap.unpaired_frees > holding->plain / 2)
+        model->heap.blocks.count < model->heap.unpaired_frees + LEAK_BLOCKS - 1)
         return false;
     if (holding->plain >= MANY_BLOCKS && holding->own_quarters == ALL_QUARTERS &&
         lasts_ms(model, span, MANY_BLOCKS_MS))
@@ -125,6 +126,7 @@ static void take_census(struct heap_faults *state, struct census *census)
         struct holding *holding = &census->holdings.items[i];
         const struct failures *failures = KEYED_FIND(&state->failures, holding->task->id.name);
         bool ran_dry = failures && failures->last.ticks >= holding->newest.born;
+        holding->is_partial = model->heap.blocks.count == HEAP_MAX_BLOCKS;
         holding->end = ran_dry ? holding->newest.born : model->now;
     }
     for (size_t i = 0; i < model->heap.blocks.count; i++) {
@@ -166,6 +168,8 @@ static void report_leak(const struct rule *rule, const struct holding *leak)
                 label_of(rule, task), leak->blocks,
                 span_of(rule, leak->newest.born - leak->oldest.born).text, leak->bytes,
                 leak->oldest.size, leak->oldest.address);
+    if (leak->is_partial)
+        finding_say(finding, "; later blocks were too many to follow");
     finding_add_task(finding, task);
     finding_add_number(finding, "blocks", leak->blocks);
     finding_add_number(finding, "bytes", leak->bytes);

@@ -1,59 +1,62 @@
 /* Priority inheritance: the kernel raised a lock's holder to the priority of a waiter. */
 #include "analyze/rules/rule.h"
 
-/* What one task's waits at one lock lent. The holder and the marks are of the longest wait. */
+/* What one waiter lent one holder at one lock. The marks are of the longest wait. */
 struct inheritance {
     const struct actor *waiter;
     const struct resource *lock; /* null if the call is not recorded */
     uint64_t count, longest;
     struct mark waited, raised, ended;
-    struct mark latest; /* of no kind, unless the wait that caused it goes on */
+};
+
+/* The inheritance that a task's present wait has caused. */
+struct loan {
+    struct mark raised; /* of no kind when there is none */
+    size_t record;
 };
 
 struct inheritances {
     struct rule rule;
     KEYED_OF(struct inheritance) found;
+    KEYED_OF(struct loan) loans; /* by the waiter's index */
 };
-
-static uint64_t key_of(const struct actor *waiter)
-{
-    const struct resource *lock = waiter->wait.active ? waiter->wait.resource : NULL;
-    return pair_key(waiter->id.index, lock ? lock->id.index : UINT32_MAX);
-}
 
 static void see_event(struct observer *observer, const struct trc_event *event)
 {
     struct inheritances *state = RULE_STATE(struct inheritances, observer);
     const struct model *model = state->rule.model;
-    const struct actor *waiter =
-        event->kind == TRC_PRIORITY_INHERIT && event->object ? model_caller(model, event) : NULL;
-    struct inheritance *record =
-        waiter ? KEYED_GET(model->job, &state->found, key_of(waiter), RULE_MAX_RECORDS) : NULL;
-    if (!record)
+    if (event->kind != TRC_PRIORITY_INHERIT)
         return;
-    record->waiter = waiter;
-    record->lock = waiter->wait.active ? waiter->wait.resource : NULL;
-    record->latest = mark_of(event, model->now);
-    if (!record->count++)
-        record->raised = record->latest;
+    const struct actor *waiter = model_caller(model, event);
+    const struct actor *holder = model->reprioritised;
+    if (!waiter || !holder || !event->object)
+        return;
+    const struct resource *lock = waiter->wait.active ? waiter->wait.resource : NULL;
+    struct inheritance *record = KEYED_GET(model->job, &state->found,
+                                           contention_key(waiter, holder, lock), RULE_MAX_RECORDS);
+    struct loan *loan = KEYED_GET(model->job, &state->loans, waiter->id.index, RULE_MAX_RECORDS);
+    if (record && !record->count++)
+        *record = (struct inheritance){waiter, lock, 1, .raised = mark_of(event, model->now)};
+    if (record && loan && lock)
+        *loan = (struct loan){mark_of(event, model->now), (size_t)(record - state->found.items)};
 }
 
 static void wait_ended(struct observer *observer, const struct actor *task, enum trc_result result)
 {
     struct inheritances *state = RULE_STATE(struct inheritances, observer);
     const struct model *model = state->rule.model;
-    struct inheritance *record =
-        task->wait.began.kind == TRC_MUTEX_TAKE ? KEYED_FIND(&state->found, key_of(task)) : NULL;
-    if (!record || !record->latest.kind)
+    struct loan *loan = KEYED_FIND(&state->loans, task->id.index);
+    if (!loan || !loan->raised.kind)
         return;
+    struct inheritance *record = &state->found.items[loan->record];
     uint64_t ticks = model_elapsed(model, task->wait.began.ticks);
     if (result && (ticks > record->longest || !record->ended.kind)) {
         record->longest = ticks;
         record->waited = task->wait.began;
-        record->raised = record->latest;
+        record->raised = loan->raised;
         record->ended = mark_of(model->event, model->now);
     }
-    record->latest.kind = TRC_NO_NAME;
+    loan->raised.kind = TRC_NO_NAME;
 }
 
 static void report(const struct rule *rule, const struct inheritance *record)
@@ -68,12 +71,14 @@ static void report(const struct rule *rule, const struct inheritance *record)
         finding_add_object(finding, record->lock->id.name);
     }
     if (record->ended.kind) {
-        finding_say(finding, " for %s", span_of(rule, record->longest).text);
+        finding_say(finding, "; the wait %s after %s",
+                    record->ended.result == TRC_OK ? "ended" : "timed out",
+                    span_of(rule, record->longest).text);
         finding_add_number(finding, "wait_ticks", record->longest);
     }
     if (record->count > 1)
-        finding_say(finding, "; this is %s of %" PRIu64,
-                    record->ended.kind ? "the longest" : "the first", record->count);
+        finding_say(finding, ", %s of %" PRIu64, record->ended.kind ? "the longest" : "the first",
+                    record->count);
     finding_add_task(finding, record->waiter->id.name);
     finding_add_task(finding, record->raised.object);
     finding_add_name(finding, "waiter", record->waiter->id.name);
@@ -93,7 +98,9 @@ static void conclude(struct rule *rule)
 
 static void release(struct rule *rule)
 {
-    KEYED_FREE(&RULE_STATE(struct inheritances, rule)->found);
+    struct inheritances *state = RULE_STATE(struct inheritances, rule);
+    KEYED_FREE(&state->found);
+    KEYED_FREE(&state->loans);
 }
 
 const struct rule_type inheritance_rule = {

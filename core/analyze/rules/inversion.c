@@ -15,7 +15,7 @@ struct episode {
     struct rivals rivals;
 };
 
-/* The inversions of one task at one lock. */
+/* The inversions of one waiter and one holder at one lock. */
 struct inversion {
     struct episode worst;
     uint64_t count;
@@ -69,7 +69,7 @@ static void core_changed(struct observer *observer, const struct core *core,
 static void record(struct inversions *state, struct episode *episode, enum trc_result result)
 {
     const struct model *model = state->rule.model;
-    uint64_t key = pair_key(episode->waiter->id.index, episode->lock->id.index);
+    uint64_t key = contention_key(episode->waiter, episode->holder, episode->lock);
     struct inversion *inversion = KEYED_GET(model->job, &state->found, key, RULE_MAX_RECORDS);
     if (!inversion)
         return;

@@ -51,6 +51,14 @@ static inline struct short_text span_of(const struct rule *rule, uint64_t ticks)
     return span_text(rule->model->trace, ticks);
 }
 
+/* A key for what one task suffers from another at a lock, which may be null. */
+static inline uint64_t contention_key(const struct actor *waiter, const struct actor *holder,
+                                      const struct resource *lock)
+{
+    uint64_t tasks = (uint64_t)waiter->id.index * ROSTER_MAX_MEMBERS + holder->id.index;
+    return tasks * (ROSTER_MAX_MEMBERS + 1) + (lock ? lock->id.index : ROSTER_MAX_MEMBERS);
+}
+
 /* False when the frequency is unknown. */
 bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms);
 

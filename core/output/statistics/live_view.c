@@ -211,7 +211,7 @@ static void write_actors(struct screen *screen, size_t rows_to_keep)
 {
     const struct model *model = &screen->view->statistics->model;
     struct ranking actors = {0};
-    for (size_t i = 0; i < model_actor_count(model); i++)
+    for (size_t i = model->first_actor; i < model_actor_count(model); i++)
         ranking_add(model->job, &actors, i,
                     model->has_time ? recent_ticks(screen->view, i) : model_actor(model, i)->runs);
     ranking_sort(&actors);
