@@ -69,7 +69,7 @@ static void write_frame(struct top *top)
         write_string(out, ERASE_BELOW);
     } else {
         write_string(out, top->events_shown ? "\n" : "");
-        live_view_write(&top->view, out, columns, USUAL_ROWS, "\n");
+        live_view_write(&top->view, out, columns, rows > 1 ? rows - 1 : 1, "\n");
         write_char(out, '\n');
     }
     top->columns = display->columns;
