@@ -129,10 +129,13 @@ static void judge_time(const struct limit *limit, const struct statistics *stati
                            ? limit->span.amount
                            : ns_to_ticks(limit->span.amount, trace->info.frequency);
     verdict->passed = reading->worst <= allowed;
-    verdict->summary =
-        job_format(trace->job, "the longest %s of %.*s was %s%s, at %s", measured[limit->kind].noun,
-                   (int)limit->name_length, limit->text, reading->cut_short ? "at least " : "",
-                   span_text(trace, reading->worst).text, when_text(trace, reading->worst_at).text);
+    struct short_text worst = span_text(trace, reading->worst);
+    const char *qualifier = reading->cut_short ? "at least " : "";
+    if (!verdict->passed && strcmp(worst.text, span_text(trace, allowed).text) == 0)
+        qualifier = "just over ";
+    verdict->summary = job_format(trace->job, "the longest %s of %.*s was %s%s, at %s",
+                                  measured[limit->kind].noun, (int)limit->name_length, limit->text,
+                                  qualifier, worst.text, when_text(trace, reading->worst_at).text);
 }
 
 void limit_judge(const struct limit *limit, const struct statistics *statistics,
