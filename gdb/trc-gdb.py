@@ -12,13 +12,16 @@ import gdb
 def _load_trc(folder):  # noqa: ANN001, ANN202
     # type: (str) -> None
     try:
-        usable = sys.version_info >= (3, 8) and bool(__import__("ctypes"))
+        is_gdb_9 = hasattr(gdb, "lookup_static_symbol")
+        usable = is_gdb_9 and sys.version_info >= (3, 8) and bool(__import__("ctypes"))
     except ImportError:
         usable = False
     if not usable:
         gdb.write(
             "trc: this GDB lacks Python 3.8 with ctypes; using the plain script\n", gdb.STDERR
         )
+        programs = os.path.normpath(os.path.join(folder, "../../../bin"))
+        os.environ["PATH"] = os.environ.get("PATH", "") + os.pathsep + programs
         gdb.execute("source " + os.path.join(folder, "trc.gdb"))
         return
     if folder not in sys.path:

@@ -150,6 +150,17 @@ def test_trc_break_obeys_gdbs_own_commands(run, tmp_path):
     assert dumps(tmp_path / "trc-dumps") == dumps(DATA / SERIES)[2:5]
 
 
+def test_trc_break_counts_and_ignores_hits(run, tmp_path):
+    output = run("trc break checkpoint", "ignore 1 6", "break finished", "continue", "info break 1")
+    assert "already hit 8 times" in output and "ignore next" not in output
+    assert dumps(tmp_path / "trc-dumps") == dumps(DATA / SERIES)[6:]
+
+
+def test_any_breakpoint_can_dump_by_its_condition(run, tmp_path):
+    run("set trc folder mine", "break checkpoint if $_trc_dump()", "break finished", "continue")
+    assert dumps(tmp_path / "mine") == dumps(DATA / SERIES)
+
+
 def test_under_mi_a_front_end_sees_only_its_own_stops(run, tmp_path):
     console = ["trc autodump on", "trc catch fault", "trc break checkpoint if number < 3"]
     requests = [f'-interpreter-exec console "{line}"' for line in console]
@@ -163,8 +174,8 @@ def test_under_mi_a_front_end_sees_only_its_own_stops(run, tmp_path):
     assert all(re.match(r'[~&@]"|[=*^]\w|\(gdb\)|$', record) for record in records)
     assert sum(record.startswith("*stopped") for record in records) == 1
     assert "^error" not in output and "task_switch" in output
-    assert [row["reason"][:10] for row in index(tmp_path / "trc-dumps")] == [
-        "trc break",
-        "trc break",
-        "breakpoint",
+    assert [row["reason"] for row in index(tmp_path / "trc-dumps")] == [
+        "breakpoint 2",
+        "breakpoint 2",
+        "breakpoint 3",
     ]

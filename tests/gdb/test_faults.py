@@ -1,11 +1,13 @@
 """`trc catch fault` and `trc fault`, on firmware that really faults on QEMU."""
 
 import re
+import subprocess
 
 import pytest
 from support import firmware
 from support.board import QemuBoard
-from support.gdb import run_gdb
+from support.gdb import gdb_command, run_gdb
+from support.program import ROOT
 
 SOURCE = (firmware.SOURCES / "faults.c").read_text().splitlines()
 
@@ -110,6 +112,14 @@ def test_trc_fault_explains_a_handler_that_has_run_on(flags):
     assert_place(row("at", output), "divide")
 
 
+def test_a_fault_that_something_else_stops_at_is_explained_once():
+    catch = (
+        'python gdb.execute("trc catch fault"); gdb.execute("disable"); gdb.execute("b give_up")'
+    )
+    output = go_wrong("divide", "stepi", catch=catch)
+    assert output.count("HardFault: division by zero") == 1
+
+
 def test_trc_fault_outside_any_handler():
     with QemuBoard(firmware.without_recorder()) as board:
         assert "trc: the target is in no fault handler" in run_gdb("trc fault", board=board)
@@ -125,3 +135,17 @@ def test_a_caught_fault_is_saved_and_shown_once(tmp_path):
     output = go_wrong("divide", catch=catch, cwd=tmp_path)
     assert ",fault," in (tmp_path / "trc-dumps" / "index.csv").read_text().splitlines()[-1]
     assert "000002.bin" not in output.partition("HardFault: ")[2]
+
+
+@pytest.mark.parametrize(("mistake", "status"), [("choose", 0), ("divide", 1)])
+def test_the_manuals_recipe_for_ci(trc, mistake, status, tmp_path):
+    page = (ROOT / "docs" / "flight-recorder.md").read_text()
+    recipe = page.partition("monitor reset halt\n")[2].partition("```")[0]
+    (tmp_path / "ci.gdb").write_text(recipe.replace("tests_done", "finished"))
+    elf = firmware.build("faults.c", "recorder.c", capture="series/classic/01.bin")
+    with QemuBoard(elf) as board:
+        commands = ["tbreak choose", "continue", f"set var mistake = (int){mistake} | 1"]
+        command = gdb_command(*commands, "source ci.gdb", board=board)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert trc.lines("events", tmp_path / "dumps")

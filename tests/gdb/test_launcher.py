@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from support import firmware
-from support.gdb import GDB
+from support.gdb import GDB, run_gdb
 from support.program import BUILD, DATA, ROOT, Trc
 
 CAPTURE = DATA / "series" / "classic" / "03.bin"
@@ -73,6 +73,13 @@ def test_the_plain_script_saves_and_reads(trc, plain_gdb, host_program, capture,
     assert (tmp_path / "a $$.bin").read_bytes() == capture.read_bytes()
     assert trc.text("info", capture) in output
     assert trc.text("events", capture, "--kind", "mutex_*", "--json") in output
+
+
+def test_a_python_without_ctypes_falls_back_to_it(trc, host_program, tmp_path):
+    commands = ["python sys.modules['ctypes'] = None", f"source {trc.path('gdb')}"]
+    commands += ["break loaded", f"run {CAPTURE}", "trc info"]
+    output = run_gdb(*commands, elf=host_program(), plugin=False, cwd=tmp_path)
+    assert "using the plain script" in output and trc.text("info", CAPTURE) in output
 
 
 def test_the_plain_script_says_what_is_wrong(trc, plain_gdb, host_program, tmp_path):

@@ -61,15 +61,20 @@ static const struct fault_cause causes[] = {
 };
 /* clang-format on */
 
+bool read_target_bytes(struct job *job, uint64_t address, void *bytes, size_t length)
+{
+    int status = TRC_CANCELLED;
+    if (!job_ok(job))
+        return false;
+    job->host->read_memory(job->host->user, address, bytes, length, &status);
+    return job_host_answered(job, status);
+}
+
 bool read_target_words(struct job *job, uint64_t address, uint32_t *words, size_t count,
                        bool big_endian)
 {
     uint8_t bytes[FRAME_WORDS * sizeof *words];
-    int status = TRC_CANCELLED;
-    if (!job_ok(job) || count > FRAME_WORDS)
-        return false;
-    job->host->read_memory(job->host->user, address, bytes, count * sizeof *words, &status);
-    if (!job_host_answered(job, status))
+    if (count > FRAME_WORDS || !read_target_bytes(job, address, bytes, count * sizeof *words))
         return false;
     for (size_t i = 0; i < count; i++)
         words[i] = load_u32(bytes + i * sizeof *words, big_endian);

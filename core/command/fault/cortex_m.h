@@ -58,7 +58,8 @@ bool fault_cause_address(const struct fault *fault, const struct fault_cause *ca
 
 bool fault_has_effect(const struct fault *fault, enum frame_effect effect);
 
-/* Reads 32-bit words from the target, at most FRAME_WORDS. False if they cannot be read. */
+/* These are false if the memory cannot be read. `count` is at most FRAME_WORDS. */
+bool read_target_bytes(struct job *job, uint64_t address, void *bytes, size_t length);
 bool read_target_words(struct job *job, uint64_t address, uint32_t *words, size_t count,
                        bool big_endian);
 

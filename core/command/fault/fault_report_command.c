@@ -9,7 +9,7 @@
 #include "output/info_report.h"
 #include "output/listing.h"
 
-enum { TASK_NAME_ROOM = 33, DEFAULT_LAST = 20 };
+enum { TASK_NAME_ROOM = 33, DEFAULT_LAST = 20, SRAM_START = 0x20000000, SRAM_END = 0x40000000 };
 
 static const struct option fault_options[] = {
     {"handlers", OPTION_FLAG, NULL, "Only list the addresses of the fault handlers"},
@@ -47,10 +47,14 @@ static const char *read_name(struct invocation *invocation, const char *option,
                              char name[TASK_NAME_ROOM])
 {
     uint64_t address = arguments_number(&invocation->arguments, option, 0);
-    /* With a null task, the address is the name's offset: in the vector table, which is no name. */
-    size_t length =
-        address < KIB ? 0
-                      : program_read(invocation->trace->program, address, name, TASK_NAME_ROOM - 1);
+    size_t length = 0;
+    /* A task may be on a heap, which is in no section. A low address is a field of a null task. */
+    if (address >= SRAM_START && address < SRAM_END)
+        length = read_target_bytes(&invocation->job, address, name, TASK_NAME_ROOM - 1)
+                     ? TASK_NAME_ROOM - 1
+                     : 0;
+    else if (address >= KIB)
+        length = program_read(invocation->trace->program, address, name, TASK_NAME_ROOM - 1);
     name[length] = '\0';
     return name[0] ? name : NULL;
 }

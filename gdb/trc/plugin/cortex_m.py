@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from trc.plugin import target
+from trc.plugin import symbols, target
 
 _FAULTS = range(3, 8)  # HardFault, MemManage, BusFault, UsageFault and SecureFault
 _EXCEPTION_NUMBER = 0x1FF
@@ -31,6 +31,12 @@ def active_exception() -> int | None:
 
 def is_in_fault() -> bool:
     return active_exception() in _FAULTS
+
+
+def is_at_handler_start() -> bool:
+    pc = register("pc") or 0
+    place = symbols.at(pc)
+    return bool(place and place.address == pc) and (register("lr") or 0) >> 24 == _EXC_RETURN_PREFIX
 
 
 def handler_entry() -> tuple[int, int] | None:

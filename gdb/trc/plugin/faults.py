@@ -15,6 +15,7 @@ _HOOKS = {
     "vApplicationMallocFailedHook": "malloc failed",
 }
 _TASK_NAMES = ("pxCurrentTCB->pcTaskName", "_tx_thread_current_ptr->tx_thread_name")
+_FEW_BREAKPOINTS = 4  # a Cortex-M3 or M4 has six in all
 
 _breakpoints: list[gdb.Breakpoint] = []
 _warnings = stops.Warnings("the fault report is incomplete")
@@ -42,6 +43,8 @@ def catch(argument: str) -> None:
             caught[location].enabled = True
         else:
             _breakpoints.append(gdb.Breakpoint(location))
+    if len(_breakpoints) > _FEW_BREAKPOINTS:
+        gdb.write('If the probe runs out of hardware breakpoints, see "help trc catch fault".\n')
 
 
 def explain(argument: str) -> None:
@@ -60,8 +63,10 @@ def _location(address: int) -> str:
     return f"*{address:#x}"
 
 
-def _explain_stop(event: gdb.StopEvent) -> str | None:
-    if not any(point in _breakpoints for point in getattr(event, "breakpoints", ())):
+def _explain_stop(event: gdb.StopEvent, is_new_fault: bool) -> str | None:
+    is_ours = any(point in _breakpoints for point in getattr(event, "breakpoints", ()))
+    # With the breakpoints disabled, a probe's vector catch can make the stop instead.
+    if not is_ours and not (is_new_fault and any(point.is_valid() for point in _breakpoints)):
         return None
     with _warnings.instead_of_failure(), runner.at_a_stop():
         runner.run("fault-report", *_facts())

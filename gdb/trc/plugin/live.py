@@ -20,7 +20,7 @@ _RTT_HEADER_SIZE = 24
 
 _capture: Capture | None = None
 _running: str | None = None  # "swo" or "rtt"
-_scratch_folder: str | None = None
+_scratch_folders: set[str] = set()
 
 
 def swo(argument: str) -> None:
@@ -72,6 +72,7 @@ def _start(kind: str, options: dict[str, str | None]) -> None:
         raise
     _capture, _running = capture, kind
     runner.captured_file = capture.file_so_far
+    _remove_scratch(but=os.path.dirname(path))
     capture.start()
 
 
@@ -111,15 +112,17 @@ def _for_openocd(options: dict[str, str | None]) -> dict[str, str | None]:
 
 
 def _scratch_file() -> str:
-    global _scratch_folder
-    _remove_scratch()
-    _scratch_folder = tempfile.mkdtemp(prefix="trc-")
-    return os.path.join(_scratch_folder, "captured")
+    # /tmp is often in memory, and a capture may go on all night.
+    on_disk = "TMPDIR" not in os.environ and os.access("/var/tmp", os.W_OK)
+    folder = tempfile.mkdtemp(prefix="trc-", dir="/var/tmp" if on_disk else None)
+    _scratch_folders.add(folder)
+    return os.path.join(folder, "captured")
 
 
-def _remove_scratch() -> None:
-    if _scratch_folder:
-        shutil.rmtree(_scratch_folder, ignore_errors=True)
+def _remove_scratch(but: str = "") -> None:
+    for folder in _scratch_folders - {but}:
+        shutil.rmtree(folder, ignore_errors=True)
+        _scratch_folders.remove(folder)
 
 
 def _on_stop(event: gdb.StopEvent) -> None:

@@ -37,7 +37,10 @@ _CATCH_FAULT = """\
 Stop on a Cortex-M fault, a stack overflow or a failed malloc, and explain it.
 Usage: trc catch fault
 
-Sets a breakpoint on each fault handler and on FreeRTOS's two hooks. Delete them to stop."""
+Sets a breakpoint on each fault handler and on FreeRTOS's two hooks. Delete them to stop.
+
+To spare hardware breakpoints, disable those on the handlers and let the probe catch the faults:
+  monitor cortex_m vector_catch hard_err mm_err bus_err chk_err state_err nocp_err int_err"""
 
 _FAULT = """\
 Explain the fault that the target is handling.
@@ -114,13 +117,13 @@ class _OwnCommand(Command):
 
 
 class _DumpFunction(gdb.Function):  # type: ignore[misc]  # GDB has no stubs
-    """Save the recorder as "trc break" does, and return 0.
+    """Save the recorder in the condition of a breakpoint, as "trc break" does.
     Usage: $_trc_dump ()
 
     As the condition of any breakpoint or watchpoint, it makes that one dump and go on."""
 
-    def invoke(self) -> int:
-        return int(load("dump_points").on_hit())
+    def invoke(self, number: gdb.Value | None = None) -> int:
+        return int(load("dump_points").on_hit(None if number is None else int(number)))
 
 
 def register() -> None:

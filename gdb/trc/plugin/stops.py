@@ -15,8 +15,8 @@ import gdb
 from trc.plugin import cortex_m
 from trc.plugin.commands import one_line
 
-# Each may explain a stop, and then returns its reason.
-explainers: list[Callable[[gdb.StopEvent], str | None]] = []
+# Each is told whether a fault has just begun. It may explain the stop, and then returns its reason.
+explainers: list[Callable[[gdb.StopEvent, bool], str | None]] = []
 # Each is given the reason, and whether the stop's events have been shown already.
 savers: list[Callable[[str, bool], None]] = []
 
@@ -56,16 +56,20 @@ def is_step(event: gdb.StopEvent) -> bool:
     return not isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent))
 
 
-def _reason(event: gdb.StopEvent) -> str | None:
-    """Why the target stopped, or None after a step or the like."""
+def _is_new_fault() -> bool:
     global _was_in_fault
     was_in_fault, _was_in_fault = _was_in_fault, cortex_m.is_in_fault()
+    return _was_in_fault and (not was_in_fault or cortex_m.is_at_handler_start())
+
+
+def _reason(event: gdb.StopEvent, is_new_fault: bool) -> str | None:
+    """Why the target stopped, or None after a step or the like."""
     if isinstance(event, gdb.BreakpointEvent):
         return _breakpoint_name(event.breakpoints)
     if isinstance(event, gdb.SignalEvent):
         return "interrupt" if event.stop_signal == signal.SIGINT.name else str(event.stop_signal)
     # GDB reports a probe's vector catch, and a trap in the code, just as it does a step.
-    if _was_in_fault and not was_in_fault:
+    if is_new_fault:
         return "fault"
     return "trap instruction" if _is_at_trap() else None
 
@@ -87,11 +91,17 @@ def _is_at_trap() -> bool:
 
 
 def _on_stop(event: gdb.StopEvent) -> None:
+    if not (explainers or savers):
+        return
     try:
-        explained = next(filter(None, (explain(event) for explain in explainers)), None)
-        reason = _reason(event)
-        for save in savers if reason else ():
-            save(explained or str(reason), bool(explained))
+        is_new_fault = _is_new_fault()
+        explained = next(filter(None, (ask(event, is_new_fault) for ask in explainers)), None)
+        reason = explained or _reason(event, is_new_fault)
+        if reason:
+            for save in savers:
+                save(reason, bool(explained))
+    except gdb.error:
+        pass  # the target is gone, and GDB says so
     except KeyboardInterrupt:
         gdb.write("Quit\n", gdb.STDERR)
 
