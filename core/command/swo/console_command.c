@@ -4,7 +4,8 @@
 #include "output/swo/console_view.h"
 
 static const struct option console_options[] = {
-    {"timestamps", OPTION_FLAG, NULL, "start each line of text with the target's time"},
+    {"timestamps", OPTION_FLAG, NULL, "Start each line of text with the target's time"},
+    {"samples", OPTION_FLAG, NULL, "List PC and sleep samples too"},
     {0},
 };
 
@@ -16,11 +17,15 @@ static struct sink *open_sink(struct invocation *invocation)
         job_fail(&invocation->job, TRC_BAD_USAGE, "a console has no --last; use `trc events`");
         return NULL;
     }
+    struct console_view_options options = {
+        .has_timestamps = arguments_have(&invocation->arguments, "timestamps"),
+        .has_samples = arguments_have(&invocation->arguments, "samples") || filter.kinds.count,
+    };
     trace->options.accepts_text = true;
     struct sink *listing = text_listing_open(trace, &invocation->out,
                                              (struct text_listing_options){.no_heading = true});
     return console_view_open(trace, &invocation->out, filter_open(trace, &filter, listing),
-                             arguments_have(&invocation->arguments, "timestamps"));
+                             options);
 }
 
 const struct command console_command = {

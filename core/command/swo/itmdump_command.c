@@ -5,8 +5,8 @@
 #include "output/swo/port_text.h"
 
 static const struct option itmdump_options[] = {
-    {"file", OPTION_PATH, "FILE", "the input (default: standard input)", 'f'},
-    {"dump", OPTION_NUMBER, "N", "give only the bytes written to port N - 1", 'd'},
+    {"file", OPTION_PATH, "FILE", "The input (default: standard input)", 'f'},
+    {"dump", OPTION_NUMBER, "N", "Give only the bytes written to port N - 1", 'd'},
     {0},
 };
 

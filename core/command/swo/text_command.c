@@ -4,9 +4,9 @@
 #include "output/swo/port_text.h"
 
 static const struct option text_options[] = {
-    {"port", OPTION_NUMBER, "N", "the stimulus port, from 0 to 255 (default 0)"},
-    {"timestamps", OPTION_FLAG, NULL, "start each line with the target's time"},
-    {"raw", OPTION_FLAG, NULL, "keep NUL bytes, for a port that holds binary data"},
+    {"port", OPTION_NUMBER, "N", "The stimulus port, from 0 to 255 (default 0)"},
+    {"timestamps", OPTION_FLAG, NULL, "Start each line with the target's time"},
+    {"raw", OPTION_FLAG, NULL, "Keep NUL bytes, for a port that holds binary data"},
     {0},
 };
 

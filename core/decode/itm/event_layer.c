@@ -18,7 +18,6 @@ enum { QUEUE_SIZE = 4096, USUAL_QUEUE_SIZE = 256, MOST_UNDATED = QUEUE_SIZE - US
 /* What to do with a header, as numbers that need no branch. */
 struct handling {
     uint8_t is_queued, is_local_time;
-    bool is_plain; /* its form says all that there is to say */
 };
 
 struct event_layer {
@@ -36,7 +35,7 @@ struct event_layer {
     uint64_t times[QUEUE_SIZE]; /* the timestamp packets themselves, until they are added up */
 
     uint64_t ticks;
-    bool has_local_time, has_been_hurried;
+    bool has_local_time, has_been_hurried, has_told_of_clocks;
     struct global_time global_time;
 
     trc_name running; /* the exception, when that is known */
@@ -68,7 +67,7 @@ static void date_by_global_time(struct event_layer *layer, size_t *dated)
         if (!is_global_time(type))
             continue;
         bool is_time = global_time_update(&layer->global_time, type, layer->packets[i]);
-        layer->packets[i] = itm_mark_stretch(MARK_SYNC, 0); /* so that it is not read again */
+        layer->packets[i] = itm_mark_stretch(MARK_SYNC, 1); /* so that it is not read again */
         if (i + 1 < layer->count && type_of(layer, layer->packets[i + 1]) == ITM_GLOBAL_TIME_HIGH)
             continue;
         if (is_time) {
@@ -117,6 +116,7 @@ static ALWAYS_INLINE void follow_exception(struct event_layer *layer, struct trc
                                            itm_packet packet)
 {
     unsigned number = itm_exception_number(packet);
+    event->kind = itm_exception_kind(packet);
     event->object = exception_name(&layer->exceptions, layer->trace, number);
     event->context = number ? event->object : TRC_NO_NAME;
     layer->running = event->kind == TRC_EXCEPTION_EXIT ? TRC_NO_NAME : event->context;
@@ -137,7 +137,16 @@ static bool is_event(struct event_layer *layer, enum itm_type type, itm_packet p
     return type == ITM_OVERFLOW || type > ITM_WRITE;
 }
 
-static void add_event(struct event_layer *layer, size_t index, size_t time_count)
+static void tell_of_two_clocks(struct event_layer *layer)
+{
+    if (!layer->has_told_of_clocks)
+        job_note(layer->trace->job,
+                 "times are the recorder's, so exceptions and samples have none; "
+                 "--format itm shows them by the ITM's own clock");
+    layer->has_told_of_clocks = true;
+}
+
+static NEVER_INLINE void add_event(struct event_layer *layer, size_t index, bool has_time)
 {
     struct trace *trace = layer->trace;
     itm_packet packet = layer->packets[index];
@@ -156,9 +165,11 @@ static void add_event(struct event_layer *layer, size_t index, size_t time_count
 
     struct trc_event *event = trace_add_event(trace, TRC_FROM_ITM, TRC_NO_NAME);
     event->context = layer->running;
-    if (layer->stamps[index] < time_count)
+    if (has_time)
         event_set_ticks(event, layer->times[layer->stamps[index]]);
     itm_describe(trace, event, &layer->forms.of[itm_header(packet)], type, packet);
+    if (type > ITM_WRITE && layer->ports.stream && layer->has_local_time)
+        tell_of_two_clocks(layer);
     if (type == ITM_EXCEPTION)
         follow_exception(layer, event, packet);
     bool has_pc = (type == ITM_PC_SAMPLE || type == ITM_DATA_PC) && itm_length(packet) == 5;
@@ -166,9 +177,9 @@ static void add_event(struct event_layer *layer, size_t index, size_t time_count
         add_place(trace, event, itm_value(packet));
 }
 
-/* Fills the batch while packets are plain and on page 0. Returns the index that it stopped at. */
-static size_t add_plain_events(struct event_layer *layer, size_t index, size_t count,
-                               size_t time_count)
+/* Fills the batch while packets are as their forms say. Returns the index that it stopped at. */
+static ALWAYS_INLINE size_t add_usual_events(struct event_layer *layer, size_t index, size_t count,
+                                             bool has_times)
 {
     struct trace *trace = layer->trace;
     struct trc_event *event = trace->next_event;
@@ -178,24 +189,18 @@ static size_t add_plain_events(struct event_layer *layer, size_t index, size_t c
     for (size_t end = MIN(count, index + room); index < end; index++, event++) {
         itm_packet packet = layer->packets[index];
         const struct itm_form *form = &layer->forms.of[itm_header(packet)];
-        if (UNLIKELY(!layer->handling[itm_header(packet)].is_plain || packet >> ITM_PAGE_SHIFT ||
-                     (uint16_t)packet == ITM_PC_PROHIBITED))
+        if (UNLIKELY(packet & form->other_bits))
             break;
-        size_t stamp = layer->stamps[index];
-        /* Member by member, since a compiler zeroes a whole literal before it fills it in. */
-        event->ticks = stamp < time_count ? layer->times[stamp] : 0;
-        event->ns = 0;
+        *event = form->event;
         event->args = args;
-        event->message = NULL;
-        event->kind = itm_fill_form(form, packet, args);
         event->context = layer->running;
-        event->object = TRC_NO_NAME;
-        event->arg_count = form->arg_count;
-        event->core = event->result = event->reserved = 0;
-        event->flags = stamp < time_count ? TRC_HAS_TICKS : 0;
-        event->source = TRC_FROM_ITM;
-        args += form->arg_count;
-        if (form->action_mask)
+        if (has_times) {
+            event->ticks = layer->times[layer->stamps[index]];
+            event->flags = TRC_HAS_TICKS;
+        }
+        itm_fill_form(form, packet, args);
+        args += form->event.arg_count;
+        if (form->event.kind == TRC_EXCEPTION_ENTER)
             follow_exception(layer, event, packet);
     }
     trace->next_event = event;
@@ -203,17 +208,13 @@ static size_t add_plain_events(struct event_layer *layer, size_t index, size_t c
     return index;
 }
 
-static void add_events(struct event_layer *layer, size_t count)
+static ALWAYS_INLINE void add_events(struct event_layer *layer, size_t from, size_t to,
+                                     bool has_times)
 {
-    /* A trace has one clock, and the recorder's comes first. */
-    bool has_recorder = layer->ports.stream != NULL;
-    size_t time_count = has_recorder ? 0 : layer->time_count;
-    if (time_count && layer->trace->options.itm_clock)
-        trace_set_frequency(layer->trace, layer->trace->options.itm_clock);
-    for (size_t i = 0; i < count; i++) {
-        i = has_recorder ? i : add_plain_events(layer, i, count, time_count);
-        if (i < count)
-            add_event(layer, i, time_count);
+    for (size_t i = from; i < to; i++) {
+        i = layer->ports.stream ? i : add_usual_events(layer, i, to, has_times);
+        if (i < to)
+            add_event(layer, i, has_times);
     }
 }
 
@@ -225,13 +226,19 @@ static bool looks_for_recorder(const struct trace_options *options)
 /* Lets out the packets that have their time, and the others too if there are more than `most`. */
 static void release(struct event_layer *layer, size_t most)
 {
-    bool has_clock = !layer->trace->options.untimed && !layer->ports.stream;
-    size_t count = has_clock ? date_packets(layer) : layer->count;
-    if (layer->count - count > most)
-        count = layer->count;
-    if (looks_for_recorder(&layer->trace->options))
+    struct trace *trace = layer->trace;
+    size_t dated = trace->options.untimed ? 0 : date_packets(layer);
+    bool may_wait = !trace->options.untimed && !layer->ports.stream && layer->count - dated <= most;
+    size_t count = may_wait ? dated : layer->count;
+    if (looks_for_recorder(&trace->options))
         recorder_ports_watch(&layer->ports, layer->packets, count);
-    add_events(layer, count);
+
+    /* A trace has one clock, and the recorder's comes first. */
+    dated = layer->ports.stream ? 0 : dated;
+    if (dated && trace->options.itm_clock)
+        trace_set_frequency(trace, trace->options.itm_clock);
+    add_events(layer, 0, dated, true);
+    add_events(layer, dated, count, false);
 
     layer->count -= count;
     layer->time_count = 0;
@@ -310,12 +317,6 @@ static bool is_queued(const struct trace_options *options, enum itm_type type, u
     return type == ITM_WRITE && itm_port(header) == options->port % ITM_PORTS_A_PAGE;
 }
 
-static bool is_plain(struct event_layer *layer, enum itm_type type, unsigned header)
-{
-    return layer->forms.of[header].kind && is_event(layer, type, header) &&
-           !(type == ITM_PC_SAMPLE && wants_places(layer->trace));
-}
-
 struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules *rules)
 {
     struct event_layer *layer = job_alloc(trace->job, 1, sizeof *layer);
@@ -328,10 +329,11 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
     itm_forms_init(&layer->forms, rules);
     for (unsigned header = 0; header < COUNT_OF(layer->handling); header++) {
         enum itm_type type = rules->of[header].type;
+        if (!is_event(layer, type, header) || (type == ITM_PC_SAMPLE && wants_places(trace)))
+            layer->forms.of[header].other_bits = UINT64_MAX;
         layer->handling[header] = (struct handling){
             .is_queued = is_queued(&trace->options, type, header),
             .is_local_time = type == ITM_LOCAL_TIME && !trace->options.untimed,
-            .is_plain = is_plain(layer, type, header),
         };
     }
     return &layer->consumer;

@@ -7,20 +7,38 @@ _Static_assert(TRC_EXCEPTION_ENTER + 1 == TRC_EXCEPTION_EXIT &&
                    TRC_EXCEPTION_ENTER + 2 == TRC_EXCEPTION_RETURN,
                "the kinds are in the order of their codes on the wire");
 
+static struct itm_form form_for(unsigned header, const struct itm_rule *rule)
+{
+    switch (rule->type) {
+    case ITM_WRITE:
+        return (struct itm_form){{.kind = TRC_ITM_WRITE, .arg_count = 3},
+                                 {{TRC_KEY_PORT, TRC_ARG_UNSIGNED, {itm_port(header)}},
+                                  {TRC_KEY_SIZE, TRC_ARG_UNSIGNED, {rule->longest - 1U}},
+                                  {TRC_KEY_VALUE, TRC_ARG_ADDRESS}},
+                                 .other_bits = UINT64_MAX << ITM_PAGE_SHIFT,
+                                 .value_mask = UINT32_MAX,
+                                 .value_index = 2};
+    case ITM_PC_SAMPLE:
+        return (struct itm_form){{.kind = TRC_PC_SAMPLE, .arg_count = 1},
+                                 {{TRC_KEY_PC, TRC_ARG_ADDRESS}},
+                                 .value_mask = UINT32_MAX};
+    case ITM_SLEEP:
+        return (struct itm_form){{.kind = TRC_SLEEP}, .other_bits = rule->reserved};
+    case ITM_EXCEPTION:
+        return (struct itm_form){{.kind = TRC_EXCEPTION_ENTER, .arg_count = 1},
+                                 {{TRC_KEY_NUMBER, TRC_ARG_UNSIGNED}},
+                                 .value_mask = ITM_EXCEPTION_COUNT - 1};
+    default:
+        return (struct itm_form){.other_bits = UINT64_MAX};
+    }
+}
+
 void itm_forms_init(struct itm_forms *forms, const struct itm_rules *rules)
 {
-    static const struct itm_form by_type[ITM_TYPE_COUNT] = {
-        [ITM_WRITE] = {TRC_ITM_WRITE, TRC_KEY_PORT, TRC_ARG_UNSIGNED, .port_mask = UINT32_MAX,
-                       .arg_count = 3},
-        [ITM_PC_SAMPLE] = {TRC_PC_SAMPLE, TRC_KEY_PC, TRC_ARG_ADDRESS, .value_mask = UINT32_MAX,
-                           .arg_count = 1},
-        [ITM_SLEEP] = {TRC_SLEEP},
-        /* Its action, from 1 to 3, is added to the kind. */
-        [ITM_EXCEPTION] = {TRC_EXCEPTION_ENTER - 1, TRC_KEY_NUMBER, TRC_ARG_UNSIGNED,
-                           .value_mask = ITM_EXCEPTION_COUNT - 1, .action_mask = 3, .arg_count = 1},
-    };
-    for (size_t header = 0; header < COUNT_OF(forms->of); header++)
-        forms->of[header] = by_type[rules->of[header].type];
+    for (unsigned header = 0; header < COUNT_OF(forms->of); header++) {
+        forms->of[header] = form_for(header, &rules->of[header]);
+        forms->of[header].event.source = TRC_FROM_ITM;
+    }
 }
 
 static void describe_counters(struct trace *trace, struct trc_event *event, uint32_t wrapped)

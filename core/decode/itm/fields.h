@@ -12,16 +12,15 @@ static inline unsigned itm_exception_number(itm_packet packet)
     return itm_value(packet) % ITM_EXCEPTION_COUNT;
 }
 
-/*
- * The usual packets have a number, and a write has its size and value after that. One form for each
- * header describes them all with no branch.
- */
+enum { ITM_FORM_ARGS = 3 };
+
+/* The event of a usual packet on page 0, whole but for the one number that the payload gives. */
 struct itm_form {
-    trc_name kind; /* TRC_NO_NAME for any other packet */
-    trc_name key;
-    uint32_t type;
-    uint32_t value_mask, port_mask, action_mask;
-    uint16_t arg_count;
+    struct trc_event event; /* its kind is TRC_NO_NAME for any other packet */
+    struct trc_arg args[ITM_FORM_ARGS];
+    uint64_t other_bits; /* a packet with any of these is not as the form says */
+    uint32_t value_mask;
+    uint32_t value_index; /* in `args` */
 };
 
 struct itm_forms {
@@ -30,18 +29,18 @@ struct itm_forms {
 
 void itm_forms_init(struct itm_forms *forms, const struct itm_rules *rules);
 
-enum { ITM_FORM_ARGS = 3 };
-
-/* Returns the packet's kind, and writes ITM_FORM_ARGS arguments, of which the form counts some. */
-static ALWAYS_INLINE trc_name itm_fill_form(const struct itm_form *form, itm_packet packet,
-                                            struct trc_arg *args)
+/* Writes ITM_FORM_ARGS arguments, of which the form's event counts some. It has no branch. */
+static ALWAYS_INLINE void itm_fill_form(const struct itm_form *form, itm_packet packet,
+                                        struct trc_arg *args)
 {
-    uint32_t value = itm_value(packet);
-    uint32_t number = (value & form->value_mask) | (itm_port(packet) & form->port_mask);
-    args[0] = (struct trc_arg){form->key, form->type, {number}};
-    args[1] = (struct trc_arg){TRC_KEY_SIZE, TRC_ARG_UNSIGNED, {itm_length(packet) - 1}};
-    args[2] = (struct trc_arg){TRC_KEY_VALUE, TRC_ARG_ADDRESS, {value}};
-    return form->kind + (value >> 12 & form->action_mask);
+    memcpy(args, form->args, sizeof form->args);
+    args[form->value_index].value.number = itm_value(packet) & form->value_mask;
+}
+
+/* The form has the first of the three. */
+static inline trc_name itm_exception_kind(itm_packet packet)
+{
+    return TRC_EXCEPTION_ENTER + (itm_value(packet) >> 12 & 3) - 1;
 }
 
 void itm_describe_rare(struct trace *trace, struct trc_event *event, enum itm_type type,
@@ -52,13 +51,16 @@ static ALWAYS_INLINE void itm_describe(struct trace *trace, struct trc_event *ev
                                        const struct itm_form *form, enum itm_type type,
                                        itm_packet packet)
 {
-    if (UNLIKELY(!form->kind || itm_bytes(packet) == ITM_PC_PROHIBITED)) {
+    if (UNLIKELY(!form->event.kind || itm_bytes(packet) == ITM_PC_PROHIBITED)) {
         itm_describe_rare(trace, event, type, packet);
         return;
     }
-    event->kind = itm_fill_form(form, packet, trace->next_arg);
-    event->arg_count = (uint16_t)(event->arg_count + form->arg_count);
-    trace->next_arg += form->arg_count;
+    itm_fill_form(form, packet, trace->next_arg);
+    if (UNLIKELY(packet & form->other_bits) && type == ITM_WRITE)
+        trace->next_arg->value.number = itm_port(packet);
+    event->kind = type == ITM_EXCEPTION ? itm_exception_kind(packet) : form->event.kind;
+    event->arg_count = (uint16_t)(event->arg_count + form->event.arg_count);
+    trace->next_arg += form->event.arg_count;
 }
 
 /* Adds the `damage` event for any mark but a sync. */

@@ -62,7 +62,7 @@ static struct itm_rule rule_from(const struct row *row, unsigned header)
                             .reserved = row->reserved,
                             .required = row->required ? row->required : ANY_BIT};
     if (row->shape == SIZED)
-        rule.longest = itm_measure((uint8_t[ITM_REACH]){(uint8_t)header});
+        rule.longest = itm_measure((uint8_t[ITM_REACH]){(uint8_t)header}, 0);
     if (row->shape == CONTINUED) {
         rule.longest = (uint8_t)(1 + row->most);
         rule.reserved = UINT64_C(0x80) << 8 * row->most;
@@ -90,7 +90,7 @@ struct itm_parsed itm_parse(const struct itm_rules *rules, const uint8_t *bytes,
         bytes = memcpy(padded, bytes, length);
     struct itm_parsed parsed = {.type = rule->type, .length = rule->longest};
     if (!(bytes[0] & 3))
-        parsed.length = MIN(parsed.length, itm_measure(bytes));
+        parsed.length = itm_measure(bytes, rule->longest - 1U);
     parsed.packet = itm_cut(bytes, parsed.length);
     if (parsed.length > length)
         return (struct itm_parsed){0};

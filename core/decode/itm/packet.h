@@ -103,11 +103,11 @@ static inline uint32_t itm_local_ticks(itm_packet packet)
  * instructions.
  */
 enum { ITM_REACH = 8 };
-static ALWAYS_INLINE uint8_t itm_measure(const uint8_t *bytes)
+static ALWAYS_INLINE uint8_t itm_measure(const uint8_t *bytes, size_t most_continued)
 {
     uint8_t size = bytes[0] & 3, more = size == 0;
     uint8_t length = (uint8_t)(1 + size + (size == 3));
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < most_continued; i++) {
         more &= bytes[i] >= 0x80;
         length = (uint8_t)(length + more);
     }

@@ -3,6 +3,9 @@
 
 #define PSF_MAGIC UINT32_C(0x50534600)
 
+/* After this many, only a write of the whole magic number is looked for. */
+#define PACKETS_TO_WATCH 100000
+
 enum { HARDWARE_BIT = 4, SIZE_BITS = 3 };
 
 static void store_payload(uint8_t to[4], itm_packet write)
@@ -34,21 +37,25 @@ static void watch_write(struct recorder_ports *ports, itm_packet write)
         store_payload(ports->heads[port] + *size, write);
         *size = (uint16_t)(*size + itm_length(write) - 1);
         ports->grown |= UINT32_C(1) << port;
-    } else {
-        ports->is_dull[itm_header(write)] = true;
     }
+}
+
+static bool has_magic(const itm_packet *packets, size_t count)
+{
+    uint32_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= itm_value(packets[i]) == PSF_MAGIC;
+    return found;
 }
 
 void recorder_ports_watch(struct recorder_ports *ports, const itm_packet *packets, size_t count)
 {
+    if (ports->watched >= PACKETS_TO_WATCH && !has_magic(packets, count))
+        return;
+    ports->watched += count;
     for (size_t i = 0; i < count; i++) {
-        itm_packet packet = packets[i];
-        if (LIKELY(ports->is_dull[itm_header(packet)] && itm_value(packet) != PSF_MAGIC))
-            continue;
-        if (!is_write(packet))
-            ports->is_dull[itm_header(packet)] = true;
-        else if (itm_port(packet) < PSF_MAX_LANES)
-            watch_write(ports, packet);
+        if (is_write(packets[i]) && itm_port(packets[i]) < PSF_MAX_LANES)
+            watch_write(ports, packets[i]);
     }
     /* Records with no header are taken for PSF only while no other port has any. */
     for (unsigned port = 0; port < PSF_MAX_LANES && ports->grown; port++) {

@@ -14,7 +14,7 @@ struct recorder_ports {
     uint32_t claimed;          /* a bit for each port that holds it */
     /* The first bytes of each port, in which to find records whose header was missed. */
     uint32_t grown;
-    bool is_dull[256]; /* headers that add to no head */
+    uint64_t watched;
     uint16_t head_sizes[PSF_MAX_LANES];
     uint8_t heads[PSF_MAX_LANES][PORT_HEAD_SIZE + 4];
 };

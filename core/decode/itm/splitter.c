@@ -4,6 +4,8 @@
  */
 #include "decode/itm/splitter.h"
 
+enum { MOST_SKIMMED_PAYLOAD = 4 };
+
 static void hand_over(struct splitter *splitter)
 {
     if (splitter->count)
@@ -126,7 +128,7 @@ static void learn(struct splitter *splitter, unsigned header)
     experience->is_wary = false;
     if (experience->rules.of[header].type == ITM_PAGE)
         experience->has_pages = true;
-    else
+    else if (experience->rules.of[header].longest <= 1 + MOST_SKIMMED_PAYLOAD)
         splitter->familiar.of[header] = experience->rules.of[header];
 }
 
@@ -196,7 +198,7 @@ static size_t take_familiar_packets(struct splitter *splitter, const struct piec
     const uint8_t *bytes = piece->bytes;
     uint8_t lengths[SPLITTER_BATCH];
     for (size_t i = 0; i < span; i++)
-        lengths[i] = itm_measure(bytes + i);
+        lengths[i] = itm_measure(bytes + i, MOST_SKIMMED_PAYLOAD);
 
     uint64_t page = (uint64_t)splitter->page << ITM_PAGE_SHIFT, base = piece->offset;
     size_t first = splitter->count, count = first, at = 0;

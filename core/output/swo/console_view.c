@@ -9,6 +9,7 @@
 
 enum {
     LINE_SIZE = 1024, /* a longer line is shown in parts */
+    FIRST_SAMPLES = 10,
     DOUBTFUL_WRITES = 128,
     LEAST_TEXT_LINE = 4, /* bytes, with the line end, that show a port to hold text */
 };
@@ -32,7 +33,8 @@ struct console {
     struct trace *trace;
     struct writer *out;
     struct sink *listing;
-    bool has_timestamps;
+    struct console_view_options options;
+    uint64_t samples;
     bool is_busy;           /* events have been listed since the source was last idle */
     struct port *open_line; /* whose unfinished line the output ends in */
     struct port *ports[ITM_PORT_COUNT];
@@ -53,20 +55,18 @@ static void close_line(struct console *console)
     write_char(console->out, '\n');
 }
 
-static void list_events(struct console *console, const struct trc_event *events, size_t count)
+static void list_event(struct console *console, const struct trc_event *event)
 {
-    if (!count)
-        return;
     close_line(console);
     console->is_busy = true;
-    console->listing->consume(console->listing, events, count);
+    console->listing->consume(console->listing, event, 1);
 }
 
 static void show_line(struct console *console, struct port *port, bool is_whole)
 {
     if (console->open_line != port) {
         close_line(console);
-        if (console->has_timestamps)
+        if (console->options.has_timestamps)
             write_line_time(console->out, port->has_time, port->ticks,
                             console->trace->info.frequency);
         if (port->number) {
@@ -88,7 +88,7 @@ static void show_line(struct console *console, struct port *port, bool is_whole)
 static void settle_use(struct console *console, struct port *port, enum port_use use)
 {
     for (; port->writes.count && use != USE_TEXT; event_queue_pop(&port->writes))
-        list_events(console, event_queue_front(&port->writes), 1);
+        list_event(console, event_queue_front(&port->writes));
     event_queue_free(&port->writes);
     port->writes = (struct event_queue){0};
     port->length = use == USE_TEXT ? port->length : 0;
@@ -161,21 +161,32 @@ static void take_write(struct console *console, const struct trc_event *event)
     if (port->use == USE_TEXT || port->writes.count)
         add_text(console, port, event);
     else
-        list_events(console, event, 1);
+        list_event(console, event);
+}
+
+/* Samples come by the thousand, and would bury all else. */
+static bool is_left_out(struct console *console, const struct trc_event *event)
+{
+    bool is_sample = event->kind == TRC_PC_SAMPLE || event->kind == TRC_SLEEP;
+    return is_sample && !console->options.has_samples && ++console->samples > FIRST_SAMPLES;
 }
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
     struct console *console = console_of(sink);
-    size_t start = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (events[i].kind == TRC_ITM_WRITE) {
-            list_events(console, events + start, i - start);
-            take_write(console, &events[i]);
-            start = i + 1;
+    for (const struct trc_event *event = events; event < events + count; event++) {
+        if (event->kind == TRC_ITM_WRITE) {
+            take_write(console, event);
+        } else if (!is_left_out(console, event)) {
+            list_event(console, event);
+        } else if (console->samples == FIRST_SAMPLES + 1) {
+            close_line(console);
+            write_styled(
+                console->out, TRC_STYLE_QUIET,
+                "(more samples are left out: --samples lists them, `trc top` sums them up)");
+            write_char(console->out, '\n');
         }
     }
-    list_events(console, events + start, count - start);
 }
 
 /* Shows what has no line end yet, such as a prompt. Among other events it gets a moment to end. */
@@ -227,7 +238,7 @@ static void destroy(struct sink *sink)
 }
 
 struct sink *console_view_open(struct trace *trace, struct writer *out, struct sink *listing,
-                               bool has_timestamps)
+                               struct console_view_options options)
 {
     struct console *console = listing ? job_alloc(trace->job, 1, sizeof *console) : NULL;
     if (!console) {
@@ -235,7 +246,6 @@ struct sink *console_view_open(struct trace *trace, struct writer *out, struct s
             listing->destroy(listing);
         return NULL;
     }
-    *console =
-        (struct console){{consume, idle, finish, destroy}, trace, out, listing, has_timestamps};
+    *console = (struct console){{consume, idle, finish, destroy}, trace, out, listing, options};
     return &console->sink;
 }

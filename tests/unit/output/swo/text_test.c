@@ -115,6 +115,22 @@ static void the_console_keeps_lines_whole_among_events(void **state)
     swo_stream_free(&stream);
 }
 
+static void the_console_lists_only_the_first_samples_unless_asked(void **state)
+{
+    (void)state;
+    struct bytes sleeps = {0};
+    for (int i = 0; i < 30; i++)
+        put_hex(&sleeps, "15 00");
+    struct outcome usual = run_command("console -", sleeps.items, sleeps.count);
+    assert_int_equal(count_occurrences(usual.results, "sleep"), 10);
+    assert_int_equal(count_occurrences(usual.results, "--samples"), 1);
+    struct outcome all = run_command("console - --samples", sleeps.items, sleeps.count);
+    assert_int_equal(count_occurrences(all.results, "sleep"), 30);
+    outcome_free(&usual);
+    outcome_free(&all);
+    free(sleeps.items);
+}
+
 static void plain_text_is_shown_as_it_is(void **state)
 {
     (void)state;
@@ -182,6 +198,7 @@ int main(void)
         cmocka_unit_test(what_text_cannot_show_is_said_beside_it),
         cmocka_unit_test(a_terminal_obeys_only_line_ends_tabs_and_colours),
         cmocka_unit_test(the_console_keeps_lines_whole_among_events),
+        cmocka_unit_test(the_console_lists_only_the_first_samples_unless_asked),
         cmocka_unit_test(plain_text_is_shown_as_it_is),
         cmocka_unit_test(itmdump_has_the_lines_of_the_original),
     };
