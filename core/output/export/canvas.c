@@ -71,12 +71,13 @@ static uint32_t pid_of(struct canvas *canvas, const struct trc_event *event)
     return pid;
 }
 
-static uint32_t tid_of(struct canvas *canvas, enum section section, uint32_t pid,
+static uint32_t tid_of(struct canvas *canvas, enum section section, uint64_t key, uint32_t pid,
                        const struct trc_event *event)
 {
     if (type_of(section) != LANE_THREAD)
         return pid;
-    size_t place = canvas->lanes_by_key[section].count;
+    bool by_core = section == SECTION_CORES || section == SECTION_INTERRUPTS;
+    uint64_t place = by_core ? key : canvas->lanes_by_key[section].count;
     uint64_t tid =
         place < NUMBERS_A_SECTION ? (size_t)(section + 1) * NUMBERS_A_SECTION + place : 0;
     if (event && event_name_arg(event, canvas->keys.process))
@@ -103,7 +104,7 @@ lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t ke
     lane_id id = (lane_id)canvas->lanes.count;
     uint32_t pid = pid_of(canvas, event);
     *added = (struct canvas_lane){
-        {id, pid, tid_of(canvas, section, pid, event), type_of(section), name}};
+        {id, pid, tid_of(canvas, section, key, pid, event), type_of(section), name}};
     id_map_set(job, &canvas->lanes_by_key[section], key, id);
     canvas->writer->lane(canvas->writer, &added->lane);
     return id;

@@ -5,7 +5,7 @@
 
 static const char *const word_texts[WORD_COUNT] = {
     [WORD_RUNNING] = "Running",       [WORD_INTERRUPTED] = "Interrupted",
-    [WORD_READY] = "Ready to run",    [WORD_BLOCKED] = "Blocked",
+    [WORD_READY] = "Ready to run",    [WORD_BLOCKED] = "Blocked (cause unknown)",
     [WORD_BLOCKED_ON] = "Blocked on", [WORD_BLOCKED_IN] = "Blocked in",
     [WORD_SLEEPING] = "Sleeping",     [WORD_SUSPENDED] = "Suspended",
     [WORD_HELD_BY] = "Held by",       [WORD_WAKES] = "wakes",
@@ -193,6 +193,22 @@ static void heap_changed(struct observer *observer)
     canvas_plot(
         lanes->canvas, canvas_lane(lanes->canvas, SECTION_HEAP, 0, "Heap growth in bytes"),
         (struct trc_arg){.type = TRC_ARG_SIGNED, .value.integer = lanes->model->heap.growth});
+}
+
+bool system_lanes_plot_priority(struct system_lanes *lanes, const struct trc_event *event)
+{
+    if (event->kind < TRC_PRIORITY_SET || event->kind > TRC_PRIORITY_DISINHERIT ||
+        event->result == TRC_FAILED)
+        return false;
+    const struct member *id = roster_find(&lanes->model->actors, event->object);
+    const struct actor *task = id ? model_actor(lanes->model, id->index) : NULL;
+    if (!task || !task->has_priority)
+        return false;
+    lane_id lane = canvas_lane(lanes->canvas, SECTION_PRIORITIES, id->index, "%s priority",
+                               model_label(lanes->model, id));
+    canvas_plot(lanes->canvas, lane,
+                (struct trc_arg){.type = TRC_ARG_SIGNED, .value.integer = task->priority});
+    return true;
 }
 
 static void forgetting(struct observer *observer)

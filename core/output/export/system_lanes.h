@@ -34,4 +34,7 @@ void system_lanes_free(struct system_lanes *lanes);
 /* The lane of the task or interrupt that caused the event, or 0 if that is unknown. */
 lane_id system_lanes_caller(struct system_lanes *lanes, const struct trc_event *event);
 
+/* False if the event is no change of priority, or leaves the priority unknown. */
+bool system_lanes_plot_priority(struct system_lanes *lanes, const struct trc_event *event);
+
 #endif

@@ -78,7 +78,8 @@ static void draw(struct timeline *timeline, const struct trc_event *event)
         draw_loss(canvas, event);
     } else if (!on_our_clock) {
         draw_as_instant(canvas, 0, event);
-    } else if (!only_changes_the_model(event->kind)) {
+    } else if (!only_changes_the_model(event->kind) &&
+               !system_lanes_plot_priority(&timeline->system, event)) {
         draw_as_instant(canvas, system_lanes_caller(&timeline->system, event), event);
     }
 }
@@ -104,7 +105,7 @@ static void refuse(struct timeline *timeline)
     else
         job_fail(timeline->trace->job, TRC_BAD_INPUT,
                  "this trace has no timestamps, which a timeline needs; turn them on in the "
-                 "target, or export to .jsonl or .csv");
+                 "target and give their rate with --frequency, or export to .jsonl or .csv");
 }
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)

@@ -128,6 +128,7 @@ static const struct step two_tasks[] = {
     {35, TRC_TASK_SWITCH, "Tx"},
     {38, TRC_MUTEX_GIVE, "Bus", TRC_OK},
     {40, TRC_QUEUE_SEND, "Q", TRC_OK},
+    {40, TRC_PRIORITY_SET, "Tx", .key = TRC_KEY_PRIORITY, 0},
     {41, TRC_TASK_READY, "Rx"},
     {45, TRC_TASK_SWITCH, "Rx"},
     {46, TRC_QUEUE_RECEIVE, "Q", TRC_OK},
@@ -151,7 +152,8 @@ static void cores_interrupts_locks_and_queues_get_lanes(void **state)
                           "30 slice_begin Uart\n31 slice_begin Tick\n32 slice_end\n35 slice_end\n");
         assert_lines_with(listed, "@Bus", "21 slice_begin Held by Tx\n38 slice_end\n");
         assert_lines_with(listed, "counter",
-                          "40 counter Q depth value=1\n46 counter Q depth value=0\n");
+                          "40 counter Q depth value=1\n40 counter Tx priority value=0\n"
+                          "46 counter Q depth value=0\n");
         assert_lines_with(listed, "@Kernel ticks", "60 instant os_tick\n");
         free(listed);
     }
