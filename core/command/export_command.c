@@ -150,7 +150,7 @@ const struct command export_command = {
     .name = "export",
     .operands = "SOURCE -o FILE",
     .summary = "Save as a timeline for Perfetto's viewer, a report, JSON Lines or CSV",
-    .help = "FILE ends in .pftrace or .fxt for a timeline, .html for a report, and .jsonl or .csv "
+    .help = "FILE ends in .pftrace or .fxt for a timeline, .html for a report, and .jsonl or .csv\n"
             "for a list of events. Only a list takes --kind, --context, --object and --grep.\n"
             "The file appears once it is whole. Ctrl-C ends a live source, and saves what came.\n",
     .options = {output_option, force_option, window_options, filter_options, source_options},

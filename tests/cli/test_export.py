@@ -46,6 +46,12 @@ def test_each_task_runs_as_long_as_stats_says(trc, tmp_path, capture, suffix):
     assert +running == +expected != Counter()
 
 
+def test_arrows_start_at_the_calls_that_wake_tasks(trc, tmp_path):
+    trc.run("export", BASIC, "-o", tmp_path / "a.pftrace")
+    starts = {e["object"] for e in trc.lines("events", tmp_path / "a.pftrace", "--kind=flow_step")}
+    assert {"queue_send SensorQ", "mutex_give BusLock", "event_group_set Flags"} <= starts
+
+
 def test_an_export_can_be_gzipped_and_exported_again(trc, tmp_path):
     first, packed, second = (tmp_path / name for name in ("a.pftrace", "a.gz", "b.fxt"))
     trc.run("export", BASIC, "-o", first)

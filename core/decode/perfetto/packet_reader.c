@@ -29,6 +29,7 @@ struct packet_reader {
     struct perfetto_state state;
     struct packet_stream outer, unpacked;
     struct inflater *inflater;
+    uint64_t packed_size, unpacked_size;
     bool told_of_zstd, told_of_unknown;
     uint8_t unpacked_bytes[UNPACK_STEP];
 };
@@ -86,22 +87,34 @@ static uint64_t wait_for_more(struct packet_stream *stream)
     return stream->framer.at_end ? lose_step(stream, "a packet is cut short") : 0;
 }
 
+static bool unpacking_is_bounded(const struct packet_reader *reader, size_t of_this_packet)
+{
+    struct job *job = reader->outer.framer.job;
+    if (of_this_packet > PERFETTO_MAX_UNPACKED_SIZE)
+        return job_fail(job, TRC_BAD_INPUT, "a compressed packet unpacks to more than %u MiB",
+                        (unsigned)(PERFETTO_MAX_UNPACKED_SIZE / MIB));
+    return reader->unpacked_size <=
+               PERFETTO_MAX_UNPACKED_SIZE + reader->packed_size * PERFETTO_MAX_PACKING_RATIO ||
+           job_fail(job, TRC_BAD_INPUT,
+                    "compressed packets unpack to more than %d times their size",
+                    PERFETTO_MAX_PACKING_RATIO);
+}
+
 static void unpack(struct packet_reader *reader, const uint8_t *from, size_t left)
 {
     struct job *job = reader->outer.framer.job;
     if (!reader->inflater && !(reader->inflater = inflater_new(job)))
         return;
     inflater_reset(reader->inflater);
+    reader->packed_size += left;
     reader->unpacked.out_of_step = false;
     enum inflate_result result = INFLATE_MORE;
     for (size_t total = 0, length = 1; result == INFLATE_MORE && (length || left);) {
         length = UNPACK_STEP;
         result = inflater_run(reader->inflater, &from, &left, reader->unpacked_bytes, &length);
         total += length;
-        if (total > PERFETTO_MAX_UNPACKED_SIZE)
-            job_fail(job, TRC_BAD_INPUT, "a compressed packet unpacks to more than %u MiB",
-                     (unsigned)(PERFETTO_MAX_UNPACKED_SIZE / MIB));
-        if (!job_continue(job))
+        reader->unpacked_size += length;
+        if (!unpacking_is_bounded(reader, total) || !job_continue(job))
             return;
         framer_feed(&reader->unpacked.framer, reader->unpacked_bytes, length);
     }
@@ -198,8 +211,10 @@ static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t l
     struct packet_stream *stream = CONTAINER_OF(framer, struct packet_stream, framer);
     if (stream == &stream->reader->outer)
         stream->reader->state.offset = framer->offset;
-    if (UNLIKELY(stream->out_of_step && bytes[0] != PACKET_TAG))
-        return 1;
+    if (UNLIKELY(stream->out_of_step && bytes[0] != PACKET_TAG)) {
+        const uint8_t *tag = memchr(bytes, PACKET_TAG, length);
+        return tag ? (size_t)(tag - bytes) : length;
+    }
 
     struct wire wire = wire_over(bytes, length, NULL);
     struct field field;

@@ -7,6 +7,8 @@
 #define PERFETTO_MAX_PACKET_SIZE (256 * MIB)
 /* What one compressed packet may unpack to. */
 #define PERFETTO_MAX_UNPACKED_SIZE (64 * MIB)
+/* Beyond that much in all, how many times their own size they may unpack to. */
+enum { PERFETTO_MAX_PACKING_RATIO = 100 };
 
 /* The trace must have its frequency. Null when the job fails. */
 struct packet_reader *packet_reader_new(struct importer *import);

@@ -77,8 +77,10 @@ static enum match recognise(const uint8_t *head, size_t length)
     while (sound && wire.at != wire.end) {
         struct field field;
         sound = *wire.at == (TRACE_PACKET << 3 | WIRE_BYTES);
-        if (!sound || !wire_field_head(&wire, &field))
+        if (!sound || !wire_field_head(&wire, &field)) {
+            sound &= wire.at == wire.end;
             break;
+        }
         size_t held = (size_t)MIN(field.number, (size_t)(wire.end - wire.at));
         bool telling = false;
         sound = packet_is_plausible(wire.at, held, field.number - held, &telling);
@@ -87,7 +89,9 @@ static enum match recognise(const uint8_t *head, size_t length)
     }
     if (convincing >= (sound ? 1 : CONVINCING_PACKETS))
         return MATCH_STRUCTURE;
-    return convincing ? MATCH_PLAUSIBLE : MATCH_NO;
+    if (convincing)
+        return MATCH_PLAUSIBLE;
+    return sound && length < FORMAT_HEAD_SIZE ? MATCH_TOO_SHORT : MATCH_NO;
 }
 
 const struct format perfetto_format = {

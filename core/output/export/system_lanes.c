@@ -49,6 +49,7 @@ static lane_id actor_lane(struct system_lanes *lanes, const struct actor *actor,
 lane_id system_lanes_caller(struct system_lanes *lanes, const struct trc_event *event)
 {
     const struct actor *caller = model_caller(lanes->model, event);
+    lanes->set_object = event->result ? TRC_NO_NAME : event->object;
     return caller ? actor_lane(lanes, caller, event->core) : 0;
 }
 
@@ -89,6 +90,7 @@ static void core_changed(struct observer *observer, const struct core *core,
     (void)since;
     struct system_lanes *lanes = lanes_of(observer);
     const struct actor *running = core->running;
+    lanes->set_object = TRC_NO_NAME;
     if (running == previous ||
         !ARRAY_RESERVE(lanes->model->job, &lanes->cores_held, model_actor_count(lanes->model)))
         return;
@@ -106,12 +108,17 @@ static void core_changed(struct observer *observer, const struct core *core,
     }
 }
 
-/* A kernel's own record of a wakeup follows no call, but comes from whoever did it. */
-static const struct actor *waker_of(const struct model *model, const struct actor *task)
+static const struct actor *waker_of(const struct system_lanes *lanes, const struct actor *task)
 {
+    const struct model *model = lanes->model;
     if (task->state != TASK_READY || !task->woken || !model->event)
         return NULL;
-    if (task->waker || model->source == TRC_FROM_RECORDER || !model->event->context)
+    /* Linux and Fuchsia record no call, but a wakeup there comes from whoever did it. */
+    bool by_caller =
+        model->source == TRC_FROM_RECORDER
+            ? task->wait.active && lanes->set_object && lanes->set_object == task->wait.began.object
+            : model->event->context != TRC_NO_NAME;
+    if (task->waker || !by_caller)
         return task->waker;
     const struct actor *caller = model_caller(model, model->event);
     return caller && !caller->is_idle ? caller : NULL;
@@ -121,7 +128,7 @@ static const struct actor *waker_of(const struct model *model, const struct acto
 static bool start_arrow(struct system_lanes *lanes, const struct actor *task)
 {
     struct canvas *canvas = lanes->canvas;
-    const struct actor *waker = waker_of(lanes->model, task);
+    const struct actor *waker = waker_of(lanes, task);
     if (!waker || waker == task)
         return false;
     lane_id from = actor_lane(lanes, waker, lanes->model->event->core);

@@ -24,6 +24,7 @@ struct system_lanes {
     struct canvas *canvas;
     struct model *model;
     trc_name words[WORD_COUNT];
+    trc_name set_object; /* of the last call, if that had no result: as when flags are set */
     ARRAY_OF(uint32_t) cores_held; /* by actor */
 };
 

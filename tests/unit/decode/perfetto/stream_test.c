@@ -104,6 +104,8 @@ static void is_told_from_text_and_from_itm(void **state)
 
     struct bytes bytes = {0};
     put_packet(&bytes, "ftrace_events{event{print{text:'%3000s'}}}", "");
+    for (size_t length = 1; length < 20; length++)
+        assert_int_equal(match_of(bytes.items, length), MATCH_TOO_SHORT);
     assert_int_equal(match_of(bytes.items, 1000), MATCH_STRUCTURE);
     put_bytes(&bytes, "junk", 4);
     assert_int_equal(match_of(bytes.items, bytes.count), MATCH_PLAUSIBLE);
