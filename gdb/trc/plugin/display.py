@@ -15,6 +15,9 @@ _STYLES = ("title", "metadata", "function", "variable", "address", "filename", N
 _COLOURS = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _INTENSITIES = {"bold": "\x1b[1m", "dim": "\x1b[2m"}
 
+# The library holds on to the sequences of the styles, so they must outlive the callback.
+_kept: dict[bytes, bytes] = {}
+
 
 class Output:
     """Turns the library's bytes, which may be cut inside a character, into text for GDB."""
@@ -54,15 +57,12 @@ def describe(display: library.Display) -> None:
     # Whatever GDB's output is sent to, control codes from a trace must not reach it.
     display.results_on_terminal = True
     display.colour = bool(colour)
-    display.unicode = on_screen and gdb.host_charset().upper() == "UTF-8"
+    display.unicode = on_screen and hasattr(gdb, "host_charset") and gdb.host_charset() == "UTF-8"
     display.columns, display.rows = columns or 0, rows or 0
     for index, style in enumerate(_STYLES):
         if colour and style:
-            display.styles[index] = _kept.setdefault(sequence := _sequence(style), sequence)
-
-
-# The library holds on to the sequences, so they must outlive the callback.
-_kept: dict[bytes, bytes] = {}
+            sequence = _sequence(style)
+            display.styles[index] = _kept.setdefault(sequence, sequence)
 
 
 def _sequence(style: str) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 
 import gdb
@@ -43,6 +44,13 @@ def execute(*words: str) -> dict[str, list[str]]:
     return found
 
 
+def _flush_output() -> None:
+    """All the way to the file descriptor, which GDB's own flush does not always reach."""
+    gdb.flush()
+    if os.name == "posix":
+        ctypes.CDLL(None).fflush(None)
+
+
 def _gather(found: dict[str, list[str]], key: str, value: object) -> None:
     if isinstance(value, dict):
         for inner_key, inner in value.items():
@@ -56,13 +64,13 @@ def _gather(found: dict[str, list[str]], key: str, value: object) -> None:
 
 def _interpret(line: str) -> str:
     """The interpreter writes past all of GDB's redirections, so its reply is caught below them."""
-    gdb.flush()
+    _flush_output()
     with _scratch_file() as reply:
         standard_output = os.dup(1)
         os.dup2(reply.fileno(), 1)
         try:
             gdb.execute(f"interpreter-exec {_INTERPRETER} {_quote(line)}")
-            gdb.flush()
+            _flush_output()
         finally:
             os.dup2(standard_output, 1)
             os.close(standard_output)
