@@ -60,8 +60,9 @@ static struct snapshot *newest_of(const struct history *history)
     return count ? &history->snapshots.items[count - 1] : NULL;
 }
 
-/* Takes the snapshot over. The history has room for it. */
-static const struct snapshot *keep(struct history *history, const struct snapshot *snapshot)
+/* Takes the snapshot over. Null when out of memory. */
+static const struct snapshot *keep(struct job *job, struct history *history,
+                                   const struct snapshot *snapshot)
 {
     struct snapshot *newest = newest_of(history);
     const struct bytes *bytes = &snapshot->image.bytes;
@@ -75,7 +76,12 @@ static const struct snapshot *keep(struct history *history, const struct snapsho
         newest->maybe_earlier_run = snapshot->maybe_earlier_run;
         return newest;
     }
-    history->snapshots.items[history->snapshots.count++] = *snapshot;
+    newest = ARRAY_PUSH(job, &history->snapshots);
+    if (!newest) {
+        free(bytes->items);
+        return NULL;
+    }
+    *newest = *snapshot;
     history->size += bytes->capacity;
     while (history->size > HISTORY_MAX_SIZE && history->snapshots.count > 1)
         drop_oldest(history, 1);
@@ -118,7 +124,7 @@ const struct snapshot *target_take_snapshot(struct invocation *invocation)
 {
     struct job *job = &invocation->job;
     struct history *history = history_of(invocation);
-    if (!history || !ARRAY_RESERVE(job, &history->snapshots, history->snapshots.count + 1))
+    if (!history)
         return NULL;
     const struct snapshot *before = newest_of(history);
     if (before && (history->newest_is_distrusted || !recorder_image_is_whole(&before->image)))
@@ -133,7 +139,7 @@ const struct snapshot *target_take_snapshot(struct invocation *invocation)
     if (!is_found)
         return NULL;
     history->newest_is_distrusted = false;
-    return keep(history, &snapshot);
+    return keep(job, history, &snapshot);
 }
 
 void target_distrust_last_snapshot(struct invocation *invocation)

@@ -62,10 +62,10 @@ static void hold_events(struct sink *stage, const struct trc_event *events, size
             return;
         }
         void *room = arena_take(job, &joiner->held, size);
-        struct trc_event **place = room ? ARRAY_PUSH(job, &joiner->dump.events) : NULL;
+        struct held_event *place = room ? ARRAY_PUSH(job, &joiner->dump.events) : NULL;
         if (!place)
             return;
-        *place = event_copy(room, &events[i]);
+        place->event = event_copy(room, &events[i]);
     }
 }
 
@@ -239,7 +239,7 @@ static void pass_new_events(struct joiner *joiner, bool are_shown)
 {
     bool shows_context[SEAM_LANES] = {false};
     for (size_t i = 0; i < joiner->dump.events.count && job_ok(joiner->trace->job); i++) {
-        struct trc_event *event = joiner->dump.events.items[i];
+        struct trc_event *event = joiner->dump.events.items[i].event;
         unsigned lane_number = seam_lane_of(&joiner->dump, event),
                  core = lane_number % SEAM_MAX_CORES;
         const struct lane *lane = &joiner->lanes[lane_number];

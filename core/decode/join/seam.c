@@ -42,7 +42,7 @@ void seam_take_tails(const struct dump_events *dump, struct lane_tail tails[SEAM
     for (size_t lane = 0; lane < SEAM_LANES; lane++)
         tails[lane].count = 0;
     for (size_t i = 0; i < dump->events.count; i++) {
-        const struct trc_event *event = dump->events.items[i];
+        const struct trc_event *event = dump->events.items[i].event;
         if (!is_remark(event))
             tail_add(&tails[seam_lane_of(dump, event)], dump, event);
     }
@@ -73,7 +73,7 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
     struct seam seam = {.kind = SEAM_CONFLICT};
     struct lane_tail seen = {0};
     for (size_t i = 0; i < dump->events.count; i++) {
-        const struct trc_event *event = dump->events.items[i];
+        const struct trc_event *event = dump->events.items[i].event;
         if (is_remark(event) || seam_lane_of(dump, event) != lane)
             continue;
         if (!seen.count) {

@@ -16,9 +16,13 @@ enum {
     SEAM_DEPTH = 32
 };
 
+struct held_event {
+    struct trc_event *event;
+};
+
 /* The events of one dump. */
 struct dump_events {
-    ARRAY_OF(struct trc_event *) events;
+    ARRAY_OF(struct held_event) events;
     const struct trc_names *names;
     bool wrapped;
     bool has_log_lane;

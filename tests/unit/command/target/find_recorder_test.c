@@ -4,7 +4,8 @@
 
 #include "command/session.h"
 #include "command/target/mock_target.h"
-#include "decode/recorder_search.h"
+#include "decode/classic/classic_encoder.h"
+#include "support/allocation.h"
 
 static int set_up(void **state)
 {
@@ -182,8 +183,8 @@ static void all_gives_every_event_that_the_session_has_seen(void **state)
 {
     struct mock_target *target = *state;
     char path[] = "series/classic/0N.bin";
-    for (char digit = '1'; digit <= '8'; digit++) {
-        path[strlen("series/classic/0")] = digit;
+    for (int number = 1; number <= 8; number++) {
+        path[strlen("series/classic/0")] = (char)('0' + number);
         mock_target_check_snapshot(target, load(target, path));
     }
     struct outcome folder = run_command("events --json " TEST_DATA "/series/classic", "", 0);
@@ -195,6 +196,43 @@ static void all_gives_every_event_that_the_session_has_seen(void **state)
         count_occurrences(mock_target_run(target, "events --all --json"), "\"restart\""), 1);
     load(target, "classic/deadlock.bin");
     assert_lacks(mock_target_run(target, "events --all"), "Sensor");
+}
+
+static void a_history_that_is_cut_says_so(void **state)
+{
+    struct mock_target *target = *state;
+    struct classic_encoder encoder = encode_classic((struct classic_config){.ring_slots = 15000});
+    for (size_t size = 0; size <= 64 * MIB; size += encoder.bytes.count) {
+        encoder.now++;
+        classic_call(&encoder, 0x02, 1);
+        mock_target_load(target, encoder.bytes);
+        mock_target_check_snapshot(target, encoder.bytes.count);
+    }
+    assert_contains(mock_target_run(target, "info --all"), "the history is limited to 64 MiB");
+    free(encoder.bytes.items);
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    bool has_failed = true;
+    for (size_t index = 0; has_failed; index++) {
+        struct mock_target *target = mock_target_new();
+        target->symbol = NULL;
+        allocation_failure_plan(index);
+        for (int stop = 0; stop < 2; stop++) {
+            load(target, stop ? "series/classic/02.bin" : "series/classic/01.bin");
+            bool had_failed = allocation_failure_happened();
+            allocation_failure_arm(true);
+            mock_target_run(target, "info --all");
+            allocation_failure_arm(false);
+            has_failed = allocation_failure_happened();
+            assert_int_equal(trc_session_status(target->session),
+                             has_failed && !had_failed ? TRC_NO_MEMORY : TRC_DONE);
+        }
+        mock_target_free(target);
+    }
+    allocation_failure_plan(SIZE_MAX);
 }
 
 #define TARGET_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -216,6 +254,8 @@ int main(void)
         TARGET_TEST(a_damaged_size_is_refused_without_reading_it),
         TARGET_TEST(a_search_ends_at_its_limit),
         TARGET_TEST(all_gives_every_event_that_the_session_has_seen),
+        TARGET_TEST(a_history_that_is_cut_says_so),
+        TARGET_TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
