@@ -73,7 +73,7 @@ static struct reading take_reading(const struct limit *limit, const struct stati
         reading.has_idle |= actor->is_idle;
         if (!covers(limit, &statistics->model, actor))
             continue;
-        const struct actor_timing *timing = timing_of(&statistics->timing, actor);
+        const struct actor_timing *timing = timing_of(actor);
         reading.has_name = true;
         reading.cpu_ticks += timing->cpu_ticks;
         if (limit->kind == LIMIT_CPU)
@@ -98,7 +98,7 @@ static void judge_cpu(const struct limit *limit, const struct statistics *statis
                       const struct reading *reading, struct verdict *verdict)
 {
     struct job *job = statistics->trace->job;
-    uint64_t capacity = timing_capacity(&statistics->timing);
+    uint64_t capacity = timing_capacity(&statistics->model);
     if (!capacity) {
         refuse(limit, job, "the trace shows no running time");
         return;

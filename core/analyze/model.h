@@ -44,7 +44,8 @@ struct actor {
     int64_t priority, base_priority;
     uint64_t runs; /* how often it was switched in, or entered */
 
-    uint64_t longest_lifetime; /* of the heap blocks that it allocated and that were freed */
+    struct actor_timing *timing; /* null unless statistics are gathered */
+    uint64_t longest_lifetime;   /* of the heap blocks that it allocated and that were freed */
 
     /* For a task. */
     enum task_state state;
@@ -95,6 +96,8 @@ struct core {
 
 /* Any callback may be null. A change is reported once it is made; it happened at `model->now`. */
 struct observer {
+    /* It is new to the model, and the observer may set its `timing`. */
+    void (*actor_added)(struct observer *observer, struct actor *actor);
     /* `previous`, which may be null, had the core from `since` until `core->since`. */
     void (*core_changed)(struct observer *observer, const struct core *core,
                          const struct actor *previous, uint64_t since);
@@ -121,6 +124,7 @@ struct observer {
     /* Every event, after the changes that it caused. */
     void (*event)(struct observer *observer, const struct trc_event *event);
 
+    struct model *model;
     struct observer *next;
 };
 
@@ -139,6 +143,8 @@ struct model {
     trc_name preempted_key;
     bool has_time;
     uint64_t start, now;
+    uint64_t before;      /* the time of the event before */
+    uint64_t first_run;   /* from when running time counts; UINT64_MAX until then */
     uint64_t known_since; /* the first time after the last gap */
     uint64_t gaps;
     bool after_gap;    /* no event has followed the last one yet */

@@ -51,8 +51,8 @@ void statistics_init(struct statistics *statistics, struct trace *trace, bool wa
         .slices = {trace, slice_ended},
     };
     model_init(&statistics->model, trace);
-    timing_init(&statistics->timing, &statistics->model);
     usage_init(&statistics->usage, &statistics->model);
+    timing_join(&statistics->usage.observer);
 }
 
 static inline bool note_time(struct statistics *statistics, const struct trc_event *event)
@@ -80,59 +80,68 @@ static void note_times(struct statistics *statistics, const struct trc_event *ev
 }
 
 /* Sorts the batch into lists without a branch, since its kinds come in no order to predict. */
-static void route(struct statistics *statistics, const struct trc_event *events, size_t count,
-                  bool to_model)
+static void route(struct statistics *statistics, const struct trc_event *events, size_t count)
 {
     const struct trc_event *for_model[BATCH_EVENTS];
     const struct trc_event *for_profile[BATCH_EVENTS];
     size_t model_count = 0;
     size_t profile_count = 0;
+    bool models_all = statistics->model.observes_events;
     for (const struct trc_event *event = events; event < events + count; event++) {
         unsigned to = routes[MIN(event->kind, COUNT_OF(routes) - 1)];
         for_model[model_count] = for_profile[profile_count] = event;
         model_count += to & TO_MODEL;
         profile_count += to / TO_PROFILE;
+        models_all |= event->source == TRC_FROM_RECORDER;
     }
-    if (to_model)
+    if (models_all)
+        model_consume(&statistics->model, events, count);
+    else
         model_consume_chosen(&statistics->model, for_model, model_count);
     profile_add(statistics->trace->job, &statistics->profile, for_profile, profile_count);
 }
 
-/* Returns a bit for each source that the events have. */
-static unsigned count_kinds(uint64_t *kinds, const struct trc_event *events, size_t count)
+static bool either_end_is_from(const struct trc_event *events, size_t count, enum trc_source source)
 {
-    unsigned sources = 0;
-    for (const struct trc_event *event = events; event < events + count; event++) {
-        kinds[event->kind]++;
-        sources |= 1U << event->source;
-    }
-    return sources;
+    return events[0].source == source || events[count - 1].source == source;
+}
+
+static bool is_instruction_trace(const struct trc_event *event)
+{
+    return event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM;
 }
 
 void statistics_consume(struct statistics *statistics, const struct trc_event *events, size_t count)
 {
     struct trace *trace = statistics->trace;
-    if (!ARRAY_RESERVE(trace->job, &statistics->kinds, trace->names.entries.count))
+    if (!count || !ARRAY_RESERVE(trace->job, &statistics->kinds, trace->names.entries.count))
         return;
-    uint64_t losses = statistics->kinds.items[TRC_LOST];
-    uint64_t samples = statistics->kinds.items[TRC_PC_SAMPLE];
-    unsigned sources = count_kinds(statistics->kinds.items, events, count);
+    uint64_t *kinds = statistics->kinds.items;
+    uint64_t losses = kinds[TRC_LOST];
+    uint64_t samples = kinds[TRC_PC_SAMPLE];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        kinds[events[i].kind]++;
     statistics->events += count;
-    if (trace->options.any_order && (sources & (1U << TRC_FROM_PERFETTO | 1U << TRC_FROM_FXT))) {
+    if (trace->options.any_order && (either_end_is_from(events, count, TRC_FROM_PERFETTO) ||
+                                     either_end_is_from(events, count, TRC_FROM_FXT))) {
         statistics->unsorted = true;
-        timing_keep_to_cpu(&statistics->timing);
+        timing_keep_to_cpu(&statistics->usage.observer);
     }
     note_times(statistics, events, count);
 
-    bool models_all = statistics->model.observes_events || (sources & 1U << TRC_FROM_RECORDER);
-    if (models_all)
+    bool has_samples = samples != kinds[TRC_PC_SAMPLE];
+    /* Instruction trace has nothing for the model. It may share a stream with the ITM, though. */
+    bool only_counted = !statistics->model.observes_events && !kinds[TRC_PC_SAMPLE] &&
+                        !kinds[TRC_EXCEPTION_ENTER] && !kinds[TRC_TASK_SWITCH] &&
+                        is_instruction_trace(&events[0]);
+    if (statistics->model.source == TRC_FROM_RECORDER && !has_samples) {
         model_consume(&statistics->model, events, count);
-    bool only_counted = !(sources & ~(1U << TRC_FROM_PTM | 1U << TRC_FROM_ETM));
-    bool needs_routing =
-        !(models_all || only_counted) || samples != statistics->kinds.items[TRC_PC_SAMPLE];
-    for (size_t done = 0; needs_routing && done < count; done += BATCH_EVENTS)
-        route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS), !models_all);
-    for (size_t i = 0; losses != statistics->kinds.items[TRC_LOST] && i < count; i++) {
+    } else if (!only_counted) {
+        for (size_t done = 0; done < count; done += BATCH_EVENTS)
+            route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS));
+    }
+    for (size_t i = 0; losses != kinds[TRC_LOST] && i < count; i++) {
         if (events[i].kind == TRC_LOST)
             statistics->lost += event_number(&events[i], TRC_KEY_COUNT, 0);
     }
@@ -158,9 +167,9 @@ void statistics_finish(struct statistics *statistics)
 
 void statistics_free(struct statistics *statistics)
 {
+    timing_free(&statistics->model);
     model_free(&statistics->model);
     free(statistics->kinds.items);
-    timing_free(&statistics->timing);
     usage_free(&statistics->usage);
     profile_free(&statistics->profile);
     slices_free(&statistics->slices);
@@ -179,7 +188,7 @@ struct ranking statistics_rank_actors(const struct statistics *statistics)
     for (size_t i = model->first_actor;
          statistics_knows_cpu(statistics) && i < model_actor_count(model); i++) {
         const struct actor *actor = model_actor(model, i);
-        uint64_t ticks = timing_of(&statistics->timing, actor)->cpu_ticks;
+        uint64_t ticks = timing_of(actor)->cpu_ticks;
         ranking_add(model->job, &ranking, i, model->has_time ? ticks : actor->runs);
     }
     ranking_sort(&ranking);

@@ -25,8 +25,7 @@ struct statistics {
     uint64_t first_ticks, last_ticks;
     bool unsorted; /* the events came as they lay in the file */
 
-    struct timing timing;
-    struct usage usage;
+    struct usage usage; /* its observer serves the timing too */
     struct profile profile;
 
     bool wants_slices;

@@ -22,6 +22,7 @@ static NEVER_INLINE struct core *wake_core(struct model *model, unsigned number)
     model->cores_used += !core->used;
     core->listed = core->used = true;
     core->since = model->now;
+    model->first_run = MIN(model->first_run, model->now);
     return core;
 }
 
@@ -43,9 +44,11 @@ static inline void hand_over(struct model *model, struct core *core)
 {
     const struct actor *previous = core->running;
     uint64_t since = core->since;
-    model->disordered |= model->now < since;
+    if (UNLIKELY(model->now < since))
+        model->disordered = true;
+    else
+        core->since = model->now;
     core->running = core->nesting ? core->interrupts[core->nesting - 1].isr : core->task;
-    core->since = MAX(since, model->now);
     core->signalled = TRC_NO_NAME;
     NOTIFY(model, core_changed, observer, core, previous, since);
 }
@@ -103,11 +106,10 @@ static enum task_state state_after_switch(const struct model *model, const struc
     return would_show ? TASK_READY : TASK_UNKNOWN;
 }
 
-static void switch_task(struct model *model, struct core *core, struct actor *next,
+static void switch_task(struct model *model, const struct core *core, struct actor *task,
                         const struct trc_event *event)
 {
-    struct actor *task = core->task;
-    core->task = next;
+    struct actor *next = core->task;
     model->reprioritised = NULL;
     if (task && task->state == TASK_RUNNING && task->core == core->number)
         set_task_state(model, task, state_after_switch(model, task, next, event));
@@ -141,9 +143,8 @@ static void resume_task(struct model *model, const struct trc_event *event)
     struct actor *task = core->task;
     core->task = next;
     hand_over(model, core);
-    core->task = task;
     if (!same_task)
-        switch_task(model, core, next, event);
+        switch_task(model, core, task, event);
 }
 
 void apply_task_switch(struct model *model, const struct trc_event *event)
@@ -152,6 +153,7 @@ void apply_task_switch(struct model *model, const struct trc_event *event)
     if (UNLIKELY(!model->scheduling)) {
         model_settle(model);
         model->scheduling = true;
+        model->first_run = model->now;
         NOTIFY(model, scheduling_began, observer);
     }
 }

@@ -13,6 +13,7 @@ void model_init(struct model *model, struct trace *trace)
         .job = trace->job,
         .preempted_key = names_add_string(&trace->names, "preempted"),
         .signature = NO_SIGNATURE,
+        .first_run = UINT64_MAX,
 
         .actors = {&trace->names, sizeof(struct actor)},
         .resources = {&trace->names, sizeof(struct resource)},
@@ -37,6 +38,7 @@ void model_observe(struct model *model, struct observer *observer)
     struct observer **last = &model->observers;
     while (*last)
         last = &(*last)->next;
+    observer->model = model;
     observer->next = NULL;
     *last = observer;
     model->observes_events |= observer->event != NULL;
@@ -60,12 +62,13 @@ static void forget_everything(struct model *model)
 /* An event with the signature of the one before needs no look at its source or its clock. */
 static inline uint32_t signature_of(const struct trc_event *event)
 {
-    return (uint32_t)event->source << 1 | (event->flags & TRC_HAS_TICKS);
+    return ((uint32_t)event->source << 16 | event->flags) & (0xFFFF0000U | TRC_HAS_TICKS);
 }
 
 /* What is known ends with the event before the gap, so the clock stays where it is. */
 static void apply_gap(struct model *model, const struct trc_event *event)
 {
+    model->now = model->before;
     /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
     if (model->source == TRC_FROM_RECORDER && event->source == TRC_FROM_ITM)
         return;
@@ -129,6 +132,7 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
         return false;
     bool timed = event->flags & TRC_HAS_TICKS;
     bool is_first = model->source == TRC_FROM_INPUT;
+    model->event = NULL;
     bool new_clock = (timed && !model->has_time) ||
                      (event->source == TRC_FROM_RECORDER && model->source != TRC_FROM_RECORDER);
     if (model->after_gap || new_clock) {
@@ -144,6 +148,7 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
             model->first_actor = model_actor_count(model);
         model->has_time = timed;
         model->start = model->now;
+        model->first_run = UINT64_MAX;
     }
     model->after_gap = false;
     model->source = (enum trc_source)event->source;
@@ -154,14 +159,13 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
 static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
 {
     event_rule *rule = rules[MIN(event->kind, RULE_COUNT - 1U)];
-    model->event = NULL;
-    if (LIKELY(rule != apply_gap)) {
-        if (UNLIKELY(signature_of(event) != model->signature) && !follow_clock(model, event))
-            return;
-        if (LIKELY(event->flags & TRC_HAS_TICKS))
-            model->now = event->ticks;
-    }
+    bool is_usual = signature_of(event) == model->signature;
+    if (UNLIKELY(!is_usual) && rule != apply_gap && !follow_clock(model, event))
+        return;
     model->event = event;
+    model->before = model->now;
+    if (LIKELY(event->flags & TRC_HAS_TICKS))
+        model->now = event->ticks;
     if (rule)
         rule(model, event);
     else if (event->result)
@@ -170,12 +174,15 @@ static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *eve
 
 void model_consume(struct model *model, const struct trc_event *events, size_t count)
 {
-    bool observed = model->observes_events;
-    for (const struct trc_event *event = events; event < events + count; event++) {
-        apply(model, event);
-        if (observed) {
+    const struct trc_event *end = events + count;
+    if (model->observes_events) {
+        for (const struct trc_event *event = events; event < end; event++) {
+            apply(model, event);
             NOTIFY(model, event, observer, event);
         }
+    } else {
+        for (const struct trc_event *event = events; event < end; event++)
+            apply(model, event);
     }
     model->event = NULL;
 }

@@ -12,8 +12,7 @@
 
 /* tasks.c */
 struct actor *admit_actor(struct model *model, trc_name name, bool is_isr);
-void set_task_state(struct model *model, struct actor *task, enum task_state state);
-void end_wait(struct model *model, struct actor *task, enum trc_result result);
+void list_task(struct model *model, struct actor *task);
 void forget_task(struct model *model, struct actor *task, enum task_state state);
 void apply_task_create(struct model *model, const struct trc_event *event);
 void apply_task_delete(struct model *model, const struct trc_event *event);
@@ -73,6 +72,23 @@ static inline struct actor *caller_of(const struct model *model, const struct tr
     if (!core || ((event->flags & TRC_FROM_ISR) && !core->nesting))
         return NULL;
     return core->running;
+}
+
+static inline void set_task_state(struct model *model, struct actor *task, enum task_state state)
+{
+    if (UNLIKELY(!task->listed))
+        list_task(model, task);
+    enum task_state previous = task->state;
+    uint64_t since = task->changed.ticks;
+    task->state = state;
+    task->changed = mark_of(model->event, model->now);
+    NOTIFY(model, task_changed, observer, task, previous, since);
+}
+
+static inline void end_wait(struct model *model, struct actor *task, enum trc_result result)
+{
+    NOTIFY(model, wait_ended, observer, task, result);
+    task->wait.active = task->wait.pending = false;
 }
 
 static inline void take_priority(struct actor *actor, const struct trc_event *event)

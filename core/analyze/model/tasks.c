@@ -18,6 +18,7 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
     if (!name)
         return NULL;
     struct member *displaced = NULL;
+    size_t count = model_actor_count(model);
     struct member *member = roster_admit(&model->actors, name, &displaced);
     if (displaced)
         forget_task(model, CONTAINER_OF(displaced, struct actor, id), TASK_UNKNOWN);
@@ -34,6 +35,9 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
         actor->priority = row->priority;
         actor->has_priority = true;
     }
+    if (count < model_actor_count(model)) {
+        NOTIFY(model, actor_added, observer, actor);
+    }
     return actor;
 }
 
@@ -49,30 +53,13 @@ void model_adopt_table_tasks(struct model *model)
     }
 }
 
-static NEVER_INLINE void list_task(struct model *model, struct actor *task)
+void list_task(struct model *model, struct actor *task)
 {
     struct actor **place = ARRAY_PUSH(model->job, &model->known_tasks);
     if (place) {
         *place = task;
         task->listed = true;
     }
-}
-
-void set_task_state(struct model *model, struct actor *task, enum task_state state)
-{
-    if (UNLIKELY(!task->listed))
-        list_task(model, task);
-    enum task_state previous = task->state;
-    uint64_t since = task->changed.ticks;
-    task->state = state;
-    task->changed = mark_of(model->event, model->now);
-    NOTIFY(model, task_changed, observer, task, previous, since);
-}
-
-void end_wait(struct model *model, struct actor *task, enum trc_result result)
-{
-    NOTIFY(model, wait_ended, observer, task, result);
-    task->wait.active = task->wait.pending = false;
 }
 
 void forget_task(struct model *model, struct actor *task, enum task_state state)

@@ -22,32 +22,48 @@ static uint64_t middle_of_bucket(unsigned bucket)
     return low + ((UINT64_C(1) << shift) >> 1);
 }
 
-static void fill_buckets(uint64_t *buckets, const uint64_t *values, size_t count)
+static bool make_room(struct job *job, struct distribution *distribution)
 {
-    uint16_t places[VALUES_AT_A_TIME];
-    for (size_t done = 0; done < count; done += VALUES_AT_A_TIME) {
-        size_t some = MIN(count - done, (size_t)VALUES_AT_A_TIME);
-        for (size_t i = 0; i < some; i++)
-            places[i] = (uint16_t)bucket_of(values[done + i]);
-        for (size_t i = 0; i < some; i++)
-            buckets[places[i]]++;
-    }
-}
-
-bool distribution_make_room(struct job *job, struct distribution *distribution)
-{
-    if (!distribution->count)
-        distribution->min = UINT64_MAX;
     if (distribution->count < DISTRIBUTION_EXACT)
         return ARRAY_RESERVE(job, &distribution->values, distribution->values.count + 1);
-    if (!distribution->buckets)
+    if (!distribution->buckets) {
         distribution->buckets = job_alloc(job, BUCKETS, sizeof(uint64_t));
-    if (!distribution->buckets)
+        distribution->least_in_buckets = UINT64_MAX;
+    }
+    uint64_t *buckets = distribution->buckets;
+    if (!buckets)
         return false;
-    fill_buckets(distribution->buckets, distribution->values.items, distribution->values.count);
+    uint64_t least = distribution->least_in_buckets;
+    const uint64_t *end = distribution->values.items + distribution->values.count;
+    for (const uint64_t *value = distribution->values.items; value < end; value++) {
+        least = MIN(least, *value);
+        buckets[bucket_of(*value)]++;
+    }
+    distribution->least_in_buckets = least;
     distribution->values.count = 0;
     distribution->values.capacity = VALUES_AT_A_TIME;
     return true;
+}
+
+void distribution_add_rare(struct job *job, struct distribution *distribution, uint64_t value,
+                           uint64_t at)
+{
+    if (distribution->values.count == distribution->values.capacity &&
+        !make_room(job, distribution))
+        return;
+    if (value > distribution->max || !distribution->count) {
+        distribution->max = value;
+        distribution->max_at = at;
+    }
+    distribution->count++;
+    distribution->values.items[distribution->values.count++] = value;
+}
+
+/* The values must be sorted. There is always one that is in no bucket. */
+static uint64_t least_of(const struct distribution *distribution)
+{
+    uint64_t least = distribution->values.items[0];
+    return distribution->buckets ? MIN(least, distribution->least_in_buckets) : least;
 }
 
 /* `rank` counts from 0. The values must be sorted. */
@@ -66,7 +82,7 @@ static uint64_t value_at(const struct distribution *distribution, uint64_t rank)
             break;
     }
     uint64_t middle = middle_of_bucket(bucket);
-    return MAX(distribution->min, MIN(middle, distribution->max));
+    return MAX(least_of(distribution), MIN(middle, distribution->max));
 }
 
 static int compare_values(const void *a, const void *b)
@@ -80,7 +96,7 @@ struct summary distribution_summary(const struct distribution *distribution)
 {
     qsort(distribution->values.items, distribution->values.count, sizeof(uint64_t), compare_values);
     uint64_t count = distribution->count;
-    return (struct summary){value_at(distribution, (count - 1) / 2),
+    return (struct summary){least_of(distribution), value_at(distribution, (count - 1) / 2),
                             value_at(distribution, count - count / 100 - 1)};
 }
 

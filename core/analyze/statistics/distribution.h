@@ -12,30 +12,29 @@
 enum { DISTRIBUTION_EXACT = 1024 };
 
 struct distribution {
-    uint64_t count, min, max;
+    uint64_t count, max;
     uint64_t max_at; /* when the longest began */
     /* Those that are in no bucket yet. It is quicker to sort them into buckets many at a time. */
     ARRAY_OF(uint64_t) values;
     uint64_t *buckets;
+    uint64_t least_in_buckets;
 };
 
 struct summary {
-    uint64_t median, p99;
+    uint64_t min, median, p99;
 };
 
-bool distribution_make_room(struct job *job, struct distribution *distribution);
+void distribution_add_rare(struct job *job, struct distribution *distribution, uint64_t value,
+                           uint64_t at);
 
 static inline void distribution_add(struct job *job, struct distribution *distribution,
                                     uint64_t value, uint64_t at)
 {
-    if (UNLIKELY(distribution->values.count == distribution->values.capacity) &&
-        !distribution_make_room(job, distribution))
+    if (UNLIKELY(distribution->values.count == distribution->values.capacity ||
+                 value > distribution->max)) {
+        distribution_add_rare(job, distribution, value, at);
         return;
-    if (UNLIKELY(value > distribution->max || !distribution->count)) {
-        distribution->max = value;
-        distribution->max_at = at;
     }
-    distribution->min = MIN(distribution->min, value);
     distribution->count++;
     distribution->values.items[distribution->values.count++] = value;
 }

@@ -4,48 +4,41 @@
 
 #include "base/clock.h"
 
-static struct timing *timing_from(struct observer *observer)
+static void actor_added(struct observer *observer, struct actor *actor)
 {
-    return CONTAINER_OF(observer, struct timing, observer);
-}
-
-static inline struct actor_timing *record_of(struct timing *timing, const struct actor *actor)
-{
-    size_t index = actor->id.index;
-    bool there = ARRAY_RESERVE(timing->model->job, &timing->actors, index + 1);
-    return LIKELY(there) ? &timing->actors.items[index] : NULL;
+    actor->timing = job_alloc(observer->model->job, 1, sizeof(*actor->timing));
+    /* So that the other callbacks need not check. */
+    if (!actor->timing) {
+        timing_keep_to_cpu(observer);
+        observer->core_changed = NULL;
+        observer->scheduling_began = NULL;
+    }
 }
 
 static void core_changed(struct observer *observer, const struct core *core,
                          const struct actor *previous, uint64_t since)
 {
-    struct timing *timing = timing_from(observer);
-    struct actor_timing *record = previous ? record_of(timing, previous) : NULL;
-    if (!record)
-        return;
-    record->cpu_ticks += core->since - since;
-    timing->first_charged = MIN(timing->first_charged, since);
-    timing->last_charged = MAX(timing->last_charged, core->since);
+    (void)observer;
+    if (previous)
+        previous->timing->cpu_ticks += core->since - since;
 }
 
 static void scheduling_began(struct observer *observer)
 {
-    struct timing *timing = timing_from(observer);
-    for (size_t i = 0; i < timing->actors.capacity; i++)
-        timing->actors.items[i].cpu_ticks = 0;
-    timing->first_charged = UINT64_MAX;
-    timing->last_charged = 0;
+    for (size_t i = 0; i < model_actor_count(observer->model); i++)
+        model_actor(observer->model, i)->timing->cpu_ticks = 0;
 }
 
 static inline void activate(const struct model *model, struct actor_timing *record)
 {
-    if (record->activated && record->gaps_then == model->gaps)
-        distribution_add(model->job, &record->measures[PERIOD],
-                         model_elapsed(model, record->activated_at), record->activated_at);
+    bool follows_one = record->activated && record->gaps_then == model->gaps;
+    uint64_t last = record->activated_at;
     record->activated = record->in_job = true;
     record->activated_at = model->now;
     record->cpu_ticks_then = record->cpu_ticks;
     record->gaps_then = model->gaps;
+    if (follows_one)
+        distribution_add(model->job, &record->measures[PERIOD], model_elapsed(model, last), last);
 }
 
 /* A task that is created before the scheduler starts waits for that, which is no latency. */
@@ -67,49 +60,62 @@ static bool pauses_job(const struct actor *task)
 
 static inline void wake(const struct model *model, struct actor_timing *record)
 {
-    if (!record->paused)
+    if (record->paused)
+        record->paused = false;
+    else
         activate(model, record);
-    record->paused = false;
 }
 
-static void stop(const struct model *model, struct actor_timing *record, const struct actor *task,
-                 enum task_state previous, uint64_t since)
+static NEVER_INLINE void block(const struct model *model, const struct actor *task,
+                               bool was_running)
 {
-    bool finished = task->state == TASK_BLOCKED || task->state == TASK_SUSPENDED;
-    record->paused = finished && pauses_job(task);
-    if (record->in_job && previous == TASK_RUNNING && finished && !record->paused)
+    struct actor_timing *record = task->timing;
+    bool ends_job = record->in_job && was_running;
+    record->woken = false;
+    record->paused = pauses_job(task);
+    if (record->paused)
+        return;
+    record->in_job = false;
+    if (ends_job)
         distribution_add(model->job, &record->measures[RUN_TIME],
                          record->cpu_ticks - record->cpu_ticks_then, record->activated_at);
+}
+
+static void lose_sight(const struct model *model, const struct actor *task, uint64_t since)
+{
+    struct actor_timing *record = task->timing;
     if (record->woken && task->state == TASK_UNKNOWN &&
         model_elapsed(model, since) > record->unserved) {
         record->unserved = model_elapsed(model, since);
         record->unserved_at = since;
     }
-    record->in_job &= record->paused;
-    record->woken = false;
+    record->in_job = record->paused = record->woken = false;
     record->activated &= task->state != TASK_DELETED;
 }
 
 static void task_changed(struct observer *observer, const struct actor *task,
                          enum task_state previous, uint64_t since)
 {
-    struct timing *timing = timing_from(observer);
-    const struct model *model = timing->model;
-    struct actor_timing *record = record_of(timing, task);
-    if (!record || !model->has_time)
+    const struct model *model = observer->model;
+    struct actor_timing *record = task->timing;
+    if (UNLIKELY(!model->has_time))
         return;
-    if (task->state == TASK_READY) {
+    if (task->state == TASK_RUNNING && record->woken) {
+        record->woken = false;
+        distribution_add(model->job, &record->measures[LATENCY], model_elapsed(model, since),
+                         since);
+    } else if (task->state == TASK_RUNNING) {
+        /* A recorder may leave out task_ready. */
+        if (previous == TASK_BLOCKED || previous == TASK_SUSPENDED)
+            wake(model, record);
+    } else if (task->state == TASK_READY) {
         record->woken = task->woken && !is_starting_up(model);
         if (record->woken)
             wake(model, record);
-    } else if (task->state != TASK_RUNNING) {
-        stop(model, record, task, previous, since);
-    } else if (record->woken) {
-        distribution_add(model->job, &record->measures[LATENCY], model_elapsed(model, since),
-                         since);
-        record->woken = false;
-    } else if (previous == TASK_BLOCKED || previous == TASK_SUSPENDED) {
-        wake(model, record); /* the recorder leaves out task_ready */
+    } else if (task->state == TASK_BLOCKED || task->state == TASK_SUSPENDED) {
+        block(model, task, previous == TASK_RUNNING);
+    } else {
+        lose_sight(model, task, since);
     }
 }
 
@@ -117,64 +123,53 @@ static void isr_entered(struct observer *observer, const struct core *core,
                         const struct interrupt *interrupt)
 {
     (void)core;
-    struct timing *timing = timing_from(observer);
-    struct actor_timing *record = record_of(timing, interrupt->isr);
-    if (record && interrupt->seen_entering && timing->model->has_time)
-        activate(timing->model, record);
+    if (interrupt->seen_entering && observer->model->has_time)
+        activate(observer->model, interrupt->isr->timing);
 }
 
 static void isr_left(struct observer *observer, const struct core *core,
                      const struct interrupt *interrupt, bool whole)
 {
     (void)core;
-    struct timing *timing = timing_from(observer);
-    struct actor_timing *record = record_of(timing, interrupt->isr);
-    if (record && whole && timing->model->has_time)
-        distribution_add(timing->model->job, &record->measures[RUN_TIME], interrupt->own_ticks,
-                         interrupt->entered);
+    if (whole && observer->model->has_time)
+        distribution_add(observer->model->job, &interrupt->isr->timing->measures[RUN_TIME],
+                         interrupt->own_ticks, interrupt->entered);
 }
 
-void timing_init(struct timing *timing, struct model *model)
+void timing_join(struct observer *observer)
 {
-    *timing = (struct timing){
-        .observer = {.core_changed = core_changed,
-                     .scheduling_began = scheduling_began,
-                     .task_changed = task_changed,
-                     .isr_entered = isr_entered,
-                     .isr_left = isr_left},
-        .model = model,
-        .first_charged = UINT64_MAX,
-    };
-    model_observe(model, &timing->observer);
+    observer->actor_added = actor_added;
+    observer->core_changed = core_changed;
+    observer->scheduling_began = scheduling_began;
+    observer->task_changed = task_changed;
+    observer->isr_entered = isr_entered;
+    observer->isr_left = isr_left;
 }
 
-void timing_keep_to_cpu(struct timing *timing)
+void timing_keep_to_cpu(struct observer *observer)
 {
-    timing->observer.task_changed = NULL;
-    timing->observer.isr_entered = NULL;
-    timing->observer.isr_left = NULL;
+    observer->task_changed = NULL;
+    observer->isr_entered = NULL;
+    observer->isr_left = NULL;
 }
 
-void timing_free(struct timing *timing)
+void timing_free(struct model *model)
 {
-    for (size_t i = 0; i < timing->actors.capacity; i++) {
-        for (size_t measure = 0; measure < MEASURE_COUNT; measure++)
-            distribution_free(&timing->actors.items[i].measures[measure]);
+    for (size_t i = 0; i < model_actor_count(model); i++) {
+        struct actor_timing *record = model_actor(model, i)->timing;
+        for (size_t measure = 0; record && measure < MEASURE_COUNT; measure++)
+            distribution_free(&record->measures[measure]);
+        free(record);
     }
-    free(timing->actors.items);
 }
 
-const struct actor_timing *timing_of(const struct timing *timing, const struct actor *actor)
+const struct actor_timing *timing_of(const struct actor *actor)
 {
     static const struct actor_timing nothing;
-    size_t index = actor->id.index;
-    return index < timing->actors.capacity ? &timing->actors.items[index] : &nothing;
+    return actor->timing ? actor->timing : &nothing;
 }
 
-uint64_t timing_capacity(const struct timing *timing)
+uint64_t timing_capacity(const struct model *model)
 {
-    if (timing->last_charged <= timing->first_charged)
-        return 0;
-    return scale_exactly(timing->last_charged - timing->first_charged, timing->model->cores_used,
-                         1);
+    return scale_exactly(model_elapsed(model, model->first_run), model->cores_used, 1);
 }

@@ -23,22 +23,16 @@ struct actor_timing {
     uint64_t activated_at, cpu_ticks_then, gaps_then;
 };
 
-struct timing {
-    struct observer observer;
-    struct model *model;
-    ARRAY_OF(struct actor_timing) actors; /* by index, up to the capacity */
-    uint64_t first_charged, last_charged;
-};
-
-void timing_init(struct timing *timing, struct model *model);
+/* Sets the observer's callbacks for actors, cores, tasks and interrupts. */
+void timing_join(struct observer *observer);
 /* Measures only processor time, for which events need be in order only within each core. */
-void timing_keep_to_cpu(struct timing *timing);
-void timing_free(struct timing *timing);
+void timing_keep_to_cpu(struct observer *observer);
+void timing_free(struct model *model);
 
 /* Never null. */
-const struct actor_timing *timing_of(const struct timing *timing, const struct actor *actor);
+const struct actor_timing *timing_of(const struct actor *actor);
 
-/* The processor time that there was to share: the time observed, once for each core. */
-uint64_t timing_capacity(const struct timing *timing);
+/* The processor time that there was to share, once the model is settled: that of all its cores. */
+uint64_t timing_capacity(const struct model *model);
 
 #endif

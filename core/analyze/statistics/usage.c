@@ -14,13 +14,13 @@ static void wait_ended(struct observer *observer, const struct actor *task, enum
     if (!resource)
         return;
     struct wait_total *total =
-        KEYED_GET(usage->model->job, &usage->waits, pair_key(task->id.index, resource->id.index),
+        KEYED_GET(observer->model->job, &usage->waits, pair_key(task->id.index, resource->id.index),
                   USAGE_MAX_PAIRS);
     if (!total)
         return;
     total->task = task;
     total->resource = resource;
-    uint64_t ticks = model_elapsed(usage->model, task->wait.began.ticks);
+    uint64_t ticks = model_elapsed(observer->model, task->wait.began.ticks);
     if (ticks > total->max || !total->count) {
         total->max = ticks;
         total->max_at = task->wait.began.ticks;
@@ -39,7 +39,7 @@ static inline void raise_peak(struct peak *peak, int64_t value, uint64_t at)
 static void depth_changed(struct observer *observer, const struct resource *queue)
 {
     struct usage *usage = usage_from(observer);
-    const struct model *model = usage->model;
+    const struct model *model = observer->model;
     if (!ARRAY_RESERVE(model->job, &usage->queues, (size_t)queue->id.index + 1))
         return;
     struct queue_usage *use = &usage->queues.items[queue->id.index];
@@ -75,7 +75,7 @@ static void settle_queue(struct model *model, struct queue_usage *use, const str
 static void forgetting(struct observer *observer)
 {
     struct usage *usage = usage_from(observer);
-    struct model *model = usage->model;
+    struct model *model = observer->model;
     if (!model->ended || !model_table_is_current(model))
         return;
     for (size_t i = 0; i < MIN(usage->queues.capacity, model_resource_count(model)); i++)
@@ -86,8 +86,8 @@ static void heap_changed(struct observer *observer)
 {
     struct usage *usage = usage_from(observer);
     /* After a gap the sum is off by whatever was lost. */
-    if (!usage->model->gaps)
-        raise_peak(&usage->heap_growth, usage->model->heap.growth, usage->model->now);
+    if (!observer->model->gaps)
+        raise_peak(&usage->heap_growth, observer->model->heap.growth, observer->model->now);
 }
 
 void usage_init(struct usage *usage, struct model *model)
@@ -97,7 +97,6 @@ void usage_init(struct usage *usage, struct model *model)
                      .depth_changed = depth_changed,
                      .heap_changed = heap_changed,
                      .forgetting = forgetting},
-        .model = model,
     };
     model_observe(model, &usage->observer);
 }

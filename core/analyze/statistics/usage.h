@@ -32,7 +32,6 @@ struct queue_usage {
 
 struct usage {
     struct observer observer;
-    struct model *model;
     KEYED_OF(struct wait_total) waits;
     ARRAY_OF(struct queue_usage) queues; /* by the resource's index, up to the capacity */
     struct peak heap_growth;

@@ -59,15 +59,14 @@ void live_view_sample(struct live_view *view)
 {
     struct model *model = &view->statistics->model;
     statistics_settle(view->statistics);
-    uint64_t capacity = timing_capacity(&view->statistics->timing);
+    uint64_t capacity = timing_capacity(&view->statistics->model);
     if (capacity == view->capacity.total ||
         !ARRAY_RESERVE(model->job, &view->loads, model_actor_count(model)))
         return;
     view->capacity = advance(view->capacity, capacity);
     for (size_t i = 0; i < model_actor_count(model); i++)
         view->loads.items[i] =
-            advance(view->loads.items[i],
-                    timing_of(&view->statistics->timing, model_actor(model, i))->cpu_ticks);
+            advance(view->loads.items[i], timing_of(model_actor(model, i))->cpu_ticks);
 }
 
 static uint64_t recent_ticks(const struct live_view *view, size_t actor)
@@ -126,12 +125,12 @@ static struct short_text field_text(const struct live_view *view, const struct a
                                     enum field field)
 {
     const struct statistics *statistics = view->statistics;
-    const struct actor_timing *timing = timing_of(&statistics->timing, actor);
+    const struct actor_timing *timing = timing_of(actor);
     struct short_text text = {"-"};
     if (field == NOW && view->capacity.recent)
         return percent_text(recent_ticks(view, actor->id.index), view->capacity.recent);
     if (field == TOTAL && view->capacity.total)
-        return percent_text(timing->cpu_ticks, timing_capacity(&statistics->timing));
+        return percent_text(timing->cpu_ticks, timing_capacity(&statistics->model));
     if (field == RUNS)
         snprintf(text.text, sizeof(text.text), "%" PRIu64, actor->runs);
     if (field == PRIORITY && actor->is_isr)

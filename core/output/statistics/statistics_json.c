@@ -23,7 +23,7 @@ static void write_distribution(struct json *json, const char *key,
     struct summary summary = distribution_summary(values);
     json_open_object(json, key);
     json_unsigned(json, "count", values->count);
-    json_unsigned(json, "min", values->min);
+    json_unsigned(json, "min", summary.min);
     json_unsigned(json, "median", summary.median);
     json_unsigned(json, "p99", summary.p99);
     json_unsigned(json, "max", values->max);
@@ -34,9 +34,9 @@ static void write_distribution(struct json *json, const char *key,
 static void write_actor(struct json *json, const struct statistics *statistics,
                         const struct actor *actor)
 {
-    const struct actor_timing *timing = timing_of(&statistics->timing, actor);
+    const struct actor_timing *timing = timing_of(actor);
     uint64_t frequency = statistics->trace->info.frequency;
-    uint64_t capacity = timing_capacity(&statistics->timing);
+    uint64_t capacity = timing_capacity(&statistics->model);
     bool timed = statistics->model.has_time;
     json_open_object(json, NULL);
     json_name(json, "name", actor->id.name);

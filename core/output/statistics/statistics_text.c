@@ -91,8 +91,7 @@ static void write_overview(const struct page *page)
 
 static void write_cpu(struct page *page, const struct ranking *actors)
 {
-    const struct timing *timing = &page->statistics->timing;
-    uint64_t capacity = timing_capacity(timing);
+    uint64_t capacity = timing_capacity(page->model);
     uint64_t unknown = capacity;
     bool has_priorities = page->model->source == TRC_FROM_RECORDER;
     begin_table(page, "lrrrr",
@@ -100,7 +99,7 @@ static void write_cpu(struct page *page, const struct ranking *actors)
                                : "task or interrupt|cpu|time|runs");
     for (size_t i = 0; i < actors->count; i++) {
         const struct actor *actor = model_actor(page->model, actors->items[i].index);
-        uint64_t ticks = timing_of(timing, actor)->cpu_ticks;
+        uint64_t ticks = timing_of(actor)->cpu_ticks;
         unknown -= MIN(unknown, ticks);
         if (!begin_row(page, TRC_STYLE_CONTEXT, model_label(page->model, &actor->id)))
             continue;
@@ -145,14 +144,13 @@ static void write_measure(struct page *page, const struct ranking *actors,
     begin_table(page, "lrrrrrr", headings[measure]);
     for (size_t i = 0; i < actors->count; i++) {
         const struct actor *actor = model_actor(page->model, actors->items[i].index);
-        const struct distribution *values =
-            &timing_of(&page->statistics->timing, actor)->measures[measure];
+        const struct distribution *values = &timing_of(actor)->measures[measure];
         if (!values->count ||
             !begin_row(page, TRC_STYLE_CONTEXT, model_label(page->model, &actor->id)))
             continue;
         struct summary summary = distribution_summary(values);
         add_count(page, values->count);
-        add_span(page, values->min);
+        add_span(page, summary.min);
         add_span(page, summary.median);
         add_span(page, summary.p99);
         add_span(page, values->max);

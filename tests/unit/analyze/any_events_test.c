@@ -131,11 +131,11 @@ static void no_more_time_is_charged_than_there_was_and_the_end_leaves_no_state(v
         uint64_t charged = 0;
         for (size_t i = 0; i < model_actor_count(&statistics->model); i++) {
             const struct actor *actor = model_actor(&statistics->model, i);
-            charged += timing_of(&statistics->timing, actor)->cpu_ticks;
+            charged += timing_of(actor)->cpu_ticks;
             assert_true(actor->state == TASK_UNKNOWN || actor->state == TASK_DELETED);
             assert_false(actor->wait.active);
         }
-        assert_in_range(charged, 1, timing_capacity(&statistics->timing));
+        assert_in_range(charged, 1, timing_capacity(&statistics->model));
         statistics_free(statistics);
         trace_free(trace);
     }

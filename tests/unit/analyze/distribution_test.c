@@ -43,7 +43,7 @@ static void many_values_of_any_size_stay_within_the_error(void **state)
         struct summary summary = summarise(COUNT, step, &extremes);
         assert_close(summary.median, 1500 * step);
         assert_close(summary.p99, 2970 * step);
-        assert_true(extremes.min == step && extremes.max == COUNT * step && extremes.max_at == 7);
+        assert_true(summary.min == step && extremes.max == COUNT * step && extremes.max_at == 7);
     }
 }
 
