@@ -55,27 +55,29 @@ void statistics_init(struct statistics *statistics, struct trace *trace, bool wa
     timing_join(&statistics->usage.observer);
 }
 
-static inline bool note_time(struct statistics *statistics, const struct trc_event *event)
+static void note_times_of_each(struct statistics *statistics, const struct trc_event *events,
+                               size_t count)
 {
-    if (!(event->flags & TRC_HAS_TICKS))
-        return false;
-    statistics->first_ticks = MIN(statistics->first_ticks, event->ticks);
-    statistics->last_ticks = MAX(statistics->last_ticks, event->ticks);
-    statistics->has_time = true;
-    return true;
+    uint64_t first = statistics->first_ticks;
+    uint64_t last = statistics->last_ticks;
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].flags & TRC_HAS_TICKS) {
+            first = MIN(first, events[i].ticks);
+            last = MAX(last, events[i].ticks);
+        }
+    }
+    statistics->first_ticks = first;
+    statistics->last_ticks = last;
+    statistics->has_time = first <= last;
 }
 
 static void note_times(struct statistics *statistics, const struct trc_event *events, size_t count)
 {
-    if (statistics->unsorted) {
-        for (size_t i = 0; i < count; i++)
-            note_time(statistics, &events[i]);
+    if (!statistics->unsorted && (events[0].flags & events[count - 1].flags & TRC_HAS_TICKS)) {
+        note_times_of_each(statistics, &events[0], 1);
+        note_times_of_each(statistics, &events[count - 1], 1);
     } else if (statistics->trace->has_time) {
-        size_t first = 0;
-        while (first < count && !note_time(statistics, &events[first]))
-            first++;
-        while (count > first && !note_time(statistics, &events[count - 1]))
-            count--;
+        note_times_of_each(statistics, events, count);
     }
 }
 
