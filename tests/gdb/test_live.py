@@ -39,6 +39,15 @@ def test_a_stream_is_shown_and_then_listed_event_for_event(link, events):
     assert recorder_lines(listed) == events
 
 
+def test_gdbs_symbols_name_things_while_the_target_runs():
+    start = STARTS["swo"] + " -exceptions -pc-sampling -command {events --kind 'pc_*,exc*'}"
+    with OpenOcdBoard(firmware.stream(STREAM, "swo", PAUSE_MS=10)) as board:
+        output = run_gdb(start, *RUN, "show trust-readonly-sections", board=board)
+    running, stop, stopped = output.partition("Breakpoint 1, finished")
+    assert stop and "SysTick_Handler" in running and ".c line=" in running
+    assert "trc: " not in output and "readonly sections is off" in stopped
+
+
 def test_the_recorder_in_ram_comes_first(trc):
     capture = "series/classic/03.bin"
     commands = [STARTS["swo"], *RUN, r"echo \f", "trace events --json", r"echo \f"]

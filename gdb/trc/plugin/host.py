@@ -20,7 +20,7 @@ class GdbHost:
         # While a breakpoint's condition is tested, GDB still calls the halted target running.
         self.known_halted = False
         self.has_seen_target = self.has_written = False
-        self._reader = target.Reader()
+        self._reader: target.Reader | None = None  # for the snapshot that is being taken
         self._output = display.Output()
         self._symbol_texts: tuple[bytes, bytes | None] | None = None
 
@@ -36,6 +36,7 @@ class GdbHost:
         """Entering Python is all it takes: a pending Ctrl-C is raised here."""
 
     def describe_display(self, described: Pointer[library.Display]) -> None:
+        self._reader = None  # every command begins with this callback
         display.describe(described[0])
 
     def describe_target(
@@ -48,13 +49,11 @@ class GdbHost:
         big_endian[0] = target.byte_order() == "big"
 
     def read_memory(self, address: int, into: int, length: int) -> int:
-        if self.known_halted or not sections.is_constant(address, length):
-            self._require_halted()
-            data = self._reader.read(address, length)
-        elif target.is_running():
+        data = None
+        if self.known_halted or (target.is_connected() and not target.is_running()):
+            data = (self._reader.read if self._reader else target.read)(address, length)
+        elif sections.is_constant(address, length):
             data = target.read_from_program(address, length)
-        else:
-            data = target.read(address, length)
         if data is None:
             return library.IO_FAILED
         ctypes.memmove(into, data, length)
