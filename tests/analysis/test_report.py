@@ -126,7 +126,7 @@ def test_a_large_trace_costs_by_the_pixel_and_says_what_is_left_out(trc, tmp_pat
     assert f"newest 250,000 of {total:,} events" in seen["notice"]
     assert seen["matches"] == "62,499 of 250,000 events"
     assert 10 < seen["rows"] < 30
-    assert 1000 < seen["rectangles"] < 5000
+    assert 3 < seen["rectangles"] < 3000
     assert f"{name} asked for 8 bytes" in seen["finding"]
     assert seen["title"].endswith("<b>&.psf")
     assert seen["injected"] == 0

@@ -30,14 +30,16 @@ static void wait_ended(struct observer *observer, const struct actor *task, enum
 {
     struct deadlocks *state = RULE_STATE(struct deadlocks, observer);
     const struct model *model = state->rule.model;
-    const struct actor *holder = result == TRC_FAILED ? wait_holder(task) : NULL;
+    const struct actor *holder = wait_holder(task);
+    if (result != TRC_FAILED || !holder)
+        return;
+    uint32_t lock = task->wait.resource->id.index;
     const struct actor *next = holder;
     for (int steps = 0; next && next != task && steps < MAX_BROKEN_LENGTH; steps++)
         next = task_blocker(next);
-    if (!holder || next != task)
+    if (!next || next != task)
         return;
-    struct broken_cycle *cycle =
-        KEYED_GET(model->job, &state->broken, task->wait.resource->id.index, RULE_MAX_RECORDS);
+    struct broken_cycle *cycle = KEYED_GET(model->job, &state->broken, lock, RULE_MAX_RECORDS);
     if (cycle)
         *cycle = (struct broken_cycle){task,
                                        holder,

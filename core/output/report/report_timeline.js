@@ -4,6 +4,7 @@ const AXIS_HEIGHT = 26;
 const ROW_HEIGHT = 22;
 const SLICE_HEIGHT = 17;
 const MOST_EVENT_MARKS = 400;
+const SHADES = 5;
 
 class Timeline {
   constructor(onPick) {
@@ -242,24 +243,36 @@ class Timeline {
     }
   }
 
-  // A span of two pixels or more is drawn whole. Shorter ones shade their pixel by their sum.
+  // A span of two pixels or more is drawn whole. Shorter ones shade their pixel by their sum, and
+  // neighbours of one shade are drawn together.
   drawLayer(layer, look) {
     const { left, right, scale } = this.view;
+    const runs = Array.from({ length: SHADES }, () => []);
     for (let x = left; x < right; ) {
       const time = this.start + (x - left) / scale;
       const index = layer.firstEndingAfter(time);
-      if (index === layer.count || layer.starts[index] > this.end) return;
-      const [from, to] = [Math.max(x, this.xOf(layer.starts[index])), this.xOf(layer.ends[index])];
+      if (index === layer.count || layer.starts[index] > this.end) break;
+      const from = Math.max(x, this.xOf(layer.starts[index]));
+      const to = this.xOf(layer.ends[index]);
       if (to - from >= 2) {
         this.drawSpan(layer, index, look, from, to);
         x = to + 1e-3;
-      } else {
-        const start = Math.max(time, layer.starts[index]);
-        const share = (layer.totalUntil(start + 1 / scale) - layer.totalUntil(start)) * scale;
-        this.fill(look.colour, from, look.y, 1, look.height, (look.alpha ?? 1) * (0.4 + 0.6 * share));
-        x = from + 1;
+        continue;
       }
+      x = Math.floor(from) + 1;
+      const covered = layer.totalUntil(this.start + (x - left) / scale) - layer.totals[index];
+      const share = (covered - Math.max(0, time - layer.starts[index])) * scale;
+      const run = runs[Math.max(0, Math.min(Math.floor(share * SHADES), SHADES - 1))];
+      if (run.at(-1) === x - 1) run[run.length - 1] = x;
+      else run.push(x - 1, x);
     }
+    this.pen.fillStyle = look.colour;
+    runs.forEach((run, shade) => {
+      this.pen.globalAlpha = (look.alpha ?? 1) * (0.45 + (0.55 * shade) / (SHADES - 1));
+      for (let at = 0; at < run.length; at += 2)
+        this.pen.fillRect(run[at], look.y, run[at + 1] - run[at], look.height);
+    });
+    this.pen.globalAlpha = 1;
   }
 
   drawEventMarks(offset) {
