@@ -126,6 +126,13 @@ def test_tasks_are_told_apart_by_name_when_an_address_is_used_again(stats):
     assert len(record["tasks"]) == 3
 
 
+def test_a_queue_that_is_made_and_named_again_and_again_is_one_row(stats):
+    s = Scenario(A=1).switch("A")
+    for depth in [1, 3, 2]:
+        s.create("queue", "Jobs").give("Jobs", waiting=depth).record(0x21, s.handle("Jobs"), 0)
+    assert stats(s)["queues"] == [{"name": "Jobs", "peak": 3, "peak_at": 0}]
+
+
 def test_a_window_narrows_the_figures(stats):
     record = stats(periodic(Scenario(Control=1).switch("IDLE"), 10), "--since=2ms", "--until=4.5ms")
     assert cpu(record)["Control"] == 600

@@ -53,9 +53,12 @@ struct member *roster_admit(struct roster *roster, trc_name name, struct member 
     if (!ARRAY_RESERVE(roster->names->job, &roster->by_name, (size_t)MAX(name, identity) + 1))
         return NULL;
 
-    /* An object may be named some time after it is created. Any other change is another object. */
+    /*
+     * An object may be named some time after it is created. It then stays the member that it is,
+     * unless one of that name is waiting to be revived. Any other change is another object.
+     */
     struct member *member = roster->by_name.items[identity];
-    if (member && member->name != identity) {
+    if (member && (member->name != identity || roster_has_retired(roster, name))) {
         roster_retire(roster, member);
         *displaced = member;
         member = NULL;
