@@ -10,10 +10,12 @@
         size_t count, capacity;                                                                    \
     }
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers */
 /* Makes room for `wanted` items in all; new room is zeroed. False when out of memory. */
 #define ARRAY_RESERVE(job, array, wanted)                                                          \
     ((wanted) <= (array)->capacity ||                                                              \
      array_grow(job, &(array)->items, &(array)->capacity, wanted, sizeof(*(array)->items)))
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* Adds an item at the end, for the caller to fill in whole. Null when out of memory. */
 #define ARRAY_PUSH(job, array)                                                                     \

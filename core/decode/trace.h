@@ -46,13 +46,15 @@ struct trace_options {
 
     /* From the command, which sets them as it opens its sink. */
     enum layer layer;
-    bool any_order;     /* events need not be sorted by time */
-    bool skip_details;  /* messages, and arguments outside the vocabulary, will not be looked at */
-    bool shows_summary; /* the sink itself tells of a recorder's error, so no warning need */
-    bool untimed;       /* times will not be looked at, so no event need wait for one */
-    bool raw_ports;     /* ITM ports give their writes, even those that hold PSF */
-    bool accepts_text;  /* a stream of plain text is read as the writes of ITM port 0 */
-    bool has_port;      /* of ITM events, only overflows, damage and writes to `port` are wanted */
+    bool any_order;      /* events need not be sorted by time */
+    bool skip_details;   /* messages, and arguments outside the vocabulary, will not be looked at */
+    bool shows_summary;  /* the sink itself tells of a recorder's error, so no warning need */
+    bool untimed;        /* times will not be looked at, so no event need wait for one */
+    bool tallies_writes; /* ITM writes are only counted, so most may go to `tallied_writes` unbuilt
+                          */
+    bool raw_ports;      /* ITM ports give their writes, even those that hold PSF */
+    bool accepts_text;   /* a stream of plain text is read as the writes of ITM port 0 */
+    bool has_port;       /* of ITM events, only overflows, damage and writes to `port` are wanted */
     unsigned port;
 };
 
@@ -77,6 +79,7 @@ struct trace {
     bool has_time;
     uint64_t first_ticks, last_ticks;
     uint64_t damage_count;
+    uint64_t tallied_writes; /* that the sink has not been handed; it takes them, and zeroes this */
 
     struct trc_event *next_event;
     struct trc_arg *next_arg;
