@@ -124,7 +124,9 @@ void statistics_consume(struct statistics *statistics, const struct trc_event *e
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         kinds[events[i].kind]++;
-    statistics->events += count;
+    kinds[TRC_ITM_WRITE] += trace->tallied_writes;
+    statistics->events += count + trace->tallied_writes;
+    trace->tallied_writes = 0;
     if (trace->options.any_order && (either_end_is_from(events, count, TRC_FROM_PERFETTO) ||
                                      either_end_is_from(events, count, TRC_FROM_FXT))) {
         statistics->unsorted = true;
