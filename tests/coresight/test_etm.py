@@ -90,8 +90,9 @@ def test_ids_that_do_not_fit_the_registers_are_left_out(trc):
         ([], etm4_address(0x40) + b"\x30"),  # a misprediction of no branch
         (SPECULATIVE, b"\x06\x17\x2d\x01"),  # an exception that is committed without its address
         ([], b"\x71" * 70_000),
+        ([], b"\x01\x04\xff\xff\xff\xff\x07"),  # two billion uncommitted branches
     ],
-    ids=["misprediction", "exception", "endless"],
+    ids=["misprediction", "exception", "endless", "depth"],
 )
 def test_an_impossible_order_of_packets_loses_only_its_own_stretch(
     trc, registers, packets_at_fault

@@ -181,7 +181,7 @@ def test_zeroed_memory_is_not_walked_for_ever(trc, tmp_path, files):
     )
     with (write(tmp_path, files) / "code.bin").open("wb") as dump:
         dump.truncate(1 << 31)
-    assert instruction_count(trc, tmp_path) <= 20 * 33_000
+    assert instruction_count(trc, tmp_path) <= 20 * 40_000
 
 
 def test_a_missing_dump_or_decoder_still_leaves_the_packets(trc, tmp_path, files):

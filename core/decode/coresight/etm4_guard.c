@@ -16,8 +16,9 @@ const char *etm4_guard_check(struct etm4_guard *guard, const struct packet *pack
     bool speculates = config->registers[TRCIDR8];
     bool resolves = packet->role == ROLE_RESOLUTION || packet->role == ROLE_MISPREDICTION;
     bool is_bare_q = is_q_without_address(packet->bytes[0]);
-    if (resolves && !speculates)
-        return "a packet of speculative trace, although TRCIDR8 says that there is none";
+    if ((resolves && !speculates) ||
+        packet->speculation_depth > MIN(config->registers[TRCIDR8], MAX_HELD))
+        return "the trace is more speculative than TRCIDR8 allows";
     if ((packet->role == ROLE_MISPREDICTION || is_bare_q) && opencsd_version < FIRST_MENDED_VERSION)
         return "following this packet takes OpenCSD 1.4.1 or later";
     if (guard->awaits_address && (resolves || (speculates && packet->fields & FIELD_CYCLES)))

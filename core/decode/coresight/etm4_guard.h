@@ -1,6 +1,6 @@
 /*
  * OpenCSD trusts the order of ETMv4 packets, and some orders that only damage brings make it read
- * freed memory. This keeps those from it.
+ * freed memory, or allocate without end. This keeps those from it.
  */
 #ifndef TRC_DECODE_CORESIGHT_ETM4_GUARD_H
 #define TRC_DECODE_CORESIGHT_ETM4_GUARD_H

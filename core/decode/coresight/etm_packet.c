@@ -119,6 +119,7 @@ bool etm4_read_fields(struct packet *packet, const struct csd_etm4_packet *from)
         read_timestamp(packet, from->timestamp.value, from->timestamp.bits);
 
     packet->reason = SYNC_TRACE_ON;
+    packet->speculation_depth = type == CSD_ETM4_TRACE_INFO ? from->speculation_depth : 0;
     packet->exception = type == CSD_ETM4_EXCEPTION ? from->exception : 0;
     packet->cycles = from->cycles;
     bool has_cycles = (type >= CSD_ETM4_FIRST_CYCLE_COUNT && type <= CSD_ETM4_LAST_CYCLE_COUNT) ||

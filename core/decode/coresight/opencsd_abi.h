@@ -118,6 +118,7 @@ struct csd_etm3_packet {
 };
 
 enum csd_etm4_type {
+    CSD_ETM4_TRACE_INFO = 0x01,
     CSD_ETM4_TIMESTAMP = 0x02,
     CSD_ETM4_TRACE_ON = 0x04,
     CSD_ETM4_EXCEPTION = 0x06,

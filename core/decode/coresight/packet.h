@@ -59,6 +59,7 @@ struct packet {
     uint32_t context_id, vmid, cycles;
     uint64_t timestamp; /* as it was sent, so perhaps Gray-coded */
     unsigned timestamp_bits;
+    uint32_t speculation_depth; /* 0 but in an ETMv4 trace info */
 };
 
 static inline uint64_t gray_to_binary(uint64_t code)

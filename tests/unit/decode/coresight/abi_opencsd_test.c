@@ -82,6 +82,7 @@ static const int constants[][2] = {
     {CSD_ETM3_EXCEPTION_EXIT, ETM3_PKT_EXCEPTION_EXIT},
     {CSD_ETM3_TIMESTAMP, ETM3_PKT_TIMESTAMP},
     {CSD_ETM3_FIRST_BAD, ETM3_PKT_BAD_SEQUENCE},
+    {CSD_ETM4_TRACE_INFO, ETM4_PKT_I_TRACE_INFO},
     {CSD_ETM4_TIMESTAMP, ETM4_PKT_I_TIMESTAMP},
     {CSD_ETM4_TRACE_ON, ETM4_PKT_I_TRACE_ON},
     {CSD_ETM4_EXCEPTION, ETM4_PKT_I_EXCEPT},
@@ -215,6 +216,7 @@ static void etm4_packets_agree(void **state)
     SAME_MEMBER(csd_etm4_packet, timestamp.bits, ocsd_etmv4_i_pkt, ts.bits_changed);
     SAME_MEMBER(csd_etm4_packet, atoms, ocsd_etmv4_i_pkt, atom);
     SAME_MEMBER(csd_etm4_packet, cycles, ocsd_etmv4_i_pkt, cycle_count);
+    SAME_MEMBER(csd_etm4_packet, speculation_depth, ocsd_etmv4_i_pkt, curr_spec_depth);
     SAME_BITS(csd_etm4_packet, context.level, ocsd_etmv4_i_pkt, context.EL);
     SAME_BITS(csd_etm4_packet, context.non_secure, ocsd_etmv4_i_pkt, context.NS);
     SAME_BITS(csd_etm4_packet, context.has_state, ocsd_etmv4_i_pkt, context.updated);

@@ -47,14 +47,14 @@ static void packets_show_every_field(void **state)
     (void)state;
     PRINTS("packets - --json --trace-id 19 " FULLEST, one_of_each,
            "\"type\":\"NOTSYNC\",\"trace_id\":19,\"size\":1}", "\"offset\":1,\"type\":\"ASYNC\"",
-           "\"reason\":\"enabled\",\"address\":2147487744,\"address_bits\":32,\"isa\":\"thumb\","
+           "\"reason\":\"enabled\",\"address\":2147487744,\"address_bits\":32,\"isa\":\"thumb\",",
            "\"non_secure\":true,\"hyp\":true,\"context_id\":305419896,\"cycles\":5}",
            "\"atoms\":\"N\",\"cycles\":2}",
-           "\"address\":0,\"address_bits\":32,\"isa\":\"arm\",\"non_secure\":false,\"hyp\":false,"
-           "\"cycles\":1,\"exception\":14,\"exception_name\":\"IRQ\"}",
-           "\"vmid\":7}", "\"timestamp\":100,\"timestamp_bits\":7,\"cycles\":2}",
-           "\"context_id\":1}", "\"WP_UPDATE\",\"trace_id\":19,\"address\":8,\"address_bits\":8",
-           "ERET", "TRIGGER", "IGNORE");
+           "\"address\":0,\"address_bits\":32,\"isa\":\"arm\",\"non_secure\":false,\"hyp\":false,",
+           "\"cycles\":1,\"exception\":14,\"exception_name\":\"IRQ\"}", "\"vmid\":7}",
+           "\"timestamp\":100,\"timestamp_bits\":7,\"cycles\":2}", "\"context_id\":1}",
+           "\"WP_UPDATE\",\"trace_id\":19,\"address\":8,\"address_bits\":8", "ERET", "TRIGGER",
+           "IGNORE");
 }
 
 static void events_tell_what_needs_no_image(void **state)
