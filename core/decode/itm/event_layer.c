@@ -17,7 +17,8 @@ enum { QUEUE_SIZE = 4096, USUAL_QUEUE_SIZE = 256, MOST_UNDATED = QUEUE_SIZE - US
 
 /* What to do with a header, as numbers that need no branch. */
 struct handling {
-    uint8_t is_queued, is_local_time;
+    _Alignas(8) uint16_t is_queued;
+    uint16_t is_local_time, is_not_write;
 };
 
 struct event_layer {
@@ -218,6 +219,38 @@ static ALWAYS_INLINE void add_events(struct event_layer *layer, size_t from, siz
     }
 }
 
+static ALWAYS_INLINE void move_packet(struct event_layer *layer, size_t to, size_t from)
+{
+    layer->packets[to] = layer->packets[from];
+    layer->offsets[to] = layer->offsets[from];
+    layer->stamps[to] = layer->stamps[from];
+}
+
+/*
+ * For a sink that only counts writes: takes them out of a stretch of the queue, and returns its new
+ * end. The first and the last event stay, since they may bound the trace's time.
+ */
+static size_t tally_writes(struct event_layer *layer, size_t from, size_t to)
+{
+    if (!layer->trace->options.tallies_writes || layer->ports.stream || to - from <= 2)
+        return to;
+    size_t first = from, last = to - 1;
+    while (first < last && type_of(layer, layer->packets[first]) < ITM_WRITE)
+        first++;
+    while (first < last && type_of(layer, layer->packets[last]) < ITM_WRITE)
+        last--;
+    size_t kept = first + 1, i = kept;
+    for (; i < last; i++) {
+        size_t is_kept = layer->handling[itm_header(layer->packets[i])].is_not_write;
+        move_packet(layer, kept, i);
+        kept += is_kept;
+    }
+    layer->trace->tallied_writes += i - kept;
+    for (; i < to; i++)
+        move_packet(layer, kept++, i);
+    return kept;
+}
+
 static bool looks_for_recorder(const struct trace_options *options)
 {
     return !options->raw_ports && !(options->format && strcmp(options->format, "itm") == 0);
@@ -237,8 +270,8 @@ static void release(struct event_layer *layer, size_t most)
     dated = layer->ports.stream ? 0 : dated;
     if (dated && trace->options.itm_clock)
         trace_set_frequency(trace, trace->options.itm_clock);
-    add_events(layer, 0, dated, true);
-    add_events(layer, dated, count, false);
+    add_events(layer, 0, tally_writes(layer, 0, dated), true);
+    add_events(layer, dated, tally_writes(layer, dated, count), false);
 
     layer->count -= count;
     layer->time_count = 0;
@@ -332,6 +365,7 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
         if (!is_event(layer, type, header) || (type == ITM_PC_SAMPLE && wants_places(trace)))
             layer->forms.of[header].other_bits = UINT64_MAX;
         layer->handling[header] = (struct handling){
+            .is_not_write = type != ITM_WRITE,
             .is_queued = is_queued(&trace->options, type, header),
             .is_local_time = type == ITM_LOCAL_TIME && !trace->options.untimed,
         };

@@ -123,7 +123,7 @@ static ALWAYS_INLINE itm_packet itm_cut(const uint8_t *bytes, size_t length)
 
 static ALWAYS_INLINE bool itm_obeys(const struct itm_rule *rule, itm_packet packet)
 {
-    return !(packet & rule->reserved) && (packet & rule->required);
+    return LIKELY(!(packet & rule->reserved)) && LIKELY(packet & rule->required);
 }
 
 struct itm_parsed {

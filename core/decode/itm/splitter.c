@@ -204,7 +204,7 @@ static size_t take_familiar_packets(struct splitter *splitter, const struct piec
     size_t first = splitter->count, count = first, at = 0;
     for (; at < span; at += lengths[at]) {
         itm_packet packet = itm_cut(bytes + at, lengths[at]);
-        if (UNLIKELY(!itm_obeys(&splitter->familiar.of[bytes[at]], packet)))
+        if (!itm_obeys(&splitter->familiar.of[itm_header(packet)], packet))
             break;
         splitter->packets[count] = packet | page;
         splitter->offsets[count++] = base + at;

@@ -5,7 +5,7 @@
 #include "decode/itm/consumer.h"
 #include "decode/itm/evidence.h"
 
-enum { SPLITTER_BATCH = 512, SPLITTER_HELD = 2 * EVIDENCE_MAX_SIZE };
+enum { SPLITTER_BATCH = 1024, SPLITTER_HELD = 2 * EVIDENCE_MAX_SIZE };
 
 /* How much of the stream has been ITM. */
 struct itm_health {
@@ -37,8 +37,8 @@ struct splitter {
     uint64_t held_offsets[SPLITTER_HELD];
 
     size_t count;
-    itm_packet packets[2 * SPLITTER_BATCH];
-    uint64_t offsets[2 * SPLITTER_BATCH];
+    itm_packet packets[SPLITTER_BATCH];
+    uint64_t offsets[SPLITTER_BATCH];
 };
 
 void splitter_feed(struct splitter *splitter, const struct piece *piece);

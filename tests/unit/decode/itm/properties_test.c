@@ -100,6 +100,25 @@ static void a_trickle_keeps_its_times_and_a_silence_its_events(void **state)
     }
 }
 
+static void writes_that_are_only_tallied_leave_counts_and_times_as_they_were(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        struct swo_stream stream = {seed};
+        swo_put_anything(&stream, 500 * seed);
+        struct outcome tallied =
+            run_command("stats - --json", stream.bytes.items, stream.bytes.count);
+        struct outcome built =
+            run_command("stats - --json --slices", stream.bytes.items, stream.bytes.count);
+        const char *rest = strstr(tallied.results, "\"tasks\"");
+        assert_non_null(rest);
+        assert_memory_equal(tallied.results, built.results, (size_t)(rest - tallied.results));
+        outcome_free(&tallied);
+        outcome_free(&built);
+        swo_stream_free(&stream);
+    }
+}
+
 static void a_capture_cut_anywhere_gives_its_whole_packets(void **state)
 {
     (void)state;
@@ -284,6 +303,7 @@ int main(void)
         cmocka_unit_test(any_packets_come_back_in_any_pieces),
         cmocka_unit_test(frames_are_found_without_being_named),
         cmocka_unit_test(a_trickle_keeps_its_times_and_a_silence_its_events),
+        cmocka_unit_test(writes_that_are_only_tallied_leave_counts_and_times_as_they_were),
         cmocka_unit_test(a_capture_cut_anywhere_gives_its_whole_packets),
         cmocka_unit_test(frames_joined_anywhere_find_their_step),
         cmocka_unit_test(lost_bytes_cost_only_the_packets_near_them),
