@@ -35,7 +35,7 @@ struct console {
     struct sink *listing;
     struct console_view_options options;
     uint64_t samples;
-    bool is_busy;           /* events have been listed since the source was last idle */
+    bool is_busy, was_busy; /* events were listed since the last idle moment, and before it */
     struct port *open_line; /* whose unfinished line the output ends in */
     struct port *ports[ITM_PORT_COUNT];
 };
@@ -189,14 +189,16 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
     }
 }
 
-/* Shows what has no line end yet, such as a prompt. Among other events it gets a moment to end. */
+/* Shows what has no line end yet, such as a prompt. In a flood of events it may wait once. */
 static void show_unfinished(struct console *console, bool may_wait)
 {
     for (size_t number = 0; number < COUNT_OF(console->ports); number++) {
         struct port *port = console->ports[number];
         if (!port || !port->length)
             continue;
-        if (may_wait && !port->has_waited && (console->is_busy || port->use == USE_UNKNOWN)) {
+        bool may_go_on = port->use == USE_UNKNOWN ? port->writes.count > 1
+                                                  : console->is_busy && console->was_busy;
+        if (may_wait && may_go_on && !port->has_waited) {
             port->has_waited = true;
         } else if (port->use == USE_UNKNOWN) {
             port->has_waited = false;
@@ -205,6 +207,7 @@ static void show_unfinished(struct console *console, bool may_wait)
             show_line(console, port, false);
         }
     }
+    console->was_busy = console->is_busy;
     console->is_busy = false;
 }
 
