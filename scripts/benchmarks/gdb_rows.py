@@ -1,9 +1,10 @@
 #!/usr/bin/python3
 """What trc costs in GDB: at start-up, and for a snapshot through OpenOCD on the virtual probe.
 
-Prints a line a row: the job, trc's time over GDB's own, the limit, and the two times, with tabs
+Prints a line a row: the job, trc's CPU time over GDB's own, the limit, and the two times, with tabs
 between. Exits with 1 if a row is over its limit.
 """
+# mypy: allow-untyped-calls
 
 import re
 import resource
@@ -22,6 +23,11 @@ from support.program import DATA, Trc
 
 ROUNDS = 15
 CAPTURE = "ringbuffer/rb-4.11-basic.bin"
+# CPU time, since the three take turns and a busy machine would make them wait.
+CLOCK = (
+    "python import time; now = lambda: time.thread_time() + "
+    "sum(int(open(f'/proc/{{pid}}/schedstat').read().split()[0]) for pid in {}) / 1e9"
+)
 
 
 class Row(NamedTuple):
@@ -48,9 +54,10 @@ def start_up() -> Row:
 
 
 def first_use_seconds(board: OpenOcdBoard, command: str, must_print: str = "") -> float:
-    """How long a command takes in a new GDB, which has read nothing yet."""
-    timed = ["python import time; began = time.perf_counter()", command]
-    timed.append("python print('took', time.perf_counter() - began)")
+    """What a command costs OpenOCD, the probe and a new GDB that has read nothing yet."""
+    servers = (board.openocd.process.pid, board.probe.process.pid)
+    timed = [CLOCK.format(servers), "python began = now()", command]
+    timed.append("python print('took', now() - began)")
     output = run_gdb(*timed, "disconnect", board=board)
     assert must_print in output and "trc: " not in output, output
     return float(re.findall(r"took (\S+)", output)[0])
