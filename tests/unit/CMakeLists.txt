@@ -26,8 +26,9 @@ add_library(trc_test_support STATIC ${support})
 target_include_directories(trc_test_support PUBLIC . SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
 target_compile_definitions(trc_test_support PUBLIC "TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\"")
 target_link_libraries(trc_test_support PUBLIC trc_objects "${CMOCKA_LIBRARY}")
-# So that a test can make any allocation fail.
-target_link_options(trc_test_support INTERFACE LINKER:-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+# So that a test can make any allocation fail, and stop the clock.
+target_link_options(trc_test_support INTERFACE LINKER:-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc
+                    LINKER:--wrap=system_monotonic_ms)
 
 foreach(source IN LISTS tests)
     file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "support/allocation.h"
+#include "support/clock.h"
 
 enum { MAX_WORDS = 32, LINE_ROOM = 1024 };
 
@@ -68,6 +69,7 @@ static struct trc_session *start(struct test_host *host, struct command_line *li
     struct trc_session *session = trc_session_new(&(struct trc_host){
         .size = sizeof(struct trc_host), .user = host, .write = collect, .read_input = supply});
     assert_non_null(session);
+    clock_freeze(true);
     return session;
 }
 
@@ -80,6 +82,7 @@ static char *as_text(struct bytes *bytes)
 static struct outcome conclude(struct test_host *host, struct trc_session *session, int exit)
 {
     struct bytes error = {0};
+    clock_freeze(false);
     put_bytes(&error, trc_session_error(session), strlen(trc_session_error(session)));
     trc_session_free(session);
     size_t length = host->output[TRC_RESULTS].count;

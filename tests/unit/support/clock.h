@@ -1,0 +1,9 @@
+/* Stopping the library's clock, so that a busy machine cannot make test input look like a trickle. */
+#ifndef TRC_TESTS_CLOCK_H
+#define TRC_TESTS_CLOCK_H
+
+#include <stdbool.h>
+
+void clock_freeze(bool on);
+
+#endif
