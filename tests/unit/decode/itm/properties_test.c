@@ -54,7 +54,7 @@ static void assert_decodes_to(const struct bytes *bytes, struct swo_decoding dec
 static void any_packets_come_back_in_any_pieces(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 120; seed++) {
+    for (unsigned seed = 1; seed <= 120; seed++) {
         struct swo_stream stream = {seed};
         swo_put_anything(&stream, seed % 10 ? 2 * seed : 6000);
         struct swo_decoding forced = {{.format = "itm"}};
@@ -69,7 +69,7 @@ static void any_packets_come_back_in_any_pieces(void **state)
 static void frames_are_found_without_being_named(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (unsigned seed = 1; seed <= 60; seed++) {
         struct swo_stream stream = typical(seed, 10 * seed);
         struct bytes frames = framed(&stream.bytes, seed);
         assert_decodes_to(&frames, whole, &stream.events);
@@ -83,7 +83,7 @@ static void frames_are_found_without_being_named(void **state)
 static void a_trickle_keeps_its_times_and_a_silence_its_events(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 30; seed++) {
+    for (unsigned seed = 1; seed <= 30; seed++) {
         struct swo_stream stream = {seed};
         swo_put_timestamp(&stream, 1);
         swo_put_typical(&stream, 100);
@@ -103,7 +103,7 @@ static void a_trickle_keeps_its_times_and_a_silence_its_events(void **state)
 static void writes_that_are_only_tallied_leave_counts_and_times_as_they_were(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 20; seed++) {
+    for (unsigned seed = 1; seed <= 20; seed++) {
         struct swo_stream stream = {seed};
         swo_put_anything(&stream, 500 * seed);
         struct outcome tallied =
@@ -139,7 +139,7 @@ static void a_capture_cut_anywhere_gives_its_whole_packets(void **state)
 static void frames_joined_anywhere_find_their_step(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 96; seed++) {
+    for (unsigned seed = 1; seed <= 96; seed++) {
         struct swo_stream stream = typical(seed, 200);
         struct bytes frames = framed(&stream.bytes, seed);
         size_t skip = 1 + seed / 6;
@@ -163,8 +163,9 @@ static struct harm harm_to(const struct bytes *bytes, const struct swo_events *e
                            uint64_t seed)
 {
     struct swo_decoded decoded = swo_decode(bytes->items, bytes->count, whole);
-    struct swo_decoded again = swo_decode(
-        bytes->items, bytes->count, (struct swo_decoding){.seed = seed, .most = 1 + seed % 50});
+    struct swo_decoded again =
+        swo_decode(bytes->items, bytes->count,
+                   (struct swo_decoding){.seed = seed, .most = (size_t)(1 + seed % 50)});
     assert_same_events(&again.events, &decoded.events);
     assert_same_events(&again.damage, &decoded.damage);
     struct swo_overlap same = swo_overlap(&decoded.events, expected);
@@ -184,7 +185,7 @@ static void remove_bytes(struct bytes *bytes, size_t at, size_t count)
 static void lost_bytes_cost_only_the_packets_near_them(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 200; seed++) {
+    for (unsigned seed = 1; seed <= 200; seed++) {
         struct swo_stream stream = typical(seed, 150);
         remove_bytes(&stream.bytes, 600 + seed, 1 + seed % 5);
         struct harm harm = harm_to(&stream.bytes, &stream.events, seed);
@@ -198,7 +199,7 @@ static void frames_that_lose_bytes_find_their_step_again(void **state)
 {
     (void)state;
     size_t invented = 0;
-    for (uint64_t seed = 1; seed <= 120; seed++) {
+    for (unsigned seed = 1; seed <= 120; seed++) {
         struct swo_stream stream = typical(seed, 400);
         struct bytes frames = framed(&stream.bytes, seed);
         remove_bytes(&frames, 1000 + 17 * seed, 1 + seed / 8 % 15);
@@ -232,7 +233,7 @@ static void put_noise(struct bytes *bytes, uint64_t seed, size_t size)
 static void noise_is_diagnosed_and_gives_no_events(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 120; seed++) {
+    for (unsigned seed = 1; seed <= 120; seed++) {
         struct bytes noise = {0};
         put_noise(&noise, seed, seed <= 24 ? 10000 : 300);
         struct swo_decoded decoded =
@@ -248,7 +249,7 @@ static void noise_before_between_or_after_packets_is_left_out(void **state)
 {
     (void)state;
     size_t invented = 0;
-    for (uint64_t seed = 1; seed <= 180; seed++) {
+    for (unsigned seed = 1; seed <= 180; seed++) {
         size_t place = seed / COUNT_OF(wrong_rates) % 3;
         struct swo_stream stream = typical(seed, place == 0 ? 0 : 60);
         put_noise(&stream.bytes, seed, seed % 5 ? 200 : 5000);

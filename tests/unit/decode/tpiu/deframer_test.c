@@ -61,7 +61,7 @@ static void add_sources(struct formatter *formatter, uint64_t seed, size_t runs)
 static void any_sources_come_back_with_their_offsets(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 72; seed++) {
+    for (unsigned seed = 1; seed <= 72; seed++) {
         struct formatter sent = {seed, seed % 3 ? 0 : 20, seed % 4 ? 0 : 10};
         add_sources(&sent, seed, 10 * seed);
         struct bytes frames = {0};
