@@ -20,6 +20,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Reads Percepio TraceRecorder snapshots and streams, ITM and DWT over SWO,
 PTM and ETM instruction trace, and Perfetto and Fuchsia traces.")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/packaging/prerm")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # These are loaded at first use, and trc works without them.

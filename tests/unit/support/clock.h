@@ -1,4 +1,4 @@
-/* Stopping the library's clock, so that a busy machine cannot make test input look like a trickle. */
+/* Stopping the library's clock, so that a busy machine cannot make input look like a trickle. */
 #ifndef TRC_TESTS_CLOCK_H
 #define TRC_TESTS_CLOCK_H
 
