@@ -1,6 +1,8 @@
 """`trc swo` and `trc rtt` in GDB, through the real OpenOCD."""
 
+import json
 import os
+import subprocess
 
 import pytest
 from support import firmware
@@ -37,6 +39,26 @@ def test_a_stream_is_shown_and_then_listed_event_for_event(link, events):
         live, listed = run_gdb(*commands, "trace events --json", board=board).split("\f")
     assert recorder_lines(live) == events
     assert recorder_lines(listed) == events
+
+
+def test_rtt_is_searched_for_if_its_control_block_has_another_name(events, tmp_path):
+    elf = tmp_path / "renamed.elf"
+    rename = ["arm-none-eabi-objcopy", "-g", "--redefine-sym", "_SEGGER_RTT=console"]
+    subprocess.run([*rename, firmware.stream(STREAM, "rtt"), elf], check=True)
+    with OpenOcdBoard(elf) as board:
+        output = run_gdb(STARTS["rtt"] + " -command {events --json}", *RUN, board=board)
+    assert recorder_lines(output) == events and "polling" not in output
+
+
+def test_timestamps_count_in_the_trace_clock():
+    start = STARTS["swo"] + " -timestamps -command {events --json --format itm}"
+    listing = "trace events --json --format itm"
+    with OpenOcdBoard(firmware.stream(STREAM, "swo")) as board:
+        output = run_gdb(start, *RUN, r"echo \f", listing, board=board)
+    for part in output.split("\f"):
+        writes = [json.loads(line) for line in part.splitlines() if line.startswith("{")]
+        timed = [write for write in writes if write["ticks"]]
+        assert timed and all(write["ns"] == 125 * write["ticks"] for write in timed)
 
 
 def test_gdbs_symbols_name_things_while_the_target_runs():
@@ -95,7 +117,7 @@ def test_a_flood_is_shown_live_and_ctrl_c_stops_the_target():
         ("trc swo -clock 8M -no-such-option", "-no-such-option"),
         ("trc swo -clock 8M -command no-such-command", "no-such-command"),
         ("trc swo -clock no_such_symbol", "no_such_symbol"),
-        ("trc rtt", "_SEGGER_RTT"),
+        ("trc rtt -range nonsense", "nonsense"),
     ],
 )
 def test_a_failure_is_one_line(command, cause):

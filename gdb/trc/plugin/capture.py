@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from trc import library
-from trc.plugin import follower, stops
+from trc.plugin import follower, stops, target
 from trc.plugin.host import GdbHost
 from trc.session import Session
 
@@ -47,7 +47,7 @@ class Capture:
             self._follower.resume()
 
     def file_so_far(self) -> str:
-        self.catch_up(wait=True)
+        self.catch_up(wait=not target.is_running())
         return self._path
 
     def close(self, quietly: bool = False) -> None:

@@ -17,6 +17,7 @@ from trc.session import Error
 
 _RTT_CONTROL_BLOCK = "_SEGGER_RTT"
 _RTT_HEADER_SIZE = 24
+_OPENOCD_CHATTER = "set servers polling period"
 
 _capture: Capture | None = None
 _running: str | None = None  # "swo" or "rtt"
@@ -33,10 +34,13 @@ def swo(argument: str) -> None:
 def rtt(argument: str) -> None:
     options = _options(argument)
     if "-range" not in options and "-elf" not in options:
-        block = symbols.named(_RTT_CONTROL_BLOCK)
-        if not block:
-            raise Error(f'no symbol {_RTT_CONTROL_BLOCK}: give -range "ADDRESS SIZE" to search')
-        options["-range"] = f"{block.address:#x} {max(block.length, _RTT_HEADER_SIZE)}"
+        block, program = symbols.named(_RTT_CONTROL_BLOCK), gdb.current_progspace().filename
+        if block:
+            options["-range"] = f"{block.address:#x} {max(block.length, _RTT_HEADER_SIZE)}"
+        elif program:
+            options["-elf"] = program  # the hook then searches its writable sections
+        else:
+            raise Error('no program is loaded: give -range "ADDRESS SIZE" to search for RTT')
     _start("rtt", options)
 
 
@@ -62,16 +66,18 @@ def _start(kind: str, options: dict[str, str | None]) -> None:
     sections.refresh()
     command, *words = runner.split(options.get("-command") or "") or ["console"]
     path = os.path.abspath(options["-save"] or "") if options.get("-save") else _scratch_file()
-    capture = Capture(path, [command, *runner.defaults(command, words), *words])
     options = {**_for_openocd(options), "-command": "", "-save": path}
+    clock = ["--itm-clock", str(options.get("-clock"))] if "-timestamps" in options else []
+    capture = Capture(path, [command, *clock, *runner.defaults(command, words), *words])
     try:
         words = [word for pair in options.items() for word in pair if word is not None]
-        gdb.write(openocd.call("trc", kind, *words))
+        said = openocd.call("trc", kind, *words).splitlines(keepends=True)
+        gdb.write("".join(line for line in said if _OPENOCD_CHATTER not in line))
     except BaseException:
         capture.close(quietly=True)
         raise
     _capture, _running = capture, kind
-    runner.captured_file = capture.file_so_far
+    runner.captured_source = lambda: [capture.file_so_far(), *clock]
     _remove_scratch(but=os.path.dirname(path))
     capture.start()
 

@@ -21,8 +21,8 @@ _SHOWS_LAST_EVENTS = ("snapshot", "fault-report")
 _ALL_EVENTS = 2**64 - 1
 
 host = GdbHost()
-# Once a stream has been captured, this gives the file that holds it so far.
-captured_file: Callable[[], str] | None = None
+# Once a stream has been captured, this gives its file so far, and the options to read it with.
+captured_source: Callable[[], list[str]] | None = None
 
 
 @functools.lru_cache(maxsize=None)
@@ -56,19 +56,19 @@ def run_typed(command: str, argument: str) -> None:
 def _run_on_either_source(command: str, words: list[str]) -> int:
     """With no SOURCE, the recorder in RAM comes first, and a captured stream second."""
     if "--captured" in words:
-        if not captured_file:
+        if not captured_source:
             raise Error('nothing was captured: start with "trc swo" or "trc rtt"')
-        return run(command, captured_file(), *(word for word in words if word != "--captured"))
+        return run(command, *captured_source(), *(word for word in words if word != "--captured"))
     host.has_seen_target = host.has_written = False
     try:
         return run(command, *words)
     except Error:
         found_no_recorder = host.has_seen_target and not host.has_written
         if not (
-            captured_file and found_no_recorder and catalogue.takes_option(command, "--follow")
+            captured_source and found_no_recorder and catalogue.takes_option(command, "--follow")
         ):
             raise
-    return run(command, captured_file(), *words)
+    return run(command, *captured_source(), *words)
 
 
 def run(command: str, *words: str) -> int:
