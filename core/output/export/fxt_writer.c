@@ -5,6 +5,7 @@
 #include "base/id_map.h"
 #include "decode/fxt/layout.h"
 #include "output/export/track_writer.h"
+#include "output/export/valid_text.h"
 
 /* Texts are cut to this, so that a name and a full set of arguments fit one ordinary record. */
 enum { MAX_TEXT = 2000, MAX_STRINGS_OF_RECORD = 2 * FXT_MAX_ARGS + 2, OUR_PROVIDER = 1 };
@@ -64,7 +65,7 @@ static uint64_t put_text(struct fxt_writer *fxt, const char *text, size_t length
 {
     length = cut_length(text, length);
     size_t padded = (size_t)fxt_padded(length);
-    memcpy(fxt->record + fxt->size, text, length);
+    copy_valid_text(fxt->record + fxt->size, text, length);
     memset(fxt->record + fxt->size + length, 0, padded - length);
     fxt->size += padded;
     return length ? FXT_INLINE_STRING | length : 0;
@@ -96,10 +97,10 @@ static uint64_t reference_to(struct fxt_writer *fxt, trc_name name)
     id_map_set(fxt->out->job, &fxt->string_indices, name, (uint32_t)index);
     const struct name *text = names_get(fxt->names, name);
     uint64_t length = cut_length(text->text, text->length), padded = fxt_padded(length);
-    uint8_t header[FXT_WORD];
-    store_word(header, FXT_STRING | (1 + padded / FXT_WORD) << 4 | index << 16 | length << 32);
-    write_bytes(fxt->out, header, sizeof header);
-    write_bytes(fxt->out, text->text, (size_t)length);
+    uint8_t record[FXT_WORD + MAX_TEXT];
+    store_word(record, FXT_STRING | (1 + padded / FXT_WORD) << 4 | index << 16 | length << 32);
+    copy_valid_text(record + FXT_WORD, text->text, (size_t)length);
+    write_bytes(fxt->out, record, FXT_WORD + (size_t)length);
     write_repeated(fxt->out, '\0', (size_t)(padded - length));
     return index;
 }

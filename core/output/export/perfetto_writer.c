@@ -48,7 +48,7 @@ static void put_name(struct perfetto_writer *perfetto, struct proto_builder *int
                      trc_name name)
 {
     const struct name *text = names_get(perfetto->names, name);
-    proto_bytes(into, id, text->text, text->length);
+    proto_text(into, id, text->text, text->length);
 }
 
 static void put_interned(struct perfetto_writer *perfetto, uint32_t id, enum interned_table table,
@@ -146,9 +146,9 @@ static void put_annotation(struct perfetto_writer *perfetto, const struct trc_ar
     size_t start = proto_open(packet, EVENT_ANNOTATIONS);
     put_interned(perfetto, ANNOTATION_NAME_IID, INTERNED_ANNOTATION_NAMES, arg->key);
     if (arg->type == TRC_ARG_TEXT)
-        proto_bytes(packet, ANNOTATION_STRING, arg->value.text, strlen(arg->value.text));
+        proto_text(packet, ANNOTATION_STRING, arg->value.text, strlen(arg->value.text));
     else if (arg->type == TRC_ARG_NULL || (arg->type == TRC_ARG_NAME && !arg->value.number))
-        proto_bytes(packet, ANNOTATION_STRING, "", 0);
+        proto_text(packet, ANNOTATION_STRING, "", 0);
     else if (arg->type == TRC_ARG_NAME)
         put_interned(perfetto, ANNOTATION_STRING_IID, INTERNED_ANNOTATION_STRINGS,
                      (trc_name)arg->value.number);
@@ -166,7 +166,7 @@ static void write_stroke(struct track_writer *writer, const struct lane *lane,
     struct proto_builder *packet = &perfetto->packet;
     struct open_event open = begin_event(packet, lane, stroke->ns, event_types[stroke->type]);
     if (stroke->text)
-        proto_bytes(packet, EVENT_NAME, stroke->text, stroke->text_length);
+        proto_text(packet, EVENT_NAME, stroke->text, stroke->text_length);
     else
         put_interned(perfetto, EVENT_NAME_IID, INTERNED_EVENT_NAMES, stroke->name);
     put_interned(perfetto, EVENT_CATEGORY_IIDS, INTERNED_CATEGORIES, stroke->category);

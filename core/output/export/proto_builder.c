@@ -2,6 +2,7 @@
 #include "output/export/proto_builder.h"
 
 #include "decode/perfetto/wire.h"
+#include "output/export/valid_text.h"
 
 static ALWAYS_INLINE uint8_t *put_varint(uint8_t *to, uint64_t value)
 {
@@ -50,6 +51,16 @@ void proto_bytes(struct proto_builder *builder, uint32_t id, const void *bytes, 
         return;
     to = put_varint(to, length);
     memcpy(to, bytes, length);
+    end_field(builder, to + length);
+}
+
+void proto_text(struct proto_builder *builder, uint32_t id, const char *text, size_t length)
+{
+    uint8_t *to = start_field(builder, id, WIRE_BYTES, length);
+    if (!to)
+        return;
+    to = put_varint(to, length);
+    copy_valid_text(to, text, length);
     end_field(builder, to + length);
 }
 
