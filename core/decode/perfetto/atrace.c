@@ -22,6 +22,7 @@ static const struct marker_rule {
 struct marker {
     const struct marker_rule *rule;
     uint64_t pid, number;
+    struct trc_arg value; /* of a counter */
     struct field track, name;
 };
 
@@ -48,6 +49,29 @@ static bool parse_decimal(struct field text, uint64_t *value)
     return text.length > first;
 }
 
+/* A whole number, or one with a decimal point. */
+static bool parse_value(struct field text, struct trc_arg *value)
+{
+    *value = (struct trc_arg){TRC_KEY_VALUE, TRC_ARG_SIGNED};
+    if (parse_decimal(text, &value->value.number))
+        return true;
+    bool negative = text.length && text.bytes[0] == '-', after_point = false;
+    double digits = 0, scale = 1;
+    for (size_t i = negative; i < text.length; i++) {
+        if (text.bytes[i] == '.' && !after_point) {
+            after_point = true;
+        } else if (text.bytes[i] >= '0' && text.bytes[i] <= '9') {
+            digits = digits * 10 + (text.bytes[i] - '0');
+            scale *= after_point ? 10 : 1;
+        } else {
+            return false;
+        }
+    }
+    value->type = TRC_ARG_REAL;
+    value->value.real = (negative ? -digits : digits) / scale;
+    return scale > 1;
+}
+
 static bool parse_marker(struct field rest, struct marker *marker)
 {
     struct field letter = next_part(&rest);
@@ -65,6 +89,8 @@ static bool parse_marker(struct field rest, struct marker *marker)
     /* Only older writers repeat the name at the end of a slice on a named track. */
     if (letter.bytes[0] != 'H' || memchr(rest.bytes, '|', rest.length))
         marker->name = next_part(&rest);
+    if (rule->kind == TRC_COUNTER)
+        return has_pid && parse_value(next_part(&rest), &marker->value);
     return has_pid &&
            (!(rule->parts & NUMBER_PART) || parse_decimal(next_part(&rest), &marker->number));
 }
@@ -101,5 +127,5 @@ void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thr
     struct trc_event *event = import_add_on_track(import, marker.rule->kind, stamp, &place, name);
     event_set_core(event, core);
     if (marker.rule->kind == TRC_COUNTER)
-        event_add(import->trace, event, TRC_KEY_VALUE, TRC_ARG_SIGNED, marker.number);
+        event_add_arg(import->trace, event, marker.value);
 }

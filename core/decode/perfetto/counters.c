@@ -76,7 +76,8 @@ static void add_extras(const struct track_event *event, unsigned tracks_id, unsi
     struct wire_numbers tracks = wire_numbers(source, tracks_id, WIRE_VARINT);
     struct wire_numbers values =
         wire_numbers(event->message, values_id, type == TRC_ARG_REAL ? WIRE_FIXED64 : WIRE_VARINT);
-    for (uint64_t uuid, bits; wire_next_number(&values, &bits);) {
+    size_t count = 0;
+    for (uint64_t uuid, bits; wire_next_number(&values, &bits) && list_has_room(event, &count);) {
         if (wire_next_number(&tracks, &uuid))
             add_counter(event, uuid, type, bits);
         else

@@ -140,6 +140,13 @@ static void next_row(const struct perfetto_state *state, struct columns *columns
         *columns->times.message.broken = true;
 }
 
+static bool bundle_has_room(struct job *job, size_t rows)
+{
+    return rows < PERFETTO_MAX_BUNDLE_ROWS ||
+           job_fail(job, TRC_BAD_INPUT, "an ftrace bundle holds more than %d events or names",
+                    PERFETTO_MAX_BUNDLE_ROWS);
+}
+
 /* The two kinds are taken in order of time, because whoever is running does the waking. */
 static void read_compact(struct bundle *bundle, struct wire compact)
 {
@@ -148,6 +155,8 @@ static void read_compact(struct bundle *bundle, struct wire compact)
     struct wire rest = compact;
     state->bundle_names.count = 0;
     for (struct field name, *kept; wire_find(&rest, COMPACT_NAMES, &name); *kept = name) {
+        if (!bundle_has_room(job, state->bundle_names.count))
+            return;
         kept = ARRAY_PUSH(job, &state->bundle_names);
         if (!kept)
             return;
@@ -159,7 +168,9 @@ static void read_compact(struct bundle *bundle, struct wire compact)
     switches.old_states = wire_numbers(compact, COMPACT_SWITCH_OLD_STATE, WIRE_VARINT);
     next_row(state, &switches);
     next_row(state, &wakings);
-    while ((switches.has_row || wakings.has_row) && job_ok(job)) {
+    for (size_t rows = 0; (switches.has_row || wakings.has_row) && job_ok(job); rows++) {
+        if (!bundle_has_room(job, rows))
+            return;
         if (switches.has_row && (!wakings.has_row || switches.row.time <= wakings.row.time)) {
             add_switch(bundle, &switches.row);
             next_row(state, &switches);

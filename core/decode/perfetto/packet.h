@@ -6,6 +6,9 @@
 #include "decode/perfetto/clocks.h"
 #include "decode/perfetto/descriptors.h"
 
+/* A byte or two can stand for an event, so these bound what a small compressed packet asks for. */
+enum { PERFETTO_MAX_BUNDLE_ROWS = 1 << 20, PERFETTO_MAX_LIST_OF_EVENT = 1 << 12 };
+
 struct perfetto_state {
     struct importer *import;
     struct clocks clocks;

@@ -235,7 +235,8 @@ static void add_flows(const struct track_event *event, trc_name name)
             continue;
         struct wire_numbers flows =
             wire_numbers(event->message, flow_fields[i].field, flow_fields[i].type);
-        for (uint64_t flow; wire_next_number(&flows, &flow);)
+        size_t count = 0;
+        for (uint64_t flow; wire_next_number(&flows, &flow) && list_has_room(event, &count);)
             add_flow(event, flow_fields[i].kind, name, flow);
     }
 }

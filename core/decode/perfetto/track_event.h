@@ -36,4 +36,13 @@ void add_extra_counters(const struct track_event *event);
 /* The numeric annotations of an event in the legacy phase C. */
 void add_legacy_counters(const struct track_event *event, trc_name name);
 
+/* For each value of a repeated field that gives an event; `*count` starts at 0. */
+static inline bool list_has_room(const struct track_event *event, size_t *count)
+{
+    return ++*count <= PERFETTO_MAX_LIST_OF_EVENT ||
+           job_fail(event->state->import->trace->job, TRC_BAD_INPUT,
+                    "a track event has more than %d flows or counter values",
+                    PERFETTO_MAX_LIST_OF_EVENT);
+}
+
 #endif
