@@ -34,6 +34,12 @@ def lines_in(output):
     return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
 
 
+def assert_registers_are_restored(output):
+    values = re.findall(r"^0xe00\w+:\s+(\w+)", output, re.MULTILINE)
+    assert len(values) == 2 * len(REGISTERS)
+    assert values[: len(REGISTERS)] == values[len(REGISTERS) :]
+
+
 @pytest.mark.parametrize(
     ("name", "kind", "quirks"),
     [
@@ -47,9 +53,7 @@ def test_the_whole_history_is_read_and_the_registers_are_restored(tmp_path, name
     with board_with(tmp_path, SOURCES[name], kind, 2048, *quirks) as board:
         output = run_gdb(*REGISTERS, f"{ETB} --last 0 --json", *REGISTERS, board=board)
     assert history_in(lines_in(output)) == SOURCES[name].history(), output
-    values = re.findall(r"^0xe00\w+:\s+(\w+)", output, re.MULTILINE)
-    assert len(values) == 2 * len(REGISTERS)
-    assert values[: len(REGISTERS)] == values[len(REGISTERS) :]
+    assert_registers_are_restored(output)
 
 
 @pytest.mark.parametrize("kind", ["etb", "etf"])
@@ -85,7 +89,7 @@ def test_text_ends_where_the_target_stopped_and_mistakes_are_named(tmp_path):
         output = run_gdb(*mistakes, f"{ETB} --last 3", board=board)
     for said in mistakes.values():
         assert said in output
-    *_, add, finished, halted = output.splitlines()
+    add, finished, halted = output[output.index("instruction  function") :].splitlines()[1:4]
     assert re.search(r" add +calls.c:\d+ +call_supervisor at calls.c:\d+$", add)
     assert " finished " in finished
     assert "-- halted in finished" in halted
@@ -95,3 +99,24 @@ def test_text_ends_where_the_target_stopped_and_mistakes_are_named(tmp_path):
 def test_a_buffer_that_cannot_give_everything_says_so(tmp_path, quirk, said):
     with board_with(tmp_path, SOURCES["ptm"], "etf", 2048, quirk) as board:
         assert said in run_gdb(ETB, board=board)
+
+
+INTERRUPT_THE_TENTH_WORD = f"""
+import itertools, os, signal
+from trc.plugin import target
+plain_read, words = target.read, itertools.count(1)
+def read(address, length):
+    if address == {BUFFER + 0x10} and next(words) == 10:
+        os.kill(os.getpid(), signal.SIGINT)
+    return plain_read(address, length)
+target.read = read
+"""
+
+
+def test_ctrl_c_in_the_middle_leaves_the_registers_as_they_were(tmp_path):
+    script = tmp_path / "interrupt.py"
+    script.write_text(INTERRUPT_THE_TENTH_WORD)
+    with board_with(tmp_path, SOURCES["ptm"], "etb", 2048) as board:
+        output = run_gdb(f"source {script}", *REGISTERS, ETB, *REGISTERS, board=board)
+    assert "Quit" in output and "halted in" not in output
+    assert_registers_are_restored(output)

@@ -1,5 +1,7 @@
 """Snapshot folders, in the spellings that tools and editors give them."""
 
+import struct
+
 import pytest
 from support import firmware
 from support import traced_program as program
@@ -247,3 +249,32 @@ def test_a_faulty_file_is_refused_with_its_cause(trc, tmp_path, files, name, old
 def test_an_option_supplies_a_register_that_the_snapshot_lacks(trc, tmp_path, files):
     write(tmp_path, edited(files, "source.ini", "ETMCR(", "OTHER("))
     assert instruction_count(trc, tmp_path, "--etmcr", 0) == len(program.path())
+
+
+def test_a_short_instruction_at_the_very_end_of_a_dump_is_followed(trc, tmp_path, files):
+    files, hole = with_hole(files, "add", "factorial")
+    assert instruction_count(trc, write(tmp_path, files)) == sum(
+        s.address not in hole for s in program.path()
+    )
+
+
+def a64_files():
+    """An ETE's trace of `bl 8; eret; ret`, and of the `ret` that the second returns to."""
+    registers = {"TRCCONFIGR": 1, "TRCIDR0": 0x2801CEA1, "TRCIDR2": 0xD0001088, "TRCTRACEIDR": 2}
+    start = bytes(11) + b"\x80\x01\x00\x04\x85" + bytes(8) + b"\x91\x07\0\0\0"
+    return {
+        **edited(files_for(SOURCES["etm4"]), "cpu.ini", "Cortex-M7", "ARM-AA64"),
+        "source.ini": device("source", "ETE", registers),
+        "code.bin": struct.pack("<3I", 0x94000002, 0xD69F03E0, 0xD65F03C0),
+        "trace.bin": in_frames((2, start + b"\xf7\xf7\x95\x01\xf7\x95\x02\xf7\x00\x05")),
+    }
+
+
+def test_an_ete_is_followed_through_64_bit_code(trc, tmp_path):
+    events = trc.lines("events", write(tmp_path, a64_files()))
+    ranges = [
+        (e["args"]["start"], e["args"]["branch"]) for e in events if e["kind"] == "instructions"
+    ]
+    assert ranges == [(0, "call"), (8, "return"), (4, "exception_return"), (8, "return")]
+    assert [event["kind"] for event in events].count("lost") == 1
+    assert events[-1]["context"] == "0x7"

@@ -72,13 +72,17 @@ static void read_registers(const struct ini *ini, struct source_config *config)
     config_find_trace_id(config);
 }
 
-static bool find_size(const char *path, uint64_t *size)
+static uint64_t size_of_file(struct job *job, const char *path)
 {
     struct system_file *file = NULL;
-    bool found = system_path_kind(path) == PATH_FILE && !system_open(path, &file) &&
-                 !system_file_size(file, size);
+    uint64_t size = 0;
+    int error = system_open(path, &file);
+    if (!error)
+        error = system_file_size(file, &size);
     system_close(file);
-    return found;
+    if (error)
+        job_fail(job, TRC_IO_FAILED, "cannot read %s: %s", path, system_error_text(error).text);
+    return size;
 }
 
 static void read_dump(struct snapshot *snapshot, const struct ini *ini,
@@ -103,12 +107,12 @@ static void read_dump(struct snapshot *snapshot, const struct ini *ini,
     if (!job_ok(job))
         return;
 
-    uint64_t size;
-    if (!find_size(region.path, &size)) {
+    if (system_path_kind(region.path) != PATH_FILE) {
         if (!snapshot->missing_dump_count++)
             snapshot->missing_dump = region.path;
         return;
     }
+    uint64_t size = size_of_file(job, region.path);
     size -= MIN(size, region.file_offset);
     region.length = region.length ? MIN(region.length, size) : size;
     image_add(&snapshot->image, &region);
