@@ -92,6 +92,26 @@ def test_a_recorder_on_a_port_is_shown_before_the_stream_ends(piped, trc):
     wait_until(lambda: service.log == expected, lambda: service.log[-500:])
 
 
+@pytest.mark.parametrize("first", [b"boot v1.2\n", WRONG_BAUD], ids=["text", "noise"])
+def test_a_recording_is_found_after_the_stream_was_taken_for_another(piped, trc, first):
+    capture = DATA / "psf" / "psf-v14.psf"
+    service, send = piped("events", "-", "--json")
+    send(first * 4)
+    service.wait_for("warning")
+    send(capture.read_bytes())
+    expected = trc.text("events", capture, "--json")
+    wait_until(lambda: service.log.endswith(expected), lambda: service.log[-500:])
+
+
+def test_a_late_joiner_is_told_so_even_if_its_first_records_were_too_few(piped):
+    records = (DATA / "psf" / "psf-v14.psf").read_bytes()[-4040:]
+    service, send = piped("events", "-")
+    send(records[:50])
+    service.wait_for("warning")
+    send(records[50:])
+    service.wait_for("joined late")
+
+
 def test_noise_is_diagnosed_at_once_and_text_after_it_is_shown(piped):
     service, send = piped("text", "-", "--format", "itm")
     send(WRONG_BAUD)

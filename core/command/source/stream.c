@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
+#include "decode/psf/late_start.h"
 
 /* With the 50 ms that make a silence, output follows its bytes within 100 ms. */
 enum { HURRY_MS = 30 };
@@ -15,6 +16,9 @@ enum { PATIENCE_MS = 1000 };
 
 /* A pipe that brings this much before the first hurry is a file being poured in. */
 #define POURED (256 * KIB)
+
+/* For this long, a stream that was only guessed to be SWO may still turn out to be PSF. */
+#define GUESS_SIZE (256 * KIB)
 
 enum { NOTHING_RECEIVED_MS = 3000 };
 
@@ -27,6 +31,14 @@ bool format_suits_sink(const struct format *format, struct trace *trace)
                trace->job, TRC_BAD_USAGE,
                "this is a %s trace, which has no packets to list; `trc events` shows what is in it",
                format->name);
+}
+
+static void drop_held(struct stream *stream)
+{
+    free(stream->held.items);
+    stream->held = (struct bytes){0};
+    stream->is_guess = false;
+    stream->searched_for_psf = 0;
 }
 
 static void start_decoder(struct stream *stream, const struct format *format)
@@ -44,8 +56,37 @@ static void start_decoder(struct stream *stream, const struct format *format)
     stream->decoder = format->open(trace);
     if (stream->decoder && stream->held.count)
         stream->decoder->feed(stream->decoder, stream->held.items, stream->held.count);
-    free(stream->held.items);
-    stream->held = (struct bytes){0};
+    if (!stream->is_guess)
+        drop_held(stream);
+}
+
+static bool holds_psf_start(struct stream *stream)
+{
+    return psf_starts_late(stream->held.items, MIN(stream->held.count, GUESS_SIZE),
+                           &stream->searched_for_psf);
+}
+
+/* A boot log may precede a header, and a late joiner's first few records look like anything. */
+static void feed_or_overturn_guess(struct stream *stream, const uint8_t *bytes, size_t length)
+{
+    struct trace *trace = stream->invocation->trace;
+    struct bytes *held = &stream->held;
+    bool head_grows = held->count < FORMAT_HEAD_SIZE;
+    if (!bytes_append(trace->job, held, bytes, length))
+        return;
+    size_t head_size = MIN(held->count, FORMAT_HEAD_SIZE);
+    if (holds_psf_start(stream) ||
+        (head_grows && psf_format.recognise(held->items, head_size) == MATCH_STRUCTURE)) {
+        trace_deliver(trace);
+        stream->decoder->destroy(stream->decoder);
+        stream->decoder = NULL;
+        stream->is_guess = stream->searching = trace->has_time = false;
+        start_decoder(stream, &psf_format);
+        return;
+    }
+    stream->decoder->feed(stream->decoder, bytes, length);
+    if (held->count >= GUESS_SIZE)
+        drop_held(stream);
 }
 
 static bool should_wait(const struct stream *stream, enum match match, enum occasion occasion)
@@ -73,6 +114,11 @@ static void choose_format(struct stream *stream, enum occasion occasion)
                                                 stream->held.count, occasion != ENDED, &match);
     if (should_wait(stream, match, occasion))
         return;
+    if (match < MATCH_STRUCTURE && holds_psf_start(stream)) {
+        format = &psf_format;
+        match = MATCH_STRUCTURE;
+    }
+    stream->is_guess = match < MATCH_STRUCTURE;
     if (match >= MATCH_STRUCTURE)
         stream->searching = false;
     bool is_dump =
@@ -125,7 +171,9 @@ void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length)
     stream->searching &= trace->event_count <= trace->damage_count;
     if (stream->searching && recorder_search_feed(&stream->search, bytes, length))
         return;
-    if (stream->decoder) {
+    if (stream->decoder && stream->is_guess) {
+        feed_or_overturn_guess(stream, bytes, length);
+    } else if (stream->decoder) {
         stream->decoder->feed(stream->decoder, bytes, length);
     } else {
         if (!stream->held.count) {
@@ -155,7 +203,7 @@ void stream_skip(struct stream *stream, uint64_t length)
 {
     struct trace *trace = stream->invocation->trace;
     choose_format(stream, FELL_SILENT);
-    stream->held.count = 0;
+    drop_held(stream);
     if (stream->decoder && stream->decoder->gap && job_ok(trace->job))
         stream->decoder->gap(stream->decoder);
 

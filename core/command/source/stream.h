@@ -15,7 +15,9 @@ struct stream {
     struct invocation *invocation;
     enum stream_origin origin;
     struct decoder *decoder; /* null while the format is open */
-    struct bytes held;       /* what came meanwhile */
+    struct bytes held;       /* what came meanwhile, and for as long as the format is a guess */
+    bool is_guess;
+    size_t searched_for_psf;
     uint64_t held_since_ms, next_hurry_ms;
     uint64_t complain_at_ms; /* that nothing has come; 0 once something has */
     bool searching;          /* for a recorder, which ends the stream when it is found */

@@ -103,8 +103,9 @@ static void begin_recording(struct psf_stream *stream, struct lane *lane, struct
     if (!stream->recording.has_header && stream->bytes_without_header) {
         trace->info.diagnosis = TRC_NO_NAME;
         trace_add_damage(trace, TRC_FROM_RECORDER, lane->offset,
-                         "%" PRIu64 " bytes before the first header could not be decoded",
-                         stream->bytes_without_header);
+                         "%" PRIu64 " byte%s before the first header could not be decoded",
+                         stream->bytes_without_header,
+                         stream->bytes_without_header == 1 ? "" : "s");
     }
     size_t entries = (end - MIN(end, header->entries_at)) / header->entry_size;
     psf_recording_begin(&stream->recording, header, view.bytes, MIN(entries, header->entry_count));
@@ -243,7 +244,8 @@ static size_t seek_first_header(struct psf_stream *stream, struct lane *lane, st
     enum psf_verdict verdict = PSF_NO;
     while (at < view.length && (verdict = psf_header_starts(psf_view_from(view, at))) == PSF_NO)
         at++;
-    if (at && !stream->bytes_without_header && !stream->trace->info.diagnosis) {
+    if (at && verdict != PSF_YES && !stream->bytes_without_header &&
+        !stream->trace->info.diagnosis) {
         bool has_magic = view.length >= PSF_MAGIC_SIZE && psf_is_magic(view.bytes);
         trace_diagnose(stream->trace,
                        "%s; to get one, with the clock and the names, reset the target while "
