@@ -98,4 +98,5 @@ static struct decoder *open_decoder(struct trace *trace)
     return NULL;
 }
 
-const struct format psf_format = {.name = "psf", .recognise = psf_recognise, .open = open_decoder};
+const struct format psf_format = {
+    .name = "psf", .recognise = psf_recognise, .open = open_decoder, .has_packets = true};

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "decode/psf/recording.h"
+#include "decode/psf/packets.h"
 
 /* How much of a new buffer is first added to the bytes that a lane held over. */
 enum { LEAST_REFILL = 512 };
@@ -63,6 +63,11 @@ uint32_t psf_stream_lanes(const struct psf_stream *stream)
     return stream->lanes_in_use;
 }
 
+static bool lists_packets(const struct psf_stream *stream)
+{
+    return stream->trace->options.layer == LAYER_PACKETS;
+}
+
 static void report(struct psf_stream *stream, uint64_t offset, const char *what)
 {
     psf_recording_date(&stream->recording,
@@ -108,7 +113,11 @@ static void begin_recording(struct psf_stream *stream, struct lane *lane, struct
                          stream->bytes_without_header == 1 ? "" : "s");
     }
     size_t entries = (end - MIN(end, header->entries_at)) / header->entry_size;
-    psf_recording_begin(&stream->recording, header, view.bytes, MIN(entries, header->entry_count));
+    if (lists_packets(stream))
+        psf_list_header(&stream->recording, header, lane->offset);
+    else
+        psf_recording_begin(&stream->recording, header, view.bytes,
+                            MIN(entries, header->entry_count));
     if (end < header->size)
         report(stream, lane->offset + end, "the table of names is cut short");
 }
@@ -209,7 +218,8 @@ static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf
 static size_t read_record(struct psf_stream *stream, struct lane *lane, struct psf_view view)
 {
     struct psf_recording *recording = &stream->recording;
-    size_t size = psf_recording_take_run(recording, view.bytes, view.length);
+    size_t size =
+        lists_packets(stream) ? 0 : psf_recording_take_run(recording, view.bytes, view.length);
     if (size)
         return size;
     struct psf_words words = recording->translator.plans.words;
@@ -228,12 +238,15 @@ static size_t read_record(struct psf_stream *stream, struct lane *lane, struct p
     enum psf_verdict whole = next == PSF_NO ? is_whole_before_damage(view, size) : PSF_YES;
     if (whole != PSF_YES)
         return whole == PSF_WAIT ? 0 : lose_step(stream, lane, view);
-    if (next == PSF_YES && !psf_is_magic(rest.bytes) &&
+    if (next == PSF_YES && !lists_packets(stream) && !psf_is_magic(rest.bytes) &&
         psf_recording_doubts_stamp(recording, view.bytes, rest.bytes)) {
         report(stream, lane->offset, "a record has an impossible time, and is left out");
         return size;
     }
-    psf_recording_take(recording, view.bytes);
+    if (lists_packets(stream))
+        psf_list_record(recording, view.bytes, lane->offset);
+    else
+        psf_recording_take(recording, view.bytes);
     lane->state = next == PSF_YES ? AT_START : AT_BOUNDARY;
     return size;
 }
