@@ -75,7 +75,7 @@ static struct reading take_reading(const struct limit *limit, const struct stati
             continue;
         const struct actor_timing *timing = timing_of(actor);
         reading.has_name = true;
-        reading.cpu_ticks += timing->cpu_ticks;
+        reading.cpu_ticks += actor->cpu_ticks;
         if (limit->kind == LIMIT_CPU)
             continue;
         const struct distribution *values = &timing->measures[measured[limit->kind].measure];

@@ -44,7 +44,8 @@ struct actor {
     int64_t priority, base_priority;
     uint64_t runs; /* how often it was switched in, or entered */
 
-    struct actor_timing *timing; /* null unless statistics are gathered */
+    uint64_t cpu_ticks;          /* from the first task_switch on */
+    struct actor_timing *timing; /* null unless the model wants it */
     uint64_t longest_lifetime;   /* of the heap blocks that it allocated and that were freed */
 
     /* For a task. */
@@ -96,13 +97,9 @@ struct core {
 
 /* Any callback may be null. A change is reported once it is made; it happened at `model->now`. */
 struct observer {
-    /* It is new to the model, and the observer may set its `timing`. */
-    void (*actor_added)(struct observer *observer, struct actor *actor);
     /* `previous`, which may be null, had the core from `since` until `core->since`. */
     void (*core_changed)(struct observer *observer, const struct core *core,
                          const struct actor *previous, uint64_t since);
-    /* The first task_switch has been applied. Running time counts from here. */
-    void (*scheduling_began)(struct observer *observer);
     /* The task had been in the state `previous` from `since`. */
     void (*task_changed)(struct observer *observer, const struct actor *task,
                          enum task_state previous, uint64_t since);
@@ -132,7 +129,9 @@ struct model {
     struct trace *trace;
     struct job *job;
     struct observer *observers;
-    bool observes_events;
+    bool observes_events, observes_scheduling;
+    bool wants_timing; /* to be set before the first event */
+    bool is_timing;
     /* A gap takes effect only if an event follows, so a trace that is cut short ends as it stood.
      */
     bool defers_gaps;

@@ -52,7 +52,7 @@ void statistics_init(struct statistics *statistics, struct trace *trace, bool wa
     };
     model_init(&statistics->model, trace);
     usage_init(&statistics->usage, &statistics->model);
-    timing_join(&statistics->usage.observer);
+    statistics->model.wants_timing = true;
 }
 
 static void note_times_of_each(struct statistics *statistics, const struct trc_event *events,
@@ -130,7 +130,8 @@ void statistics_consume(struct statistics *statistics, const struct trc_event *e
     if (trace->options.any_order && (either_end_is_from(events, count, TRC_FROM_PERFETTO) ||
                                      either_end_is_from(events, count, TRC_FROM_FXT))) {
         statistics->unsorted = true;
-        timing_keep_to_cpu(&statistics->usage.observer);
+        /* Only processor time can do with events that are in order within each core. */
+        statistics->model.wants_timing = statistics->model.is_timing = false;
     }
     note_times(statistics, events, count);
 
@@ -171,7 +172,6 @@ void statistics_finish(struct statistics *statistics)
 
 void statistics_free(struct statistics *statistics)
 {
-    timing_free(&statistics->model);
     model_free(&statistics->model);
     free(statistics->kinds.items);
     usage_free(&statistics->usage);
@@ -192,7 +192,7 @@ struct ranking statistics_rank_actors(const struct statistics *statistics)
     for (size_t i = model->first_actor;
          statistics_knows_cpu(statistics) && i < model_actor_count(model); i++) {
         const struct actor *actor = model_actor(model, i);
-        uint64_t ticks = timing_of(actor)->cpu_ticks;
+        uint64_t ticks = actor->cpu_ticks;
         ranking_add(model->job, &ranking, i, model->has_time ? ticks : actor->runs);
     }
     ranking_sort(&ranking);

@@ -2,10 +2,10 @@
 #ifndef TRC_ANALYZE_STATISTICS_H
 #define TRC_ANALYZE_STATISTICS_H
 
+#include "analyze/model/timing.h"
 #include "analyze/ranking.h"
 #include "analyze/slices.h"
 #include "analyze/statistics/profile.h"
-#include "analyze/statistics/timing.h"
 #include "analyze/statistics/usage.h"
 
 /* The slices of one name. */
@@ -25,7 +25,7 @@ struct statistics {
     uint64_t first_ticks, last_ticks;
     bool unsorted; /* the events came as they lay in the file */
 
-    struct usage usage; /* its observer serves the timing too */
+    struct usage usage;
     struct profile profile;
 
     bool wants_slices;

@@ -91,8 +91,10 @@ static inline struct actor *follow_call(struct model *model, const struct trc_ev
     if (!core || !core->running)
         return NULL;
     bool from_isr = event->flags & TRC_FROM_ISR;
-    bool caller_known = core->nesting || !from_isr;
-    core->signalled = caller_known && event->result != TRC_BLOCKED ? event->object : TRC_NO_NAME;
+    if (model->observes_scheduling) {
+        bool may_wake = (core->nesting || !from_isr) && event->result != TRC_BLOCKED;
+        core->signalled = may_wake ? event->object : TRC_NO_NAME;
+    }
     if (core->nesting || from_isr)
         return NULL;
     struct actor *task = core->running;

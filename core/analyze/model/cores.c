@@ -40,9 +40,15 @@ static inline void charge_interrupt(const struct model *model, struct core *core
         core->interrupts[core->nesting - 1].own_ticks += model_elapsed(model, core->since);
 }
 
+static NEVER_INLINE void report_core(struct model *model, const struct core *core,
+                                     const struct actor *previous, uint64_t since)
+{
+    NOTIFY(model, core_changed, observer, core, previous, since);
+}
+
 static inline void hand_over(struct model *model, struct core *core)
 {
-    const struct actor *previous = core->running;
+    struct actor *previous = core->running;
     uint64_t since = core->since;
     if (UNLIKELY(model->now < since))
         model->disordered = true;
@@ -50,14 +56,21 @@ static inline void hand_over(struct model *model, struct core *core)
         core->since = model->now;
     core->running = core->nesting ? core->interrupts[core->nesting - 1].isr : core->task;
     core->signalled = TRC_NO_NAME;
-    NOTIFY(model, core_changed, observer, core, previous, since);
+    if (previous)
+        previous->cpu_ticks += core->since - since;
+    if (model->observes_scheduling)
+        report_core(model, core, previous, since);
 }
 
 static inline void unwind(struct model *model, struct core *core, unsigned nesting, bool whole)
 {
     while (core->nesting > nesting) {
         const struct interrupt *interrupt = &core->interrupts[--core->nesting];
-        NOTIFY(model, isr_left, observer, core, interrupt, whole && interrupt->seen_entering);
+        bool is_whole = whole && interrupt->seen_entering;
+        if (is_whole && model->is_timing)
+            distribution_add(model->job, &interrupt->isr->timing->measures[RUN_TIME],
+                             interrupt->own_ticks, interrupt->entered);
+        NOTIFY(model, isr_left, observer, core, interrupt, is_whole);
     }
 }
 
@@ -76,6 +89,8 @@ static inline void push_interrupt(struct model *model, struct core *core, struct
     struct interrupt *interrupt = &core->interrupts[core->nesting++];
     *interrupt = (struct interrupt){isr, model->now, 0, seen_entering};
     isr->runs += seen_entering;
+    if (seen_entering && model->is_timing)
+        timing_activate(model, isr);
     NOTIFY(model, isr_entered, observer, core, interrupt);
 }
 
@@ -147,15 +162,20 @@ static void resume_task(struct model *model, const struct trc_event *event)
         switch_task(model, core, task, event);
 }
 
+static NEVER_INLINE void begin_scheduling(struct model *model)
+{
+    model_settle(model);
+    model->scheduling = true;
+    model->first_run = model->now;
+    for (size_t i = 0; i < model_actor_count(model); i++)
+        model_actor(model, i)->cpu_ticks = 0;
+}
+
 void apply_task_switch(struct model *model, const struct trc_event *event)
 {
+    if (UNLIKELY(!model->scheduling))
+        begin_scheduling(model);
     resume_task(model, event);
-    if (UNLIKELY(!model->scheduling)) {
-        model_settle(model);
-        model->scheduling = true;
-        model->first_run = model->now;
-        NOTIFY(model, scheduling_began, observer);
-    }
 }
 
 void apply_isr_begin(struct model *model, const struct trc_event *event)

@@ -22,6 +22,8 @@ void model_init(struct model *model, struct trace *trace)
 
 void model_free(struct model *model)
 {
+    for (size_t i = 0; i < model_actor_count(model); i++)
+        timing_free(model_actor(model, i)->timing);
     roster_free(&model->actors);
     roster_free(&model->resources);
     free(model->cores.items);
@@ -42,6 +44,7 @@ void model_observe(struct model *model, struct observer *observer)
     observer->next = NULL;
     *last = observer;
     model->observes_events |= observer->event != NULL;
+    model->observes_scheduling |= observer->core_changed || observer->task_changed;
 }
 
 static void forget_everything(struct model *model)
@@ -151,6 +154,7 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
         model->first_run = UINT64_MAX;
     }
     model->after_gap = false;
+    model->is_timing = model->wants_timing && model->has_time;
     model->source = (enum trc_source)event->source;
     model->signature = signature_of(event);
     return true;

@@ -2,7 +2,7 @@
 #ifndef TRC_ANALYZE_MODEL_PARTS_H
 #define TRC_ANALYZE_MODEL_PARTS_H
 
-#include "analyze/model.h"
+#include "analyze/model/timing.h"
 
 /* The arguments begin with `observer`. */
 #define NOTIFY(model, callback, ...)                                                               \
@@ -13,6 +13,8 @@
 /* tasks.c */
 struct actor *admit_actor(struct model *model, trc_name name, bool is_isr);
 void list_task(struct model *model, struct actor *task);
+void report_task(struct model *model, const struct actor *task, enum task_state previous,
+                 uint64_t since);
 void forget_task(struct model *model, struct actor *task, enum task_state state);
 void apply_task_create(struct model *model, const struct trc_event *event);
 void apply_task_delete(struct model *model, const struct trc_event *event);
@@ -74,7 +76,8 @@ static inline struct actor *caller_of(const struct model *model, const struct tr
     return core->running;
 }
 
-static inline void set_task_state(struct model *model, struct actor *task, enum task_state state)
+static ALWAYS_INLINE void set_task_state(struct model *model, struct actor *task,
+                                         enum task_state state)
 {
     if (UNLIKELY(!task->listed))
         list_task(model, task);
@@ -82,7 +85,10 @@ static inline void set_task_state(struct model *model, struct actor *task, enum 
     uint64_t since = task->changed.ticks;
     task->state = state;
     task->changed = mark_of(model->event, model->now);
-    NOTIFY(model, task_changed, observer, task, previous, since);
+    if (model->is_timing)
+        timing_follow_task(model, task, state, previous, since);
+    if (model->observes_scheduling)
+        report_task(model, task, previous, since);
 }
 
 static inline void end_wait(struct model *model, struct actor *task, enum trc_result result)

@@ -18,7 +18,6 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
     if (!name)
         return NULL;
     struct member *displaced = NULL;
-    size_t count = model_actor_count(model);
     struct member *member = roster_admit(&model->actors, name, &displaced);
     if (displaced)
         forget_task(model, CONTAINER_OF(displaced, struct actor, id), TASK_UNKNOWN);
@@ -35,9 +34,10 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
         actor->priority = row->priority;
         actor->has_priority = true;
     }
-    if (count < model_actor_count(model)) {
-        NOTIFY(model, actor_added, observer, actor);
-    }
+    if (model->wants_timing && !actor->timing)
+        actor->timing = job_alloc(model->job, 1, sizeof(*actor->timing));
+    if (!actor->timing)
+        model->wants_timing = model->is_timing = false;
     return actor;
 }
 
@@ -60,6 +60,12 @@ void list_task(struct model *model, struct actor *task)
         *place = task;
         task->listed = true;
     }
+}
+
+NEVER_INLINE void report_task(struct model *model, const struct actor *task,
+                              enum task_state previous, uint64_t since)
+{
+    NOTIFY(model, task_changed, observer, task, previous, since);
 }
 
 void forget_task(struct model *model, struct actor *task, enum task_state state)
@@ -127,7 +133,7 @@ void apply_task_ready(struct model *model, const struct trc_event *event)
     if (!woken && task->state == TASK_READY)
         return;
     task->woken = woken;
-    task->waker = find_waker(model, event, task);
+    task->waker = model->observes_scheduling ? find_waker(model, event, task) : NULL;
     set_task_state(model, task, TASK_READY);
 }
 

@@ -65,8 +65,7 @@ void live_view_sample(struct live_view *view)
         return;
     view->capacity = advance(view->capacity, capacity);
     for (size_t i = 0; i < model_actor_count(model); i++)
-        view->loads.items[i] =
-            advance(view->loads.items[i], timing_of(model_actor(model, i))->cpu_ticks);
+        view->loads.items[i] = advance(view->loads.items[i], model_actor(model, i)->cpu_ticks);
 }
 
 static uint64_t recent_ticks(const struct live_view *view, size_t actor)
@@ -130,7 +129,7 @@ static struct short_text field_text(const struct live_view *view, const struct a
     if (field == NOW && view->capacity.recent)
         return percent_text(recent_ticks(view, actor->id.index), view->capacity.recent);
     if (field == TOTAL && view->capacity.total)
-        return percent_text(timing->cpu_ticks, timing_capacity(&statistics->model));
+        return percent_text(actor->cpu_ticks, timing_capacity(&statistics->model));
     if (field == RUNS)
         snprintf(text.text, sizeof(text.text), "%" PRIu64, actor->runs);
     if (field == PRIORITY && actor->is_isr)

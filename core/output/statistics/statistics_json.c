@@ -40,12 +40,12 @@ static void write_actor(struct json *json, const struct statistics *statistics,
     bool timed = statistics->model.has_time;
     json_open_object(json, NULL);
     json_name(json, "name", actor->id.name);
-    json_if(json, "cpu_ticks", timed, timing->cpu_ticks);
+    json_if(json, "cpu_ticks", timed, actor->cpu_ticks);
     json_if(json, "cpu_ns", timed && frequency,
-            frequency ? ticks_to_ns(timing->cpu_ticks, frequency) : 0);
+            frequency ? ticks_to_ns(actor->cpu_ticks, frequency) : 0);
     if (capacity)
         json_real(json, "cpu_percent",
-                  (double)scale_exactly(timing->cpu_ticks, 1000000, capacity) / 10000);
+                  (double)scale_exactly(actor->cpu_ticks, 1000000, capacity) / 10000);
     else
         json_null(json, "cpu_percent");
     json_unsigned(json, "runs", actor->runs);

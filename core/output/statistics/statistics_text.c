@@ -99,7 +99,7 @@ static void write_cpu(struct page *page, const struct ranking *actors)
                                : "task or interrupt|cpu|time|runs");
     for (size_t i = 0; i < actors->count; i++) {
         const struct actor *actor = model_actor(page->model, actors->items[i].index);
-        uint64_t ticks = timing_of(actor)->cpu_ticks;
+        uint64_t ticks = actor->cpu_ticks;
         unknown -= MIN(unknown, ticks);
         if (!begin_row(page, TRC_STYLE_CONTEXT, model_label(page->model, &actor->id)))
             continue;

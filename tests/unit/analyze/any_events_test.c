@@ -131,7 +131,7 @@ static void no_more_time_is_charged_than_there_was_and_the_end_leaves_no_state(v
         uint64_t charged = 0;
         for (size_t i = 0; i < model_actor_count(&statistics->model); i++) {
             const struct actor *actor = model_actor(&statistics->model, i);
-            charged += timing_of(actor)->cpu_ticks;
+            charged += actor->cpu_ticks;
             assert_true(actor->state == TASK_UNKNOWN || actor->state == TASK_DELETED);
             assert_false(actor->wait.active);
         }

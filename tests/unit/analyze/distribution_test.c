@@ -1,5 +1,5 @@
 /* Percentiles: exact for few values, and within the stated error for any number. */
-#include "analyze/statistics/distribution.h"
+#include "analyze/distribution.h"
 #include "support/testing.h"
 
 static struct summary summarise(uint64_t count, uint64_t step, struct distribution *extremes)

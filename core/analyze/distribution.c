@@ -1,4 +1,4 @@
-#include "analyze/statistics/distribution.h"
+#include "analyze/distribution.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
  * The first DISTRIBUTION_EXACT values are kept as they are. Beyond that they are counted in 32
  * buckets for each power of two, so a percentile is within 1.6%. The extremes are always exact.
  */
-#ifndef TRC_ANALYZE_STATISTICS_DISTRIBUTION_H
-#define TRC_ANALYZE_STATISTICS_DISTRIBUTION_H
+#ifndef TRC_ANALYZE_DISTRIBUTION_H
+#define TRC_ANALYZE_DISTRIBUTION_H
 
 #include "base/array.h"
 
