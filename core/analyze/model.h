@@ -50,7 +50,7 @@ struct actor {
 
     /* For a task. */
     enum task_state state;
-    struct mark changed; /* the event that brought that state about */
+    struct mark changed; /* what brought that about; only its time, unless scheduling is observed */
     unsigned core;       /* where it runs, or last ran */
     struct wait wait;
     struct actor *waker; /* while `woken`: whose call did it, or null for a timer or if unknown */

@@ -63,8 +63,8 @@ static inline struct resource *resource_of(struct model *model, const struct trc
     return admit_resource(model, event->object, class_of(event->kind));
 }
 
-static void begin_wait(struct model *model, const struct trc_event *event, struct actor *task,
-                       struct resource *resource)
+static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event *event,
+                                    struct actor *task, struct resource *resource)
 {
     struct wait *wait = &task->wait;
     /* A task that is woken and finds nothing blocks again, within the same call. */

@@ -141,6 +141,12 @@ static void switch_task(struct model *model, const struct core *core, struct act
         end_wait(model, next, TRC_NO_RESULT);
 }
 
+static NEVER_INLINE void leave_interrupts(struct model *model, struct core *core)
+{
+    charge_interrupt(model, core);
+    unwind(model, core, 0, true);
+}
+
 static void resume_task(struct model *model, const struct trc_event *event)
 {
     struct core *core = core_for(model, event);
@@ -152,8 +158,8 @@ static void resume_task(struct model *model, const struct trc_event *event)
     bool same_task = next == core->task && (!next || next->state == TASK_RUNNING);
     if (same_task && !core->nesting)
         return;
-    charge_interrupt(model, core);
-    unwind(model, core, 0, true);
+    if (UNLIKELY(core->nesting))
+        leave_interrupts(model, core);
     /* Observers of the core see the tasks as they were during the time that is reported. */
     struct actor *task = core->task;
     core->task = next;

@@ -62,7 +62,7 @@ static void forget_everything(struct model *model)
     forget_resources(model);
 }
 
-/* An event with the signature of the one before needs no look at its source or its clock. */
+/* A timed event with the signature of the one before needs no look at its source or its clock. */
 static inline uint32_t signature_of(const struct trc_event *event)
 {
     return ((uint32_t)event->source << 16 | event->flags) & (0xFFFF0000U | TRC_HAS_TICKS);
@@ -156,20 +156,22 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
     model->after_gap = false;
     model->is_timing = model->wants_timing && model->has_time;
     model->source = (enum trc_source)event->source;
-    model->signature = signature_of(event);
+    model->signature = timed ? signature_of(event) : NO_SIGNATURE;
     return true;
 }
 
 static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
 {
     event_rule *rule = rules[MIN(event->kind, RULE_COUNT - 1U)];
-    bool is_usual = signature_of(event) == model->signature;
-    if (UNLIKELY(!is_usual) && rule != apply_gap && !follow_clock(model, event))
-        return;
+    uint64_t ticks = event->ticks;
+    if (UNLIKELY(signature_of(event) != model->signature)) {
+        if (rule != apply_gap && !follow_clock(model, event))
+            return;
+        ticks = event->flags & TRC_HAS_TICKS ? ticks : model->now;
+    }
     model->event = event;
     model->before = model->now;
-    if (LIKELY(event->flags & TRC_HAS_TICKS))
-        model->now = event->ticks;
+    model->now = ticks;
     if (rule)
         rule(model, event);
     else if (event->result)

@@ -13,8 +13,7 @@
 /* tasks.c */
 struct actor *admit_actor(struct model *model, trc_name name, bool is_isr);
 void list_task(struct model *model, struct actor *task);
-void report_task(struct model *model, const struct actor *task, enum task_state previous,
-                 uint64_t since);
+void report_task(struct model *model, struct actor *task, enum task_state previous, uint64_t since);
 void forget_task(struct model *model, struct actor *task, enum task_state state);
 void apply_task_create(struct model *model, const struct trc_event *event);
 void apply_task_delete(struct model *model, const struct trc_event *event);
@@ -84,7 +83,7 @@ static ALWAYS_INLINE void set_task_state(struct model *model, struct actor *task
     enum task_state previous = task->state;
     uint64_t since = task->changed.ticks;
     task->state = state;
-    task->changed = mark_of(model->event, model->now);
+    task->changed.ticks = model->now;
     if (model->is_timing)
         timing_follow_task(model, task, state, previous, since);
     if (model->observes_scheduling)

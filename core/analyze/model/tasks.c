@@ -62,9 +62,10 @@ void list_task(struct model *model, struct actor *task)
     }
 }
 
-NEVER_INLINE void report_task(struct model *model, const struct actor *task,
-                              enum task_state previous, uint64_t since)
+NEVER_INLINE void report_task(struct model *model, struct actor *task, enum task_state previous,
+                              uint64_t since)
 {
+    task->changed = mark_of(model->event, model->now);
     NOTIFY(model, task_changed, observer, task, previous, since);
 }
 

@@ -157,9 +157,9 @@ bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uin
 }
 
 static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint8_t *bytes,
-                                     size_t length, struct psf_words words)
+                                     size_t length, struct psf_words words,
+                                     const struct psf_clock *clock)
 {
-    const struct psf_clock *clock = &recording->clock;
     struct psf_time *time = &recording->times[0];
     const uint64_t lap_start = recording->merge.passed_ticks - time->position;
     const uint8_t *record = bytes;
@@ -202,7 +202,12 @@ size_t psf_recording_take_run(struct psf_recording *recording, const uint8_t *by
         psf_record_counter(bytes, words) != recording->step.expected[0] ||
         trace_ticks(recording, recording->times[0].ticks) != recording->merge.passed_ticks)
         return 0;
-    if (words.size == commonest.size && words.big_endian == commonest.big_endian)
-        return take_run(recording, bytes, length, commonest);
-    return take_run(recording, bytes, length, words);
+    const struct psf_clock *clock = &recording->clock;
+    if (words.size != commonest.size || words.big_endian != commonest.big_endian ||
+        !clock->runs_free)
+        return take_run(recording, bytes, length, words, clock);
+    /* With these as constants, the same loop has less to ask of each record. */
+    struct psf_clock free_running = {
+        .runs_free = true, .inversion = clock->inversion, .plain_step = clock->plain_step};
+    return take_run(recording, bytes, length, commonest, &free_running);
 }

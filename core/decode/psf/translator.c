@@ -79,6 +79,13 @@ void psf_translator_begin(struct psf_translator *translator, const struct psf_he
     }
 }
 
+NEVER_INLINE void psf_pen_store(struct psf_translator *translator, struct trc_event *event,
+                                struct trc_arg *args)
+{
+    translator->trace->next_event = event;
+    translator->trace->next_arg = args;
+}
+
 void psf_translate_loss(struct psf_translator *translator, const struct timed_record *record)
 {
     struct trc_event *event =

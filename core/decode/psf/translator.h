@@ -67,11 +67,14 @@ static ALWAYS_INLINE struct psf_pen psf_pen_take(const struct psf_translator *tr
                             translator->cores[core].context, (uint16_t)core};
 }
 
+/* Out of line, or gcc keeps the two pointers in one vector register throughout the loop. */
+void psf_pen_store(struct psf_translator *translator, struct trc_event *event,
+                   struct trc_arg *args);
+
 static ALWAYS_INLINE void psf_pen_put_down(struct psf_translator *translator,
                                            const struct psf_pen *pen)
 {
-    translator->trace->next_event = pen->event;
-    translator->trace->next_arg = pen->args;
+    psf_pen_store(translator, pen->event, pen->args);
     translator->cores[pen->core].context = pen->context;
 }
 
