@@ -1,25 +1,31 @@
 #include "analyze/distribution.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+/* A bucket is the exponent and the first five bits of the fraction of a double, from 0.5 on. */
 enum {
     STEP_BITS = 5,
-    STEPS = 1 << STEP_BITS,
-    BUCKETS = (64 - STEP_BITS + 1) * STEPS,
-    VALUES_AT_A_TIME = 64
+    DROPPED_BITS = 52 - STEP_BITS,
+    FIRST_BUCKET = 1022 << STEP_BITS,
+    BUCKETS = 66 << STEP_BITS,
+    VALUES_AT_A_TIME = 128
 };
 
 static unsigned bucket_of(uint64_t value)
 {
-    unsigned shift = 63 - (unsigned)__builtin_clzll(value | STEPS) - STEP_BITS;
-    return shift * STEPS + (unsigned)(value >> shift);
+    double real = (double)value + 0.5;
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof(bits));
+    return (unsigned)(bits >> DROPPED_BITS) - FIRST_BUCKET;
 }
 
 static uint64_t middle_of_bucket(unsigned bucket)
 {
-    unsigned shift = bucket < 2 * STEPS ? 0 : bucket / STEPS - 1;
-    uint64_t low = (uint64_t)(bucket - shift * STEPS) << shift;
-    return low + ((UINT64_C(1) << shift) >> 1);
+    uint64_t bits = (2 * (uint64_t)(bucket + FIRST_BUCKET) + 1) << (DROPPED_BITS - 1);
+    double real;
+    memcpy(&real, &bits, sizeof(real));
+    return real < 0x1p64 ? (uint64_t)real : UINT64_MAX;
 }
 
 static bool make_room(struct job *job, struct distribution *distribution)
