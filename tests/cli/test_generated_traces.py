@@ -44,6 +44,15 @@ def test_a_small_file_may_not_unpack_without_bound(trc):
     assert "100 times their size" in trc.error("info", "-", input=compressed(bytes(20 << 20)) * 50)
 
 
+def test_sequences_may_not_intern_without_bound(trc):
+    interned = field(b"\x62", field(b"\x12", b"\x08\x01\x12\x01a"))
+    trace = b"".join(
+        packet(bytes([0x50, number & 127 | 128, number >> 7 & 127 | 128, number >> 14]) + interned)
+        for number in range(140_000)
+    )
+    assert "intern takes more than 256 MiB" in trc.error("stats", "-", input=trace)
+
+
 def test_a_bundle_may_not_hold_names_or_events_without_bound(trc):
     too_many = (1 << 20) + 1
     names = b"\x2a\0" * too_many

@@ -133,13 +133,10 @@ static struct packet_time time_of(struct perfetto_state *state, const struct seq
     return (struct packet_time){true, clocks_convert(&state->clocks, clock, packet->timestamp)};
 }
 
-void packet_decode(struct perfetto_state *state, const struct packet *packet)
+static void decode_on(struct perfetto_state *state, struct sequence *sequence,
+                      const struct packet *packet)
 {
     struct importer *import = state->import;
-    struct sequence *sequence =
-        sequences_get(import->trace->job, &state->sequences, packet->sequence_id);
-    if (!sequence)
-        return;
     if (UNLIKELY(packet->follows_drop && !packet->is_first))
         sequence_note_drop(import, sequence);
     if (UNLIKELY(packet->flags & SEQUENCE_CLEARS_STATE))
@@ -159,6 +156,16 @@ void packet_decode(struct perfetto_state *state, const struct packet *packet)
         read_data(state, sequence, packet->whole);
     if (packet->track_event.id)
         read_track_event(state, sequence, time, wire_within(packet->whole, packet->track_event));
+}
+
+void packet_decode(struct perfetto_state *state, const struct packet *packet)
+{
+    struct job *job = state->import->trace->job;
+    struct sequence *sequence = sequences_get(job, &state->sequences, packet->sequence_id);
+    if (!sequence)
+        return;
+    decode_on(state, sequence, packet);
+    sequences_weigh(job, &state->sequences, sequence);
 }
 
 static const char *const packet_types[] = {

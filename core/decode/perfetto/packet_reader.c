@@ -152,7 +152,7 @@ static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t le
         packet_list(state, &packet, size);
     else if (UNLIKELY(packet.compressed.id))
         read_compressed(stream, packet.compressed);
-    else if (length)
+    else
         packet_decode(state, &packet);
     if (UNLIKELY(broken))
         report(stream->reader, "part of a packet is malformed");

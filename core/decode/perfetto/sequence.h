@@ -7,6 +7,8 @@
 #include "decode/perfetto/wire.h"
 
 enum { SEQUENCES_MAX = 1 << 18 };
+/* For the interned ids and the counters' totals of all of them together. */
+#define SEQUENCES_MAX_TABLE_SIZE (256 * MIB)
 
 enum sequence_health {
     SEQUENCE_NEVER_CLEARED,
@@ -37,12 +39,14 @@ struct sequence {
     uint64_t delta_base_ns;
     struct id_map interned;
     struct id_map total_by_track;
+    size_t counted_slots;
     ARRAY_OF(struct running_total) totals;
 };
 
 struct sequences {
     ARRAY_OF(struct sequence) table;
     struct id_map by_id;
+    uint64_t slots; /* in the tables of all sequences */
 };
 
 struct sequence *sequences_add(struct job *job, struct sequences *sequences, uint32_t id);
@@ -86,5 +90,19 @@ static inline trc_name field_name(struct importer *import, struct field field)
 
 /* Null when the job fails. */
 struct running_total *sequence_total(struct job *job, struct sequence *sequence, uint64_t track);
+
+/* After each packet. Fails the job when the tables have outgrown their limit. */
+static inline void sequences_weigh(struct job *job, struct sequences *sequences,
+                                   struct sequence *changed)
+{
+    size_t slots = changed->interned.capacity + changed->total_by_track.capacity;
+    if (LIKELY(slots == changed->counted_slots))
+        return;
+    sequences->slots = sequences->slots - changed->counted_slots + slots;
+    changed->counted_slots = slots;
+    if (sequences->slots > SEQUENCES_MAX_TABLE_SIZE / sizeof(struct id_map_slot))
+        job_fail(job, TRC_BAD_INPUT, "what the trace's sequences intern takes more than %u MiB",
+                 (unsigned)(SEQUENCES_MAX_TABLE_SIZE / MIB));
+}
 
 #endif
