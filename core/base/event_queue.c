@@ -21,32 +21,38 @@ static struct entry *entry_at(struct event_block *block, size_t offset)
     return (void *)(block->bytes + offset);
 }
 
-static bool add_block(struct job *job, struct event_queue *queue, size_t size)
+static struct event_block *block_with_room(struct job *job, struct event_queue *queue, size_t size)
 {
+    struct event_block *newest = queue->newest;
+    if (newest && newest->size - newest->back >= size)
+        return newest;
+    size = MAX(size, BLOCK_SIZE);
     struct event_block *block = malloc(sizeof *block + size);
-    if (!block)
-        return job_out_of_memory(job);
+    if (!block) {
+        job_out_of_memory(job);
+        return NULL;
+    }
     *block = (struct event_block){.size = size};
-    if (!queue->count) {
+    if (newest && queue->count) {
+        newest->newer = block;
+    } else {
         free(queue->oldest);
         queue->oldest = block;
-    } else {
-        queue->newest->newer = block;
     }
     queue->newest = block;
-    return true;
+    return block;
 }
 
 struct trc_event *event_queue_push(struct job *job, struct event_queue *queue,
                                    const struct trc_event *event)
 {
     size_t size = offsetof(struct entry, event) + event_copy_size(event);
-    if ((!queue->newest || queue->newest->size - queue->newest->back < size) &&
-        !add_block(job, queue, MAX(size, BLOCK_SIZE)))
+    struct event_block *block = block_with_room(job, queue, size);
+    if (!block)
         return NULL;
-    struct entry *entry = entry_at(queue->newest, queue->newest->back);
+    struct entry *entry = entry_at(block, block->back);
     entry->size = size;
-    queue->newest->back += size;
+    block->back += size;
     queue->count++;
     queue->size += size;
     return event_copy(&entry->event, event);

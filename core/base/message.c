@@ -232,7 +232,8 @@ static void put_value(struct text *text, const struct directive *directive,
 size_t message_format(const struct trc_message *message, const struct trc_names *names,
                       char to[MESSAGE_MAX_LENGTH])
 {
-    struct text text = {to, 0};
+    struct text text = {0};
+    text.bytes = to;
     unsigned word_bits = message->word_bits && message->word_bits < 64 ? message->word_bits : 64;
     size_t done = 0;
     size_t next_value = 0;

@@ -56,6 +56,8 @@ static int outcome_of(struct trc_live *live)
 int trc_live_feed(struct trc_live *live, const void *bytes, size_t length)
 {
     stream_feed(&live->stream, bytes, length);
+    /* The host may print next, which must not land in the middle of one of our lines. */
+    writer_flush(&live->invocation.out);
     return outcome_of(live);
 }
 

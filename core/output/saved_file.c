@@ -40,15 +40,21 @@ static bool create_draft(struct saved_file *saved, struct job *job)
     }
 }
 
-bool saved_file_open(struct saved_file *saved, struct job *job, const char *path, bool replace)
+static bool may_write(struct job *job, const char *path, bool replace)
 {
-    *saved = (struct saved_file){.replace = replace};
     enum path_kind kind = system_path_kind(path);
     if (!*path_base_name(path) || (kind != PATH_MISSING && kind != PATH_FILE))
         return job_fail(job, TRC_IO_FAILED, "'%s' is not a plain file; name a file to write", path);
     if (kind == PATH_FILE && !replace)
         return job_fail(job, TRC_IO_FAILED, "%s exists; add --force to replace it", path);
-    saved->path = job_format(job, "%s", path);
+    return true;
+}
+
+bool saved_file_open(struct saved_file *saved, struct job *job, const char *path, bool replace)
+{
+    *saved = (struct saved_file){.replace = replace};
+    if (may_write(job, path, replace))
+        saved->path = job_format(job, "%s", path);
     if (saved->path && create_draft(saved, job) &&
         writer_open(&saved->writer, job, drain_to_file, saved))
         return true;

@@ -26,7 +26,8 @@ def test_the_default_demo_takes_a_snapshot_and_names_the_deadlock():
 
 def test_the_swo_demo_shows_text_and_events():
     stream = run_demo("swo").partition("Hello from the board\n")[2].partition("That was all\n")
-    assert stream[0].count("task_switch") == 195
+    # The last record waits for the next one, so the closing text may overtake it.
+    assert "".join(stream).count("task_switch") == 195
     assert "IDLE" in stream[2]
 
 

@@ -26,7 +26,7 @@ BREAKABLE void choose(void)
 {
 }
 
-BREAKABLE void vApplicationStackOverflowHook(struct task *task, char *name)
+BREAKABLE void vApplicationStackOverflowHook(struct task *task, const char *name)
 {
     (void)task;
     (void)name;

@@ -2,7 +2,8 @@
  * @file libtrc: runs trc's commands, and reads any trace as events.
  *
  * The library has no global state. Sessions are independent; use each on one thread at a time.
- * All text is UTF-8, file names included.
+ * Only instruction trace must be read on one thread at a time in all, because OpenCSD has such
+ * state. All text is UTF-8, file names included.
  */
 #ifndef TRC_TRC_H
 #define TRC_TRC_H

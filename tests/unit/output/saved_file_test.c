@@ -47,7 +47,8 @@ static void a_file_that_appears_meanwhile_is_not_overwritten(void **state)
     (void)state;
     struct job job = {0};
     struct saved_file saved;
-    assert_true(folder_make(&job, FOLDER) && saved_file_open(&saved, &job, PATH, false));
+    assert_true(folder_make(&job, FOLDER));
+    assert_true(saved_file_open(&saved, &job, PATH, false));
     assert_int_equal(system_append(PATH, "theirs", 6), 0);
     write_string(&saved.writer, "ours");
     assert_false(saved_file_commit(&saved));
@@ -77,8 +78,8 @@ static void a_folder_lists_numbers_by_value(void **state)
     struct job job = {0};
     struct path_list paths = {0};
     assert_true(folder_make(&job, FOLDER) && save_bytes(&job, PATH, true, "", 0));
-    assert_true(save_bytes(&job, FOLDER "/dump 9.bin", true, "", 0) &&
-                folder_list(&job, FOLDER, &paths));
+    assert_true(save_bytes(&job, FOLDER "/dump 9.bin", true, "", 0));
+    assert_true(folder_list(&job, FOLDER, &paths));
     assert_int_equal(paths.count, 2);
     assert_string_equal(paths.items[1], PATH);
     assert_false(system_same_file(paths.items[0], PATH));
