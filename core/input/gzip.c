@@ -6,7 +6,7 @@
 #include "input/unpack.h"
 
 /* A trace packs to a tenth or so, and blank RAM to a thousandth, but no RAM is this large. */
-#define ANY_RATIO_UP_TO (256 * MIB)
+#define ANY_RATIO_UP_TO (96 * MIB)
 enum { MAX_RATIO = 400 };
 
 struct gzip {
