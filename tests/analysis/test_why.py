@@ -209,6 +209,13 @@ def test_a_task_that_is_passed_over_for_a_lesser_one_was_not_ready(why):
     assert why(s.after(90_000).tick()) == []
 
 
+def test_a_task_that_is_switched_out_starves_only_if_blocking_would_show(why):
+    s = Scenario(Main=1, Hog=2, High=3).switch("Main").after(10).wake("Hog").after(90_000).tick()
+    assert why(s) == []
+    s.wake("High").sleep("Hog")
+    assert [finding["kind"] for finding in why(s)] == ["starvation"]
+
+
 def test_starvation_that_ended_is_a_note(why):
     (finding,) = why(hogged(length=2_000_000).sleep("Victim"))
     assert (finding["kind"], finding["severity"]) == ("starvation", "note")
@@ -237,6 +244,20 @@ def test_a_leak_that_begins_late_is_found(why):
 @pytest.mark.parametrize("kept_for", [0, 6, 16])
 def test_blocks_that_another_task_frees_later_are_no_leak(why, kept_for):
     assert why(allocating(20, kept_for)) == []
+
+
+@pytest.mark.parametrize("asker", ["Net", "App"])
+def test_a_leak_that_exhausts_the_heap_early_is_found(why, asker):
+    s = allocating(8)
+    for _ in range(60):
+        s.after(5000).wake(asker).malloc(0, 48).sleep()
+    s.wake("Net").malloc(0x9000, 8)
+    assert sorted(problems(why(s))) == [("heap_leak", ["Net"], []), ("malloc_failed", [asker], [])]
+
+
+def test_a_failure_long_after_setting_up_makes_no_leak_of_it(why):
+    s = allocating(6).after(500_000).wake("Net").malloc(0, 99_999)
+    assert problems(why(s)) == [("malloc_failed", ["Net"], [])]
 
 
 def test_setting_up_is_no_leak(why):

@@ -11,6 +11,9 @@ enum {
     ALL_QUARTERS = 15
 };
 
+/* A leak can go on only until the heap runs dry, so it is looked for up to each of these. */
+enum horizon { TO_THE_END, TO_FIRST_FAILURE, TO_LAST_SHORTAGE, HORIZONS };
+
 /* The blocks of one task that have not been freed. */
 struct holding {
     const struct actor *task;
@@ -18,26 +21,39 @@ struct holding {
     uint64_t plain;   /* those that are no kernel objects */
     uint64_t settled; /* those of them that are too old to be merely in use */
     struct heap_block oldest, newest;
-    bool is_partial;                 /* there were too many blocks to follow */
-    uint64_t end;                    /* of the time in which it could allocate */
-    unsigned quarters, own_quarters; /* with a birth: of the trace, and since its oldest block */
+    bool is_partial; /* there were too many blocks to follow */
+    uint64_t ends[HORIZONS];
+    unsigned quarters[HORIZONS]; /* with a birth, of the trace up to that end */
+    unsigned own_quarters;       /* likewise, of the time since its oldest block */
 };
 
 struct failures {
     trc_name task;
     uint64_t count, size;
     struct mark first, last;
+    uint64_t shortage_size, shortage_began; /* the last run of failures of one size */
 };
 
 struct heap_faults {
     struct rule rule;
     KEYED_OF(struct holding) leaks;     /* by the task's index */
     KEYED_OF(struct failures) failures; /* by its name */
+    struct failures all_failures;
 };
 
 struct census {
     KEYED_OF(struct holding) holdings;
 };
+
+static void count_failure(struct failures *failures, trc_name task, uint64_t size, struct mark mark)
+{
+    if (!failures->count++)
+        *failures = (struct failures){task, 1, size, mark};
+    if (size != failures->shortage_size)
+        failures->shortage_began = mark.ticks;
+    failures->shortage_size = size;
+    failures->last = mark;
+}
 
 static void see_event(struct observer *observer, const struct trc_event *event)
 {
@@ -51,12 +67,9 @@ static void see_event(struct observer *observer, const struct trc_event *event)
     struct failures *failures = KEYED_GET(model->job, &state->failures, task, RULE_MAX_RECORDS);
     if (!failures)
         return;
-    failures->last = mark_of(event, model->now);
-    if (!failures->count++) {
-        failures->task = task;
-        failures->size = event_number(event, TRC_KEY_SIZE, 0);
-        failures->first = failures->last;
-    }
+    uint64_t size = event_number(event, TRC_KEY_SIZE, 0);
+    count_failure(failures, task, size, mark_of(event, model->now));
+    count_failure(&state->all_failures, task, size, failures->last);
 }
 
 static void count_block(struct holding *holding, const struct heap_block *block)
@@ -87,8 +100,22 @@ static void date_block(const struct model *model, struct holding *holding,
     uint64_t age = model_elapsed(model, block->born);
     holding->plain++;
     holding->settled += age / 2 >= usual || age > model_elapsed(model, heap->since) / 4;
-    holding->quarters |= quarter_of(block->born, heap->since, holding->end);
-    holding->own_quarters |= quarter_of(block->born, holding->oldest.born, holding->end);
+    uint64_t dry = holding->ends[TO_LAST_SHORTAGE];
+    holding->own_quarters |= quarter_of(block->born, holding->oldest.born,
+                                        dry >= holding->newest.born ? dry : model->now);
+    for (size_t i = 0; i < HORIZONS; i++) {
+        if (block->born <= holding->ends[i])
+            holding->quarters[i] |= quarter_of(block->born, heap->since, holding->ends[i]);
+    }
+}
+
+static bool keeps_growing(const struct holding *holding)
+{
+    for (size_t i = 0; i < HORIZONS; i++) {
+        if (__builtin_popcount(holding->quarters[i]) >= 3 && (holding->quarters[i] & LAST_QUARTER))
+            return true;
+    }
+    return false;
 }
 
 static bool is_leak(const struct model *model, const struct holding *holding)
@@ -104,7 +131,7 @@ static bool is_leak(const struct model *model, const struct holding *holding)
         lasts_ms(model, span, MANY_BLOCKS_MS))
         return true;
     /* Setting up allocates much, but in one go. */
-    return __builtin_popcount(holding->quarters) >= 3 && (holding->quarters & LAST_QUARTER) &&
+    return keeps_growing(holding) &&
            holding->newest.owner_run - holding->oldest.owner_run >= LEAK_TURNS &&
            (lasts_ms(model, span, LEAK_MS) || !model->trace->info.frequency);
 }
@@ -125,9 +152,12 @@ static void take_census(struct heap_faults *state, struct census *census)
     for (size_t i = 0; i < census->holdings.keyed.count; i++) {
         struct holding *holding = &census->holdings.items[i];
         const struct failures *failures = KEYED_FIND(&state->failures, holding->task->id.name);
-        bool ran_dry = failures && failures->last.ticks >= holding->newest.born;
+        if (!failures)
+            failures = &state->all_failures;
         holding->is_partial = model->heap.blocks.count == HEAP_MAX_BLOCKS;
-        holding->end = ran_dry ? holding->newest.born : model->now;
+        holding->ends[TO_THE_END] = model->now;
+        holding->ends[TO_FIRST_FAILURE] = failures->first.ticks;
+        holding->ends[TO_LAST_SHORTAGE] = failures->shortage_began;
     }
     for (size_t i = 0; i < model->heap.blocks.count; i++) {
         struct holding *holding =

@@ -62,13 +62,19 @@ static uint64_t length_of(const struct spell *spell)
     return spell->end - spell->start;
 }
 
+/* Where no call is ever seen to block, a task that was switched out may as well be asleep. */
+static bool is_surely_ready(const struct model *model, const struct spell *spell)
+{
+    return spell->began.kind == TRC_TASK_READY || model->shows_blocks;
+}
+
 static void end_spell(struct starvations *state, const struct spell *spell, bool served)
 {
     const struct model *model = state->rule.model;
     struct history *history =
         KEYED_GET(model->job, &state->tasks, spell->task->id.index, RULE_MAX_RECORDS);
     uint64_t length = length_of(spell);
-    if (!history)
+    if (!history || !is_surely_ready(model, spell))
         return;
     if (served) {
         if (length > history->longest_served && !history->unserved &&
