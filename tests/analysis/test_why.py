@@ -357,3 +357,10 @@ def test_a_flood_of_findings_is_cut_and_counted(trc, tmp_path):
     done = trc.run("why", s.save(tmp_path), "--json")
     assert len(done.stdout.splitlines()) == 32
     assert b"8 more findings" in done.stderr
+
+
+def test_damage_before_the_first_timestamp_is_placed_at_the_start(trc):
+    undefined, timed_write = b"\x04", b"\x01a\xc0\xe8\x07"
+    sync = bytes(5) + b"\x80"
+    (finding,) = trc.lines("why", "-", "--format", "itm", input=undefined + sync + timed_write * 9)
+    assert finding["summary"].startswith("damaged input at 0 ticks")

@@ -54,10 +54,13 @@ static struct finding *add_seen(const struct rule *rule, enum finding_kind kind,
 {
     struct finding *finding = findings_add(rule->findings, kind, severity);
     if (seen->count) {
-        finding_place(finding, seen->count > 1 ? "first at" : "at", seen->first.ticks,
-                      seen->last.ticks);
-        finding_prove(finding, seen->first);
-        finding_prove(finding, seen->last);
+        /* What came before the first timestamp belongs at the start. */
+        struct mark first = seen->first, last = seen->last;
+        first.ticks = MAX(first.ticks, rule->model->trace->first_ticks);
+        last.ticks = MAX(last.ticks, first.ticks);
+        finding_place(finding, seen->count > 1 ? "first at" : "at", first.ticks, last.ticks);
+        finding_prove(finding, first);
+        finding_prove(finding, last);
     }
     return finding;
 }
