@@ -94,10 +94,8 @@ proc trc::dump_at_halt {target} {
             || $::trc::is_stepping || $::in_process_reset} {
         return
     }
-    # OpenOCD 0.12 does not tell the reason.
-    if {[catch {$target debug_reason} reason]} {
-        set reason halt
-    }
+    # OpenOCD 0.12 does not tell the reason, and would answer with a page of usage.
+    set reason [expr {[exists -command "$target debug_reason"] ? [$target debug_reason] : "halt"}]
     set words [list {*}$autodump(words) --reason $reason]
     catch {lappend words --pc [dict get [$target get_reg pc] pc]}
     if {![catch {trc::run_on_bridge $autodump(bridge) $words} problem]} {

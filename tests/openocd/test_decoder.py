@@ -103,6 +103,23 @@ def test_decoder_and_spool_end_with_openocd(start, tmp_path, ending, is_stopped)
         assert list(tmp_path.iterdir()) == []
 
 
+def test_a_decoder_that_is_terminated_along_with_openocd_still_answers(start):
+    with start(f"{SWO} -command {{stats --json}} -output events.jsonl") as board:
+        pid = decoder_pid(board)
+        run_to_end(board)
+        os.kill(pid, signal.SIGTERM)
+        board.openocd.process.terminate()
+        wait_until(lambda: not is_alive(pid))
+        (stats,) = decoded(board)
+        assert stats["events"] > len(expected_events())
+
+
+def test_a_decoder_that_is_terminated_alone_ends(start):
+    with start(SWO) as board:
+        os.kill(decoder_pid(board), signal.SIGTERM)
+        board.openocd.wait_for("the decoder was killed by SIGTERM")
+
+
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_a_decoder_whose_output_is_blocked_ends_too(start, tmp_path, tmp_path_factory, ending):
     pipe = tmp_path_factory.mktemp("output") / "pipe"

@@ -42,6 +42,7 @@ def test_autodump_saves_each_halt_but_no_step_and_keeps_the_users_handler(series
             board.tcl("resume")
             wait_for_halt(board)
         assert board.tcl("set halts") == str(len(dumps))
+        assert "arp_examine" not in board.openocd.log, "OpenOCD listed its commands"
         board.tcl("step; reset halt; trc autodump off")
         run_to_end(board)
         saved = sorted((board.folder / "dumps").glob("*.bin"))

@@ -27,6 +27,10 @@ static void handle(int number, void (*handler)(int))
 /* The signal interrupts a blocked write, and its retry succeeds. A second one is fatal. */
 static void on_grace_over(int number)
 {
+    if (getppid() == openocd) {
+        handle(SIGTERM, SIG_DFL);
+        raise(SIGTERM);
+    }
     int saved = errno;
     int nowhere = open("/dev/null", O_WRONLY);
 
@@ -36,6 +40,13 @@ static void on_grace_over(int number)
     handle(number, SIG_DFL);
     alarm(GRACE_SECONDS);
     errno = saved;
+}
+
+/* `timeout` and service managers signal OpenOCD too, which then ends the capture in good order. */
+static void on_terminate(int number)
+{
+    (void)number;
+    alarm(GRACE_SECONDS);
 }
 
 static void on_continue(int number)
@@ -54,6 +65,7 @@ void child_settle(void)
 
     openocd = getppid();
     handle(SIGALRM, on_grace_over);
+    handle(SIGTERM, on_terminate);
     handle(SIGCONT, on_continue);
 #ifdef __linux__
     /* Input ends when OpenOCD does, but a child that is stopped or blocked would not see that. */
