@@ -26,6 +26,8 @@ TRACEPOINTS = [
     "set breakpoint pending off",
     "trace no_such_function",
     "trace events if 1",
+    "set print address off",
+    "trace main",
     "print $tpnum",
     "info tracepoints",
 ]

@@ -18,7 +18,7 @@ _EXPLICIT = ("source", "function", "label", "line")
 
 def add(argument: str) -> None:
     try:
-        made = mi.execute("-break-insert", "-a", *_mi_words(argument))
+        made = _insert(_mi_words(argument))
     except gdb.error as error:
         if gdb.parameter("breakpoint pending") is not None or not _NOT_FOUND.search(str(error)):
             raise gdb.GdbError(str(error)) from None
@@ -29,6 +29,18 @@ def add(argument: str) -> None:
         return
     if "number" in made:
         gdb.write(_announcement(made))
+
+
+def _insert(words: list[str]) -> dict[str, list[str]]:
+    """With `print address` off, MI would leave out the addresses, and that it is pending."""
+    was_on = gdb.parameter("print address")
+    if not was_on:
+        gdb.execute("set print address on")
+    try:
+        return mi.execute("-break-insert", "-a", *words)
+    finally:
+        if not was_on:
+            gdb.execute("set print address off")
 
 
 def _mi_words(argument: str) -> list[str]:
@@ -64,7 +76,8 @@ def _announcement(made: dict[str, list[str]]) -> str:
     if address == "<PENDING>":
         return f"Tracepoint {number} ({wanted}) pending.\n"
     first = int(addresses[0] if addresses else address, 16)
+    place = f" at {first:#x}" if gdb.parameter("print address") or "line" not in made else ""
     if len(locations) > 1:
-        return f"Tracepoint {number} at {first:#x}: {wanted}. ({len(locations)} locations)\n"
+        return f"Tracepoint {number}{place}: {wanted}. ({len(locations)} locations)\n"
     source = f": file {made['file'][0]}, line {made['line'][0]}." if "line" in made else ""
-    return f"Tracepoint {number} at {first:#x}{source}\n"
+    return f"Tracepoint {number}{place}{source}\n"
