@@ -118,16 +118,26 @@ static bool next_directive(struct classic_text format, struct directive *directi
     return false;
 }
 
+/* Plain text and a format with no values are stored alike; "%%" tells a format. */
+static bool starts_with_escape(struct classic_text format)
+{
+    struct directive first;
+    return message_next_directive(format.text, format.length, 0, &first) && first.conversion == '%';
+}
+
 void log_set_message(struct trace *trace, struct trc_event *event,
                      const struct classic_layout *layout, struct classic_text format,
                      const uint8_t *arguments, size_t size)
 {
+    bool is_format = size || starts_with_escape(format);
     size_t count = 0;
-    for (struct directive directive = {0}; size && next_directive(format, &directive);)
+    for (struct directive directive = {0}; is_format && next_directive(format, &directive);)
         count++;
-    struct trc_arg *values = event_set_message(trace, event, format.text, format.length, count, 32);
+    struct trc_arg *values = event_set_message(trace, event, format.text, format.length,
+                                               MAX(count, (size_t)is_format), 32);
     if (!values)
         return;
+    values[0] = (struct trc_arg){0, TRC_ARG_NULL};
 
     struct packing packing = {.format = format};
     find_argument(&packing);

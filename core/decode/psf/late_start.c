@@ -1,5 +1,4 @@
-/* A header alone proves little, since a firmware's RAM holds one too: its first record must follow.
- */
+/* A firmware's RAM holds a header too, so one counts only if its first record follows. */
 #include "decode/psf/late_start.h"
 
 #include "decode/psf/step.h"

@@ -1,5 +1,4 @@
-/* Headers and records as packets, for `trc packets`. They take the place of a recording's events.
- */
+/* Headers and records as packets, which `trc packets` lists in place of the events. */
 #ifndef TRC_DECODE_PSF_PACKETS_H
 #define TRC_DECODE_PSF_PACKETS_H
 

@@ -251,11 +251,15 @@ static void log_arguments_are_packed_by_their_formats(void **state)
     log_with(&encoder, "%.1f %.2lf", "\x3F\xC0\0\0\xC0\x02\0\0\0\0\0\0", 12);
     log_with(&encoder, "%d %ld %c %-5d %", "\0\0\0\7", 4);
     classic_log(&encoder, "Disk", "80% full, %d", NULL);
+    classic_log(&encoder, NULL, "100%% done", NULL);
+    classic_log(&encoder, NULL, "%% %d %s", NULL);
     assert_decodes_to(&encoder, "0 log '-1 -2 255 0x002a'\n"
                                 "0 log 'ready %s 100%'\n"
                                 "0 log '1.5 -2.25'\n"
                                 "0 log '7 %ld %c %-5d %'\n"
-                                "0 log Disk '80% full, %d'\n");
+                                "0 log Disk '80% full, %d'\n"
+                                "0 log '100% done'\n"
+                                "0 log '% %d %s'\n");
 }
 
 static void without_float_support_a_float_is_its_whole_part(void **state)
