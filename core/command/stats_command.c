@@ -34,6 +34,8 @@ static void finish(struct sink *sink)
         write_folded_profile(out, &stats->statistics);
     else if (arguments_have(arguments, "json"))
         write_statistics_json(out, &stats->statistics);
+    else if (arguments_have(arguments, "csv"))
+        write_statistics_csv(out, &stats->statistics);
     else
         write_statistics_text(out, &stats->statistics,
                               arguments_have(arguments, "all-rows") ? SIZE_MAX
@@ -50,8 +52,9 @@ static void destroy(struct sink *sink)
 static struct sink *open_sink(struct invocation *invocation)
 {
     struct arguments *arguments = &invocation->arguments;
-    if (arguments_have(arguments, "folded") && arguments_have(arguments, "json")) {
-        job_fail(&invocation->job, TRC_BAD_USAGE, "give --folded or --json, not both");
+    if (arguments_have(arguments, "folded") &&
+        (arguments_have(arguments, "json") || arguments_have(arguments, "csv"))) {
+        job_fail(&invocation->job, TRC_BAD_USAGE, "give only one of --folded, --json and --csv");
         return NULL;
     }
     struct stats_sink *stats = job_alloc(&invocation->job, 1, sizeof(*stats));
@@ -77,6 +80,6 @@ const struct command stats_command = {
             "running, run time and period; the time blocked on each object; and the peaks of\n"
             "queues and the heap. From SWO it gives the time in each exception, and a profile of\n"
             "PC samples, by function with --elf.\n",
-    .options = {stats_options, window_options, json_option, source_options},
+    .options = {stats_options, window_options, json_option, csv_option, source_options},
     .open_sink = open_sink,
 };

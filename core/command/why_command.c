@@ -32,6 +32,35 @@ static bool concerns(const struct finding *finding, const char *task)
     return !task;
 }
 
+static void write_for_people(struct writer *out, const struct why *why)
+{
+    const struct findings *findings = &why->diagnosis.findings;
+    bool started = !why->task && !findings_count(findings, PROBLEM);
+    char *all_clear = started ? diagnosis_all_clear(&why->diagnosis) : NULL;
+    if (all_clear)
+        write_format(out, "%s\n", all_clear);
+    free(all_clear);
+    for (size_t i = 0; i < findings->list.count; i++) {
+        if (!concerns(findings->list.items[i], why->task))
+            continue;
+        if (started)
+            write_char(out, '\n');
+        write_finding(out, findings->list.items[i]);
+        started = true;
+    }
+}
+
+static void write_for_programs(struct writer *out, const struct why *why, bool as_csv)
+{
+    const struct findings *findings = &why->diagnosis.findings;
+    if (as_csv)
+        write_string(out, FINDING_CSV_HEADINGS);
+    for (size_t i = 0; i < findings->list.count; i++) {
+        if (concerns(findings->list.items[i], why->task))
+            (as_csv ? write_finding_csv : write_finding_json)(out, findings->list.items[i]);
+    }
+}
+
 static void finish(struct sink *sink)
 {
     struct why *why = CONTAINER_OF(sink, struct why, sink);
@@ -42,25 +71,11 @@ static void finish(struct sink *sink)
     if (!job_ok(out->job))
         return;
 
-    bool as_json = arguments_have(&why->invocation->arguments, "json");
-    bool started = !as_json && !why->task && !findings_count(findings, PROBLEM);
-    char *all_clear = started ? diagnosis_all_clear(&why->diagnosis) : NULL;
-    if (all_clear)
-        write_format(out, "%s\n", all_clear);
-    free(all_clear);
-    for (size_t i = 0; i < findings->list.count; i++) {
-        const struct finding *finding = findings->list.items[i];
-        if (!concerns(finding, why->task))
-            continue;
-        if (as_json) {
-            write_finding_json(out, finding);
-            continue;
-        }
-        if (started)
-            write_char(out, '\n');
-        write_finding(out, finding);
-        started = true;
-    }
+    bool as_csv = arguments_have(&why->invocation->arguments, "csv");
+    if (as_csv || arguments_have(&why->invocation->arguments, "json"))
+        write_for_programs(out, why, as_csv);
+    else
+        write_for_people(out, why);
     writer_flush(out);
     if (findings_left_out(findings))
         job_note(out->job, "%zu more findings like these are left out",
@@ -97,6 +112,6 @@ const struct command why_command = {
     .help = "Looks for deadlocks, priority inversion, starvation, a growing heap, failed\n"
             "allocations, full queues, interrupt storms, low stack and recorder errors. What is\n"
             "worth knowing but sound is a note. Nothing is concluded across a gap in the trace.\n",
-    .options = {why_options, json_option, source_options},
+    .options = {why_options, json_option, csv_option, source_options},
     .open_sink = open_sink,
 };

@@ -165,13 +165,18 @@ static void json_time(struct json *json, const struct trace *trace, bool known, 
         json_unsigned(json, "ns", ticks_to_ns(ticks, trace->info.frequency));
 }
 
+static const char *severity_text(const struct finding *finding)
+{
+    return finding->severity == PROBLEM ? "problem" : "note";
+}
+
 void write_finding_json(struct writer *out, const struct finding *finding)
 {
     const struct trace *trace = finding->trace;
     char *summary = finding_summary(finding);
     struct json json = json_begin(out, &trace->names);
     json_string(&json, "kind", finding_types[finding->kind].key);
-    json_string(&json, "severity", finding->severity == PROBLEM ? "problem" : "note");
+    json_string(&json, "severity", severity_text(finding));
     json_names(&json, "tasks", &finding->tasks);
     json_names(&json, "objects", &finding->objects);
     json_string(&json, "summary", summary);
@@ -194,5 +199,18 @@ void write_finding_json(struct writer *out, const struct finding *finding)
     }
     json_close_array(&json);
     json_end(&json);
+    free(summary);
+}
+
+void write_finding_csv(struct writer *out, const struct finding *finding)
+{
+    char *summary = finding_summary(finding);
+    write_format(out, "%s,%s,", finding_types[finding->kind].key, severity_text(finding));
+    if (finding->when)
+        write_unsigned(out, finding->start);
+    write_char(out, ',');
+    if (summary)
+        write_csv_field(out, summary, strlen(summary));
+    write_char(out, '\n');
     free(summary);
 }

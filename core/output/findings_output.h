@@ -16,4 +16,7 @@ char *finding_summary(const struct finding *finding);
 /* One object on one line. */
 void write_finding_json(struct writer *out, const struct finding *finding);
 
+#define FINDING_CSV_HEADINGS "kind,severity,ticks,summary\n"
+void write_finding_csv(struct writer *out, const struct finding *finding);
+
 #endif

@@ -176,14 +176,6 @@ void info_write_text(struct writer *out, const struct trace *trace)
     table_write(&table, out);
 }
 
-static void json_if_known(struct json *json, const char *key, bool known, uint64_t value)
-{
-    if (known)
-        json_unsigned(json, key, value);
-    else
-        json_null(json, key);
-}
-
 static void json_objects(struct json *json, const struct trace_info *info)
 {
     json_open_array(json, "objects");

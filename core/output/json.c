@@ -86,6 +86,13 @@ void json_unsigned(struct json *json, const char *key, uint64_t value)
     add_value(json, key, (struct trc_arg){.type = TRC_ARG_UNSIGNED, .value.number = value});
 }
 
+void json_if_known(struct json *json, const char *key, bool known, uint64_t value)
+{
+    add_value(
+        json, key,
+        (struct trc_arg){.type = known ? TRC_ARG_UNSIGNED : TRC_ARG_NULL, .value.number = value});
+}
+
 void json_signed(struct json *json, const char *key, int64_t value)
 {
     add_value(json, key, (struct trc_arg){.type = TRC_ARG_SIGNED, .value.integer = value});

@@ -28,6 +28,8 @@ void json_name_key(struct json *json, trc_name key);
 void json_null(struct json *json, const char *key);
 void json_bool(struct json *json, const char *key, bool value);
 void json_unsigned(struct json *json, const char *key, uint64_t value);
+/* Null unless `known`. */
+void json_if_known(struct json *json, const char *key, bool known, uint64_t value);
 void json_signed(struct json *json, const char *key, int64_t value);
 /* Null when the value is not finite. */
 void json_real(struct json *json, const char *key, double value);

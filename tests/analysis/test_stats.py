@@ -1,5 +1,6 @@
 """The figures of `trc stats`, on traces whose answers are known by construction."""
 
+import csv
 import random
 import struct
 from collections import Counter
@@ -222,3 +223,16 @@ def test_counts_agree_with_the_listing(trc, name):
     kinds = Counter(event["kind"] for event in trc.lines("events", DATA / name))
     record = trc.record("stats", DATA / name)
     assert (record["kinds"], record["events"]) == (kinds, kinds.total())
+
+
+def test_csv_has_a_row_with_the_figures_of_each_task_and_interrupt(trc):
+    dump = DATA / "classic/basic.bin"
+    rows = {r["name"]: r for r in csv.DictReader(trc.text("stats", dump, "--csv").splitlines())}
+    figures = trc.record("stats", dump)
+    assert len(rows) == len(figures["tasks"] + figures["isrs"]) > 5
+    for actor in figures["tasks"] + figures["isrs"]:
+        row = rows[actor["name"]]
+        assert row["type"] == ("isr" if actor in figures["isrs"] else "task")
+        assert int(row["cpu_ticks"]) == actor["cpu_ticks"]
+        assert float(row["cpu_percent"]) == actor["cpu_percent"]
+        assert row["period_p99"] == (str(actor["period"]["p99"]) if actor["period"] else "")

@@ -1,5 +1,7 @@
 """Each rule of `trc why`: a case that it must find, and the sound ones that look like it."""
 
+import csv
+
 import pytest
 from support.program import DATA
 from support.scenario import FOREVER, Scenario
@@ -364,3 +366,10 @@ def test_damage_before_the_first_timestamp_is_placed_at_the_start(trc):
     sync = bytes(5) + b"\x80"
     (finding,) = trc.lines("why", "-", "--format", "itm", input=undefined + sync + timed_write * 9)
     assert finding["summary"].startswith("damaged input at 0 ticks")
+
+
+def test_csv_has_a_row_a_finding(trc):
+    dump = DATA / "classic/deadlock.bin"
+    (row,) = csv.DictReader(trc.text("why", dump, "--csv").splitlines())
+    assert row == {key: str(trc.record("why", dump)[key]) for key in row}
+    assert row["kind"] == "deadlock"

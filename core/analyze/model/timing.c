@@ -33,3 +33,11 @@ uint64_t timing_capacity(const struct model *model)
 {
     return scale_exactly(model_elapsed(model, model->first_run), model->cores_used, 1);
 }
+
+bool timing_cpu_percent(const struct model *model, const struct actor *actor, double *percent)
+{
+    uint64_t capacity = timing_capacity(model);
+    if (capacity)
+        *percent = (double)scale_exactly(actor->cpu_ticks, 1000000, capacity) / 10000;
+    return capacity;
+}

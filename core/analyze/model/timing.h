@@ -30,6 +30,9 @@ const struct actor_timing *timing_of(const struct actor *actor);
 /* The processor time that there was to share, once the model is settled: that of all its cores. */
 uint64_t timing_capacity(const struct model *model);
 
+/* The actor's share of that, to four places. False when there was none. */
+bool timing_cpu_percent(const struct model *model, const struct actor *actor, double *percent);
+
 /* The rest is for the model. */
 
 void timing_lose_sight(const struct model *model, const struct actor *task, uint64_t since);

@@ -5,14 +5,6 @@
 #include "output/json.h"
 #include "output/statistics/statistics_output.h"
 
-static void json_if(struct json *json, const char *key, bool known, uint64_t value)
-{
-    if (known)
-        json_unsigned(json, key, value);
-    else
-        json_null(json, key);
-}
-
 static void write_distribution(struct json *json, const char *key,
                                const struct distribution *values)
 {
@@ -36,16 +28,15 @@ static void write_actor(struct json *json, const struct statistics *statistics,
 {
     const struct actor_timing *timing = timing_of(actor);
     uint64_t frequency = statistics->trace->info.frequency;
-    uint64_t capacity = timing_capacity(&statistics->model);
+    double percent = 0;
     bool timed = statistics->model.has_time;
     json_open_object(json, NULL);
     json_name(json, "name", actor->id.name);
-    json_if(json, "cpu_ticks", timed, actor->cpu_ticks);
-    json_if(json, "cpu_ns", timed && frequency,
-            frequency ? ticks_to_ns(actor->cpu_ticks, frequency) : 0);
-    if (capacity)
-        json_real(json, "cpu_percent",
-                  (double)scale_exactly(actor->cpu_ticks, 1000000, capacity) / 10000);
+    json_if_known(json, "cpu_ticks", timed, actor->cpu_ticks);
+    json_if_known(json, "cpu_ns", timed && frequency,
+                  frequency ? ticks_to_ns(actor->cpu_ticks, frequency) : 0);
+    if (timing_cpu_percent(&statistics->model, actor, &percent))
+        json_real(json, "cpu_percent", percent);
     else
         json_null(json, "cpu_percent");
     json_unsigned(json, "runs", actor->runs);
@@ -139,9 +130,9 @@ static void write_heap(struct json *json, const struct statistics *statistics)
     json_unsigned(json, "frees", heap->frees);
     json_unsigned(json, "failures", heap->failures);
     json_unsigned(json, "peak_growth", grew ? (uint64_t)peak->value : 0);
-    json_if(json, "peak_at", grew, peak->at);
-    json_if(json, "used", at_halt, info->heap_used);
-    json_if(json, "peak", at_halt && info->heap_peak, info->heap_peak);
+    json_if_known(json, "peak_at", grew, peak->at);
+    json_if_known(json, "used", at_halt, info->heap_used);
+    json_if_known(json, "peak", at_halt && info->heap_peak, info->heap_peak);
     json_close_object(json);
 }
 
@@ -172,8 +163,8 @@ static void write_slices(struct json *json, const struct statistics *statistics)
         json_unsigned(json, "unfinished", total->unfinished);
         json_unsigned(json, "total", total->ticks);
         json_unsigned(json, "self", total->self_ticks);
-        json_if(json, "max", total->count, total->max);
-        json_if(json, "max_at", total->count, total->max_at);
+        json_if_known(json, "max", total->count, total->max);
+        json_if_known(json, "max_at", total->count, total->max_at);
         json_close_object(json);
     }
     json_close_array(json);
@@ -187,9 +178,9 @@ void write_statistics_json(struct writer *out, const struct statistics *statisti
     json_unsigned(&json, "events", statistics->events);
     json_unsigned(&json, "lost", statistics->lost);
     json_unsigned(&json, "gaps", statistics->model.gaps);
-    json_if(&json, "frequency", frequency, frequency);
-    json_if(&json, "first_ticks", statistics->has_time, statistics->first_ticks);
-    json_if(&json, "last_ticks", statistics->has_time, statistics->last_ticks);
+    json_if_known(&json, "frequency", frequency, frequency);
+    json_if_known(&json, "first_ticks", statistics->has_time, statistics->first_ticks);
+    json_if_known(&json, "last_ticks", statistics->has_time, statistics->last_ticks);
     json_bool(&json, "sorted", !statistics->unsorted);
     write_kinds(&json, statistics);
     write_actors(&json, statistics);

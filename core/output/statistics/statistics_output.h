@@ -14,6 +14,9 @@ void write_statistics_text(struct writer *out, const struct statistics *statisti
 /* One object on one line. */
 void write_statistics_json(struct writer *out, const struct statistics *statistics);
 
+/* A row for each task and interrupt. */
+void write_statistics_csv(struct writer *out, const struct statistics *statistics);
+
 /* PC samples as "exception;function count" lines, which flame graph tools read. */
 void write_folded_profile(struct writer *out, const struct statistics *statistics);
 
