@@ -145,6 +145,16 @@ bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, 
 
 bool recorder_search_has_candidate(const struct recorder_search *search)
 {
+    /* Shorter than this, the start of a marker is too like the start of a stream. */
+    enum { TELLING = 5 };
+    size_t unscanned = search->window.count - search->scanned;
+    for (size_t length = TELLING; length <= MIN(unscanned, RECORDER_MARKER_SIZE); length++) {
+        const uint8_t *tail = search->window.items + search->window.count - length;
+        for (const struct format *const *format = formats; *format; format++) {
+            if ((*format)->start_marker && !memcmp(tail, (*format)->start_marker, length))
+                return true;
+        }
+    }
     return search->needed || search->doubtful.format;
 }
 

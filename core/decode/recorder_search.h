@@ -39,7 +39,7 @@ struct recorder_search {
 /* Returns true once `found` is a whole recorder. Only that much of the input is kept. */
 bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, size_t length);
 
-/* Whether the search has a start marker and waits for the rest. */
+/* Whether the search has a start marker, or much of one, and waits for the rest. */
 bool recorder_search_has_candidate(const struct recorder_search *search);
 
 /* At the end of the input, settles for a recorder that is cut or damaged. True if `found` is set.

@@ -22,7 +22,7 @@ static enum packing_match recognise_gzip(const uint8_t *head, size_t length)
     if (memcmp(head, magic, MIN(length, sizeof magic)) != 0)
         return PACKING_NO;
     if (length <= sizeof magic)
-        return PACKING_TOO_SHORT;
+        return PACKING_BEGUN;
     return head[sizeof magic] & RESERVED_FLAGS ? PACKING_NO : PACKING_YES;
 }
 

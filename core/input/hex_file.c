@@ -62,7 +62,9 @@ static enum packing_match recognise_hex(const uint8_t *head, size_t length)
             return PACKING_YES;
         line.length = 0;
     }
-    return length < MAX_PREAMBLE ? PACKING_TOO_SHORT : PACKING_NO;
+    if (length >= MAX_PREAMBLE)
+        return PACKING_NO;
+    return hex_record_has_begun(line.text, line.length) ? PACKING_BEGUN : PACKING_TOO_SHORT;
 }
 
 static void add_data(struct job *job, struct hex_file *self, uint64_t address,

@@ -83,3 +83,12 @@ void hex_record_parse(const char *line, size_t length, struct hex_record *record
     else
         record->type = HEX_NO_RECORD;
 }
+
+bool hex_record_has_begun(const char *line, size_t length)
+{
+    for (size_t i = 1; i < length; i++) {
+        if (hex_digit_value(line[i]) < 0)
+            return false;
+    }
+    return length && (line[0] == ':' || ascii_lower(line[0]) == 's');
+}

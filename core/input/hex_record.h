@@ -25,4 +25,7 @@ struct hex_record {
 /* `line` has no white space. */
 void hex_record_parse(const char *line, size_t length, struct hex_record *record);
 
+/* Whether this could be the first part of a record. */
+bool hex_record_has_begun(const char *line, size_t length);
+
 #endif

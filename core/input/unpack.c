@@ -41,16 +41,20 @@ void unpacker_report(struct unpacker *unpacker, const char *format, ...)
     va_end(values);
 }
 
-/* A silence settles it too, because a live stream must not be kept waiting. */
+/* Unless it has begun, a silence settles it too, because a live stream must not be kept waiting. */
 static bool decide(struct unpacker *self)
 {
     enum packing_match match = PACKING_TOO_SHORT;
-    while (match == PACKING_TOO_SHORT && self->left < sizeof self->buffer) {
+    while (match != PACKING_NO && match != PACKING_YES && self->left < sizeof self->buffer) {
         size_t length = sizeof self->buffer - self->left;
-        if (read_inner(self, self->buffer + self->left, &length) != INPUT_BYTES)
-            break;
+        enum input_result result = read_inner(self, self->buffer + self->left, &length);
         self->left += length;
-        match = self->packing->recognise(self->buffer, self->left);
+        if (self->left)
+            match = self->packing->recognise(self->buffer, self->left);
+        if (result == INPUT_SILENCE && match == PACKING_BEGUN)
+            return false;
+        if (result != INPUT_BYTES)
+            break;
     }
     if (match == PACKING_YES) {
         self->state = self->packing->start(self->input.job);

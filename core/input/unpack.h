@@ -19,7 +19,12 @@ struct unpacker {
     uint8_t buffer[64 * KIB];
 };
 
-enum packing_match { PACKING_NO, PACKING_TOO_SHORT, PACKING_YES };
+enum packing_match {
+    PACKING_NO,
+    PACKING_TOO_SHORT,
+    PACKING_BEGUN, /* too short, but it has begun as this packing does */
+    PACKING_YES
+};
 
 struct packing {
     enum packing_match (*recognise)(const uint8_t *head, size_t length);

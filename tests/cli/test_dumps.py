@@ -3,6 +3,8 @@
 import codecs
 import gzip
 import random
+import subprocess
+import time
 
 import pytest
 from support.packing import intel_hex, s_records
@@ -106,3 +108,14 @@ def test_the_recorders_own_error_comes_first(trc):
     dump = DATA / "classic/error_task_handles.bin"
     assert trc.text("info", dump).startswith("The recorder reports an error: Not enough TASK")
     assert b"Not enough TASK" in trc.run("events", dump).stderr
+
+
+@pytest.mark.parametrize(("pack", "first"), [(bytes, 9), (gzip.compress, 2), (intel_hex, 9)])
+def test_a_pipe_may_pause_within_the_first_bytes_of_a_dump(trc, pack, first):
+    dump = pack(DUMPS[0].read_bytes())
+    command = [trc.program, "info", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(dump[:first])
+        process.stdin.flush()
+        time.sleep(0.4)
+        assert b"classic snapshot" in process.communicate(dump[first:])[0]
