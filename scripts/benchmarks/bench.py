@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inputs import Input, InputMaker
+from markdown_table import against, print_headings, print_row
 from measure import Command, cost_of, least_cpu, lines_and_bytes
 
 HERE = Path(__file__).resolve().parent
@@ -68,15 +69,6 @@ def check_counts(row: Row, source: Input) -> None:
         require_equal(row.name, lines_and_bytes(trc(row.words, source))[0], stats["events"])
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_headings(*headings: str) -> None:
-    print_row(*headings)
-    print_row(*["---"] * len(headings))
-
-
 def measure_row(row: Row, source: Input, peers: list[str], runs: int) -> bool:
     check_counts(row, source)
     peer_commands = [[w.replace("{}", str(source.path)) for w in shlex.split(p)] for p in peers]
@@ -89,7 +81,7 @@ def measure_row(row: Row, source: Input, peers: list[str], runs: int) -> bool:
     ]
     holds = ours / md5sum <= row.most_md5sums
     speed = source.path.stat().st_size / ours / 1e6
-    figure = f"{ours / md5sum:.2f}" + ("" if holds else " (over)")
+    figure = against(ours / md5sum, row.most_md5sums)
     print_row(
         row.name,
         f"`trc {row.words}`",

@@ -1,8 +1,7 @@
 #!/usr/bin/python3
 """What trc costs in GDB: at start-up, and for a snapshot through OpenOCD on the virtual probe.
 
-Prints a line a row: the job, trc's CPU time over GDB's own, the limit, and the two times, with tabs
-between. Exits with 1 if a row is over its limit.
+Prints a table, and exits with 1 if a row is over its limit.
 """
 # mypy: allow-untyped-calls
 
@@ -16,13 +15,14 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
 
+from markdown_table import against, print_headings, print_row
 from support import firmware
 from support.board import OpenOcdBoard
 from support.gdb import gdb_command, run_gdb
 from support.program import DATA, Trc
 
 ROUNDS = 15
-CAPTURE = "ringbuffer/rb-4.11-basic.bin"
+CAPTURES = ("ringbuffer/rb-4.11-basic.bin", "ringbuffer/rb-4.11-wrapped.bin")
 # CPU time, since the three take turns and a busy machine would make them wait.
 CLOCK = (
     "python import time; now = lambda: time.thread_time() + "
@@ -63,9 +63,9 @@ def first_use_seconds(board: OpenOcdBoard, command: str, must_print: str = "") -
     return float(re.findall(r"took (\S+)", output)[0])
 
 
-def snapshot(folder: Path) -> Row:
+def snapshot(capture: str, folder: Path) -> Row:
     recorder, dump = folder / "recorder.bin", folder / "dump.bin"
-    summary = Trc().text("snapshot", "--from", DATA / CAPTURE, recorder).splitlines()[1]
+    summary = Trc().text("snapshot", "--from", DATA / capture, recorder, "--force").splitlines()[1]
     start, size = firmware.recorder_address(recorder), recorder.stat().st_size
     bare_command = f"dump binary memory {dump} {start} {start + size}"
     ours, bare = [], []
@@ -80,9 +80,16 @@ def snapshot(folder: Path) -> Row:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        rows = [start_up(), snapshot(Path(folder))]
+        rows = [start_up(), *(snapshot(capture, Path(folder)) for capture in CAPTURES)]
+    print_headings("In GDB", "Over GDB alone", "Limit", "With trc", "Without")
     for job, limit, ours, bare in rows:
-        print(f"{job}\t{ours / bare:.2f}\t{limit}\t{ours * 1000:.1f} ms\t{bare * 1000:.1f} ms")
+        print_row(
+            job,
+            against(ours / bare, limit),
+            limit,
+            f"{ours * 1000:.1f} ms",
+            f"{bare * 1000:.1f} ms",
+        )
     return int(any(row.ours > row.limit * row.bare for row in rows))
 
 
