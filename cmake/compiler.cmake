@@ -28,7 +28,8 @@ if(TRC_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 if(TRC_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    # Tracing comparisons would halve the speed, to find magic numbers that the seeds hold already.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 
 # The C files under these folders. NAME_posix.c and NAME_windows.c belong to one platform each.
