@@ -26,6 +26,8 @@ add_library(trc_test_support STATIC ${support})
 target_include_directories(trc_test_support PUBLIC . SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
 target_compile_definitions(trc_test_support PUBLIC "TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\"")
 target_link_libraries(trc_test_support PUBLIC trc_objects "${CMOCKA_LIBRARY}")
+# cmocka declares Microsoft's formats, which lack %zu, but is built here with mingw's own printf.
+target_compile_options(trc_test_support PUBLIC $<$<BOOL:${WIN32}>:-Wformat=0>)
 # So that a test can make any allocation fail, and stop the clock.
 target_link_options(trc_test_support INTERFACE LINKER:-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc
                     LINKER:--wrap=system_monotonic_ms)
