@@ -36,8 +36,9 @@ static struct packet_listing *listing_of(struct sink *sink)
 /* Types and keys are our own words. */
 static ALWAYS_INLINE char *put_word(char *to, const struct name *word)
 {
+    size_t length = MIN(word->length, SHORT_NAME);
     memcpy(to, word->text, SHORT_NAME);
-    return to + MIN(word->length, SHORT_NAME);
+    return to + length;
 }
 
 static NEVER_INLINE void write_other_value(struct writer *out, const struct trc_names *names,
@@ -54,14 +55,16 @@ static ALWAYS_INLINE char *put_field(struct writer *out, char *to, const struct 
                                      const struct trc_arg *arg)
 {
     uint64_t number = arg->value.number;
+    uint32_t type = arg->type;
+    struct name key = *names_get(names, arg->key);
     *to++ = ' ';
-    to = put_word(to, names_get(names, arg->key));
+    to = put_word(to, &key);
     *to++ = '=';
-    if (arg->type == TRC_ARG_UNSIGNED && number < 10) {
+    if (type == TRC_ARG_UNSIGNED && number < 10) {
         *to++ = (char)('0' + number);
-    } else if (arg->type == TRC_ARG_UNSIGNED) {
+    } else if (type == TRC_ARG_UNSIGNED) {
         to = digits_unsigned(to, number);
-    } else if (arg->type == TRC_ARG_ADDRESS) {
+    } else if (type == TRC_ARG_ADDRESS) {
         *to++ = '0';
         *to++ = 'x';
         to = digits_hex(to, number, number > UINT16_MAX ? 8 : 2);

@@ -23,6 +23,7 @@ def shuffled(text):
 WAYS_TO_SAVE = {
     "whole RAM": lambda raw: random.Random(2).randbytes(300_001) + raw + bytes(70_000),
     "RAM filled as stacks are": lambda raw: b"\xa5" * 20_000 + raw + b"\xa5" * 999,
+    "far into filled RAM": lambda raw: b"\x5a" * 3_000_000 + raw,
     "marker across two reads": lambda raw: bytes(65536 - 9) + raw,
     "after a decoy that is cut short": lambda raw: raw[:700] + raw,
     "gzip": gzip.compress,

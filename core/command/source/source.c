@@ -8,14 +8,9 @@
 /* Small enough to stay in the processor's cache between the read and the decoder. */
 #define PIECE_SIZE (128 * KIB)
 
-/* How far a file is searched for a recorder, by how much its start looks like a stream. */
-static const uint64_t search_limits[] = {
-    [MATCH_NO] = UINT64_MAX,
-    [MATCH_LAST_RESORT] = UINT64_MAX,
-    [MATCH_PLAUSIBLE] = 64 * MIB,
-    [MATCH_STRUCTURE] = 2 * MIB,
-    [MATCH_MAGIC] = 0,
-};
+/* Filled RAM can pass for ITM, but a file larger than this that does is hardly a dump. */
+#define LARGEST_LIKELY_DUMP (80 * MIB)
+#define GLANCE (2 * MIB)
 
 struct reader {
     struct job *job;
@@ -66,11 +61,22 @@ static void note_recorder(struct reader *reader, const struct recorder_image *im
         continue;
 }
 
+/* How far an input is searched for a recorder, by how much its start looks like a stream. */
+static uint64_t search_limit(const struct input *input, enum match match)
+{
+    if (match < MATCH_PLAUSIBLE)
+        return UINT64_MAX;
+    if (match == MATCH_PLAUSIBLE && input->size <= LARGEST_LIKELY_DUMP)
+        return LARGEST_LIKELY_DUMP;
+    return match == MATCH_MAGIC ? 0 : GLANCE;
+}
+
 static bool search_for_recorder(struct reader *reader, struct recorder_search *search,
                                 bool may_be_stream)
 {
     enum match match = MATCH_NO;
-    while (reader->total <= search_limits[match] && reader_next(reader) != INPUT_END) {
+    while (reader->total <= search_limit(reader->input, match) &&
+           reader_next(reader) != INPUT_END) {
         if (may_be_stream && reader->total == reader->length)
             format_detect(reader->piece, reader->length, false, &match);
         if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))

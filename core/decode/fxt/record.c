@@ -34,7 +34,7 @@ static bool read_arg(struct fxt_record *record, uint64_t header, struct cursor b
     else if (arg->type == FXT_ARG_STRING)
         arg->text = record_string(record, &body, fxt_bits(header, 32, 47));
     else if (arg->type == FXT_ARG_BLOB)
-        arg->text = (struct fxt_string){cursor_take(&body, arg->number), (size_t)arg->number};
+        arg->text = (struct fxt_string){cursor_take(&body, arg->number), (uint32_t)arg->number};
     return !body.overrun;
 }
 

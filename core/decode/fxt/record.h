@@ -38,9 +38,10 @@ struct fxt_record {
     bool undefined;  /* it refers to a string or a thread that no record defined */
 };
 
+/* Two words, so that it travels in registers. */
 struct fxt_string {
     const uint8_t *bytes; /* null unless it is inline */
-    size_t length;
+    uint32_t length;
     trc_name name;
 };
 
@@ -70,7 +71,7 @@ static ALWAYS_INLINE struct fxt_string record_string(struct fxt_record *record, 
                                                      uint32_t reference)
 {
     if (reference & FXT_INLINE_STRING) {
-        size_t length = reference & FXT_MAX_STRING_INDEX;
+        uint32_t length = reference & FXT_MAX_STRING_INDEX;
         return (struct fxt_string){cursor_take(from, fxt_padded(length)), length};
     }
     if (!reference)
