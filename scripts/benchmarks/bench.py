@@ -58,7 +58,9 @@ def require_equal(what: str, found: object, expected: object) -> None:
 
 
 def check_counts(row: Row, source: Input) -> None:
-    stats = json.loads(subprocess.check_output(trc("stats --json", source)))
+    stats = json.loads(
+        subprocess.check_output(trc("stats --json", source), stderr=subprocess.DEVNULL)
+    )
     kinds = {kind: stats["kinds"].get(kind, 0) for kind in source.kinds}
     require_equal(row.name, kinds, source.kinds)
     if row.words == "text":
