@@ -19,6 +19,7 @@ from support.hook import (
     recorder_events,
     run_to_end,
 )
+from support.program import DATA
 from support.service import wait_until
 
 SWO = "trc swo -clock 8000000"
@@ -31,6 +32,10 @@ def start(tmp_path):
         return hooked(elf, command, env={**os.environ, "TMPDIR": str(tmp_path)})
 
     return board
+
+
+def bytes_received(board):
+    return int(re.search(r"(\d+) bytes received", board.tcl("trc status"))[1])
 
 
 def test_a_stopped_decoder_is_reported_and_later_catches_up(start):
@@ -71,6 +76,9 @@ def test_bytes_beyond_the_spool_are_dropped_and_reported_as_lost(start, tmp_path
         os.kill(pid, signal.SIGSTOP)
         run_to_end(board, "resume")
         board.openocd.wait_for("the spool is full")
+        # The last bytes are still on their way at the halt. A word takes five on the wire.
+        sent = (DATA / CAPTURE).stat().st_size // 4 * 5
+        wait_until(lambda: bytes_received(board) >= sent)
         assert sum(part.stat().st_size for part in tmp_path.glob("*/[0-9]*.part")) <= 8192
         assert re.search(r"\d{5} bytes lost", board.tcl("trc status"))
         os.kill(pid, signal.SIGCONT)
