@@ -71,7 +71,7 @@ static bool return_to_function(struct call_stack *stack, const struct code_place
 static void settle_exception(struct call_stack *stack)
 {
     size_t depth = exception_depth(stack);
-    enum step step = stack->position.step;
+    enum flow_step step = stack->position.step;
     if (step != STEP_OUT_OF_HANDLER &&
         !(step == STEP_RETURN && depth && depth + 1 == stack->frames.count))
         return;
@@ -126,7 +126,7 @@ static void return_elsewhere(struct call_stack *stack, struct call_frame target)
 static void arrive(struct call_stack *stack, uint64_t address)
 {
     settle_exception(stack);
-    enum step step = stack->frames.count ? stack->position.step : STEP_UNKNOWN;
+    enum flow_step step = stack->frames.count ? stack->position.step : STEP_UNKNOWN;
     if (stack->was_paused && step != STEP_UNKNOWN) {
         uint64_t distance = address - stack->position.address + MAX_INSTRUCTION_SIZE;
         step = step != STEP_INTO_HANDLER && distance <= 2 * MAX_INSTRUCTION_SIZE ? STEP_ONWARD

@@ -7,7 +7,7 @@
 enum { CALLS_MAX_DEPTH = 1024 };
 
 /* How execution goes on from where it was last seen. */
-enum step {
+enum flow_step {
     STEP_UNKNOWN,
     STEP_ONWARD,
     STEP_JUMP,
@@ -19,11 +19,11 @@ enum step {
 };
 
 struct position {
-    enum step step;
+    enum flow_step step;
     uint64_t address; /* after the last instruction */
 };
 
-enum entry {
+enum call_entry {
     ENTRY_UNSEEN, /* it was running already */
     ENTRY_RETURN, /* likewise, and a function has returned to it */
     ENTRY_CALL,
@@ -35,7 +35,7 @@ enum entry {
 };
 
 struct call_frame {
-    enum entry entry;
+    enum call_entry entry;
     uint64_t address;        /* where it was entered */
     struct code_place place; /* of that; for an exception, only its name as `function` */
     struct position from;    /* in the code that led to it */

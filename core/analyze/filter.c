@@ -8,7 +8,7 @@
 #include "base/pattern.h"
 
 /* What a name matches, worked out once. */
-enum verdict {
+enum name_match {
     JUDGED = 1,
     KIND_MATCHES = 2,
     CONTEXT_MATCHES = 4,
@@ -194,7 +194,7 @@ static void release_held(struct filter *self)
 }
 
 static void warn_if_unmatched(struct filter *self, const struct patterns *patterns,
-                              enum verdict verdict, const char *what)
+                              enum name_match verdict, const char *what)
 {
     if (patterns->count && self->trace->event_count && !(self->ever_matched & verdict))
         job_note(self->trace->job, "no event has the %s '%s'; `trc stats` lists what the trace has",

@@ -9,7 +9,7 @@
 #define TRC_ANALYZE_MODEL_H
 
 #include "analyze/model/heap.h"
-#include "analyze/model/roster.h"
+#include "analyze/model/registry.h"
 #include "decode/trace.h"
 
 enum { MODEL_MAX_CORES = 4096, MODEL_MAX_NESTING = 32 };
@@ -153,7 +153,7 @@ struct model {
     bool ends_early;   /* a filter has kept the last events from it */
     bool ended;
 
-    struct roster actors, resources;
+    struct registry actors, resources;
     size_t first_actor; /* those before it are exceptions that came before a recorder's stream */
     ARRAY_OF(struct core) cores;
     unsigned cores_used;
@@ -209,7 +209,7 @@ static inline size_t model_resource_count(const struct model *model)
 /* The object that has this name now, or null. */
 static inline const struct resource *model_find_resource(const struct model *model, trc_name name)
 {
-    const struct member *member = roster_find(&model->resources, name);
+    const struct member *member = registry_find(&model->resources, name);
     return member ? CONTAINER_OF(member, const struct resource, id) : NULL;
 }
 

@@ -11,11 +11,13 @@ static struct schedule *schedule_from(struct observer *observer)
     return CONTAINER_OF(observer, struct schedule, observer);
 }
 
-static void add_span(struct schedule *schedule, uint64_t key, struct lane of, struct lane_span span)
+static void add_span(struct schedule *schedule, uint64_t key, struct schedule_lane of,
+                     struct lane_span span)
 {
     if (span.end <= span.start || !schedule->model->has_time)
         return;
-    struct lane *lane = KEYED_GET(schedule->model->job, &schedule->lanes, key, SCHEDULE_MAX_LANES);
+    struct schedule_lane *lane =
+        KEYED_GET(schedule->model->job, &schedule->lanes, key, SCHEDULE_MAX_LANES);
     schedule->lanes_left_out |= !lane;
     if (!lane)
         return;
@@ -29,7 +31,7 @@ static void core_changed(struct observer *observer, const struct core *core,
                          const struct actor *previous, uint64_t since)
 {
     if (previous)
-        add_span(schedule_from(observer), previous->id.index, (struct lane){previous},
+        add_span(schedule_from(observer), previous->id.index, (struct schedule_lane){previous},
                  (struct lane_span){since, core->since, .level = (uint16_t)core->number,
                                     .activity = ACTIVITY_RUNNING});
 }
@@ -52,13 +54,13 @@ static void task_changed(struct observer *observer, const struct actor *task,
     } else {
         span.activity = ACTIVITY_SLEEPING;
     }
-    add_span(schedule, task->id.index, (struct lane){task}, span);
+    add_span(schedule, task->id.index, (struct schedule_lane){task}, span);
 }
 
 static void slice_ended(struct slices *slices, const struct slice *slice)
 {
     add_span(CONTAINER_OF(slices, struct schedule, slices), TRACK_KEY | slice->track,
-             (struct lane){NULL, slice->context ? slice->context : slice->name},
+             (struct schedule_lane){NULL, slice->context ? slice->context : slice->name},
              (struct lane_span){slice->start, slice->end, 0, slice->name,
                                 (uint16_t)MIN(slice->depth, UINT16_MAX), ACTIVITY_SLICE});
 }
@@ -101,12 +103,12 @@ void schedule_free(struct schedule *schedule)
     KEYED_FREE(&schedule->lanes);
 }
 
-trc_name lane_name(const struct lane *lane)
+trc_name lane_name(const struct schedule_lane *lane)
 {
     return lane->actor ? lane->actor->id.name : lane->track_name;
 }
 
-uint64_t lane_height(const struct schedule *schedule, const struct lane *lane)
+uint64_t lane_height(const struct schedule *schedule, const struct schedule_lane *lane)
 {
     const int64_t most = INT32_MAX;
     const struct actor *actor = lane->actor;

@@ -9,7 +9,7 @@
 enum { SCHEDULE_MAX_LANES = 4096 };
 
 /* A task, an interrupt, or a track of slices. */
-struct lane {
+struct schedule_lane {
     const struct actor *actor; /* null for a track */
     trc_name track_name;
 };
@@ -38,7 +38,7 @@ struct schedule {
     struct model *model;
     void (*add)(struct schedule *schedule, const struct lane_span *span);
     struct slices slices;
-    KEYED_OF(struct lane) lanes;
+    KEYED_OF(struct schedule_lane) lanes;
     bool lanes_left_out;
     bool in_gap;
     uint64_t gap_start;
@@ -50,9 +50,9 @@ void schedule_init(struct schedule *schedule, struct model *model,
 void schedule_finish(struct schedule *schedule);
 void schedule_free(struct schedule *schedule);
 
-trc_name lane_name(const struct lane *lane);
+trc_name lane_name(const struct schedule_lane *lane);
 /* Greater for a lane that belongs further up: interrupts, tasks by priority, idle, then tracks. */
-uint64_t lane_height(const struct schedule *schedule, const struct lane *lane);
+uint64_t lane_height(const struct schedule *schedule, const struct schedule_lane *lane);
 const char *activity_text(enum activity activity);
 
 /* Spans, first in and first out. A zeroed queue is empty; release it with free(queue.items). */

@@ -11,12 +11,12 @@ struct event_block {
 };
 
 /* Each event follows its own size, because its keeper may change it. */
-struct entry {
+struct queued_event {
     uint64_t size;
     struct trc_event event;
 };
 
-static struct entry *entry_at(struct event_block *block, size_t offset)
+static struct queued_event *entry_at(struct event_block *block, size_t offset)
 {
     return (void *)(block->bytes + offset);
 }
@@ -46,11 +46,11 @@ static struct event_block *block_with_room(struct job *job, struct event_queue *
 struct trc_event *event_queue_push(struct job *job, struct event_queue *queue,
                                    const struct trc_event *event)
 {
-    size_t size = offsetof(struct entry, event) + event_copy_size(event);
+    size_t size = offsetof(struct queued_event, event) + event_copy_size(event);
     struct event_block *block = block_with_room(job, queue, size);
     if (!block)
         return NULL;
-    struct entry *entry = entry_at(block, block->back);
+    struct queued_event *entry = entry_at(block, block->back);
     entry->size = size;
     block->back += size;
     queue->count++;
@@ -101,7 +101,7 @@ const struct trc_event *event_walk_next(struct event_walk *walk)
         *walk = (struct event_walk){walk->block->newer, 0};
     if (!walk->block)
         return NULL;
-    const struct entry *entry = entry_at(walk->block, walk->offset);
+    const struct queued_event *entry = entry_at(walk->block, walk->offset);
     walk->offset += (size_t)entry->size;
     return &entry->event;
 }

@@ -1,7 +1,7 @@
 /* trc snapshot: what the recorder holds, at a glance. */
 #include <stdlib.h>
 
-#include "analyze/routine.h"
+#include "analyze/housekeeping.h"
 #include "base/escape.h"
 #include "command/source/source.h"
 #include "command/target/target.h"
@@ -16,7 +16,7 @@ struct view {
     struct sink sink;
     struct invocation *invocation;
     struct sink *listing;
-    uint64_t routine_left_out;
+    uint64_t housekeeping_left_out;
     const char *saved_as;
     size_t saved_size;
 };
@@ -51,7 +51,7 @@ static void finish(struct sink *sink)
         write_char(out, '\n');
         view->listing->finish(view->listing);
     }
-    if (view->routine_left_out) {
+    if (view->housekeeping_left_out) {
         write_styled(
             out, TRC_STYLE_QUIET,
             "(Runs of os_tick and TzCtrl events are cut to one; --last N lists them all.)");
@@ -85,7 +85,8 @@ static struct view *open_view(struct invocation *invocation)
     struct text_listing_options style = {.from_end = true};
     view->listing = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
     if (!is_chosen)
-        view->listing = routine_filter_open(trace, &view->routine_left_out, view->listing);
+        view->listing =
+            housekeeping_filter_open(trace, &view->housekeeping_left_out, view->listing);
     trace->sink = problem_lines_open(trace, &invocation->out, &view->sink);
     return job_ok(&invocation->job) ? view : NULL;
 }

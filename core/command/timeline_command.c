@@ -15,7 +15,7 @@ struct bound {
     bool from_end;
 };
 
-struct timeline {
+struct timeline_view {
     struct sink sink;
     struct invocation *invocation;
     struct filter_options window;
@@ -40,7 +40,7 @@ static const struct option timeline_options[] = {
 };
 
 /* The clock rate is known only once events have come. */
-static bool find_bounds(struct timeline *timeline)
+static bool find_bounds(struct timeline_view *timeline)
 {
     const struct trace *trace = timeline->model.trace;
     const struct filter_options *window = &timeline->window;
@@ -60,14 +60,14 @@ static bool find_bounds(struct timeline *timeline)
 }
 
 /* Where the bound would be if the trace ended at `last`. */
-static uint64_t place_of(const struct timeline *timeline, struct bound bound, uint64_t last)
+static uint64_t place_of(const struct timeline_view *timeline, struct bound bound, uint64_t last)
 {
     uint64_t first = MIN(timeline->model.trace->first_ticks, last);
     uint64_t distance = MIN(bound.ticks, last - first);
     return bound.from_end ? last - distance : first + distance;
 }
 
-static void write_span_json(const struct timeline *timeline, const struct lane_span *span)
+static void write_span_json(const struct timeline_view *timeline, const struct lane_span *span)
 {
     struct json json = json_begin(&timeline->invocation->out, &timeline->model.trace->names);
     bool is_gap = span->activity == ACTIVITY_GAP;
@@ -82,7 +82,7 @@ static void write_span_json(const struct timeline *timeline, const struct lane_s
     json_end(&json);
 }
 
-static void show(struct timeline *timeline, struct lane_span span)
+static void show(struct timeline_view *timeline, struct lane_span span)
 {
     uint64_t last = timeline->model.trace->last_ticks;
     bool is_instant = span.start == span.end;
@@ -98,7 +98,7 @@ static void show(struct timeline *timeline, struct lane_span span)
         raster_paint(timeline->model.job, &timeline->raster, &span);
 }
 
-static bool is_wanted(const struct timeline *timeline, const struct lane_span *span)
+static bool is_wanted(const struct timeline_view *timeline, const struct lane_span *span)
 {
     if (span->activity == ACTIVITY_SLICE && span->level)
         return false;
@@ -111,7 +111,7 @@ static bool is_wanted(const struct timeline *timeline, const struct lane_span *s
 
 static void add_span(struct schedule *schedule, const struct lane_span *span)
 {
-    struct timeline *timeline = CONTAINER_OF(schedule, struct timeline, schedule);
+    struct timeline_view *timeline = CONTAINER_OF(schedule, struct timeline_view, schedule);
     struct span_queue *held = &timeline->held;
     if (!is_wanted(timeline, span) || !find_bounds(timeline))
         return;
@@ -135,10 +135,10 @@ static void add_span(struct schedule *schedule, const struct lane_span *span)
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
-    model_consume(&CONTAINER_OF(sink, struct timeline, sink)->model, events, count);
+    model_consume(&CONTAINER_OF(sink, struct timeline_view, sink)->model, events, count);
 }
 
-static void explain_emptiness(const struct timeline *timeline)
+static void explain_emptiness(const struct timeline_view *timeline)
 {
     const struct trace *trace = timeline->model.trace;
     if (!timeline->schedule.lanes.keyed.count)
@@ -151,7 +151,7 @@ static void explain_emptiness(const struct timeline *timeline)
                  timeline->lanes ? ", and `trc stats` lists its names" : "");
 }
 
-static void draw(struct timeline *timeline, uint64_t end)
+static void draw(struct timeline_view *timeline, uint64_t end)
 {
     const struct arguments *arguments = &timeline->invocation->arguments;
     const struct trc_display *display = &timeline->model.job->display;
@@ -173,7 +173,7 @@ static void draw(struct timeline *timeline, uint64_t end)
 
 static void finish(struct sink *sink)
 {
-    struct timeline *timeline = CONTAINER_OF(sink, struct timeline, sink);
+    struct timeline_view *timeline = CONTAINER_OF(sink, struct timeline_view, sink);
     model_finish(&timeline->model);
     schedule_finish(&timeline->schedule);
     for (; timeline->held.count; span_queue_pop(&timeline->held))
@@ -192,7 +192,7 @@ static void finish(struct sink *sink)
 
 static void destroy(struct sink *sink)
 {
-    struct timeline *timeline = CONTAINER_OF(sink, struct timeline, sink);
+    struct timeline_view *timeline = CONTAINER_OF(sink, struct timeline_view, sink);
     raster_free(&timeline->raster);
     free(timeline->held.items);
     schedule_free(&timeline->schedule);
@@ -202,7 +202,7 @@ static void destroy(struct sink *sink)
 
 static struct sink *open_sink(struct invocation *invocation)
 {
-    struct timeline *timeline = job_alloc(&invocation->job, 1, sizeof(*timeline));
+    struct timeline_view *timeline = job_alloc(&invocation->job, 1, sizeof(*timeline));
     if (!timeline)
         return NULL;
     timeline->sink = (struct sink){consume, NULL, finish, destroy};

@@ -16,7 +16,7 @@
 /* A title or comments may come before the first record, but no more than this. */
 #define MAX_PREAMBLE (2 * KIB)
 
-struct line {
+struct hex_line {
     char text[HEX_LINE_MAX + 1];
     size_t length;
 };
@@ -27,7 +27,7 @@ struct run {
 };
 
 struct hex_file {
-    struct line line;
+    struct hex_line line;
     uint64_t line_number;
     uint8_t previous;
     uint32_t base;
@@ -40,7 +40,7 @@ struct hex_file {
 };
 
 /* Returns true at a line end. Dropping what no record holds also drops a BOM and UTF-16's zeros. */
-static bool line_take(struct line *line, uint8_t byte)
+static bool line_take(struct hex_line *line, uint8_t byte)
 {
     if (byte > ' ' && byte < 0x7F && line->length < sizeof line->text)
         line->text[line->length++] = (char)byte;
@@ -49,7 +49,7 @@ static bool line_take(struct line *line, uint8_t byte)
 
 static enum packing_match recognise_hex(const uint8_t *head, size_t length)
 {
-    struct line line = {.length = 0};
+    struct hex_line line = {.length = 0};
     struct hex_record record;
     for (size_t at = 0; at < MIN(length, MAX_PREAMBLE); at++) {
         bool is_control = head[at] && head[at] < ' ' && !strchr("\t\r\n", head[at]);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analyze/call_folder.h"
+#include "analyze/call_slices.h"
 #include "base/escape.h"
 #include "base/files.h"
 #include "decode/coresight/config.h"
@@ -14,15 +14,15 @@
 enum { COUNT_WIDTH = 11, FUNCTION_WIDTH = 40, SOURCE_WIDTH = 24, MAX_INDENT = 24 };
 
 /* A call, or a remark. Unlike an event it points to nothing, so it can be kept. */
-struct line {
+struct call_line {
     struct trc_event event; /* with no `args` */
     struct trc_arg args[CALL_MAX_ARGS];
     uint64_t repeats;
     int64_t level; /* its depth, less the returns so far to callers that were never seen to call */
 };
 
-struct history {
-    ARRAY_OF(struct line) lines; /* a ring once it is full */
+struct recent_calls {
+    ARRAY_OF(struct call_line) lines; /* a ring once it is full */
     size_t oldest;
     int64_t unseen_callers;
 };
@@ -33,14 +33,14 @@ struct call_listing {
     struct writer *out;
     struct call_listing_options options;
     trc_name keys[CALL_KEY_COUNT], entries[ENTRY_COUNT];
-    struct history histories[TRACE_ID_COUNT];
-    struct history *latest;
+    struct recent_calls histories[TRACE_ID_COUNT];
+    struct recent_calls *latest;
     unsigned track_count;
     bool has_calls, has_lines;
     uint64_t shown_track;
 };
 
-static uint64_t number_of(const struct line *line, trc_name key)
+static uint64_t number_of(const struct call_line *line, trc_name key)
 {
     struct trc_event event = line->event;
     event.args = line->args;
@@ -55,7 +55,7 @@ static size_t write_label(struct call_listing *listing, enum trc_style style, co
     return visible_width(text, strlen(text));
 }
 
-static const char *text_of(const struct call_listing *listing, const struct line *line,
+static const char *text_of(const struct call_listing *listing, const struct call_line *line,
                            trc_name key)
 {
     return names_label(&listing->trace->names, (trc_name)number_of(line, key));
@@ -75,8 +75,8 @@ static size_t write_count(struct writer *out, uint64_t value)
     return length;
 }
 
-static size_t write_source(struct call_listing *listing, const struct line *line, trc_name file_key,
-                           trc_name line_key)
+static size_t write_source(struct call_listing *listing, const struct call_line *line,
+                           trc_name file_key, trc_name line_key)
 {
     const char *file = text_of(listing, line, file_key);
     if (!*file)
@@ -91,7 +91,7 @@ static void pad(struct writer *out, size_t width, size_t wanted)
     write_repeated(out, ' ', wanted - MIN(width, wanted) + 2);
 }
 
-static void write_remark(struct call_listing *listing, const struct line *line)
+static void write_remark(struct call_listing *listing, const struct call_line *line)
 {
     struct writer *out = listing->out;
     write_style(out, TRC_STYLE_NOTICE);
@@ -110,7 +110,7 @@ static void write_remark(struct call_listing *listing, const struct line *line)
     }
 }
 
-static void write_call(struct call_listing *listing, const struct line *line, size_t width)
+static void write_call(struct call_listing *listing, const struct call_line *line, size_t width)
 {
     static const char *const notes[ENTRY_COUNT] = {
         [ENTRY_UNSEEN] = " (running)",      [ENTRY_RETURN] = " (returned to)",
@@ -145,7 +145,7 @@ static void write_call(struct call_listing *listing, const struct line *line, si
     }
 }
 
-static void write_headings(struct call_listing *listing, const struct line *line)
+static void write_headings(struct call_listing *listing, const struct call_line *line)
 {
     struct writer *out = listing->out;
     uint64_t track = number_of(line, TRC_KEY_TRACK);
@@ -167,7 +167,8 @@ static void write_headings(struct call_listing *listing, const struct line *line
     listing->shown_track = track;
 }
 
-static void write_text(struct call_listing *listing, const struct line *line, int64_t least_level)
+static void write_text(struct call_listing *listing, const struct call_line *line,
+                       int64_t least_level)
 {
     struct writer *out = listing->out;
     write_headings(listing, line);
@@ -187,7 +188,7 @@ static void write_text(struct call_listing *listing, const struct line *line, in
     write_char(out, '\n');
 }
 
-static void write_json(struct call_listing *listing, const struct line *line)
+static void write_json(struct call_listing *listing, const struct call_line *line)
 {
     const struct trc_event *event = &line->event;
     bool is_call = event->kind == TRC_SLICE_BEGIN;
@@ -212,14 +213,14 @@ static void write_json(struct call_listing *listing, const struct line *line)
     json_end(&json);
 }
 
-static void write_history(struct call_listing *listing, struct history *history)
+static void write_history(struct call_listing *listing, struct recent_calls *history)
 {
     int64_t least_level = listing->options.last ? INT64_MAX : 0;
     size_t count = history->lines.count;
     for (size_t i = 0; i < count; i++)
         least_level = MIN(least_level, history->lines.items[i].level);
     for (size_t i = 0; i < count; i++) {
-        const struct line *line = &history->lines.items[(history->oldest + i) % count];
+        const struct call_line *line = &history->lines.items[(history->oldest + i) % count];
         if (listing->options.as_json)
             write_json(listing, line);
         else
@@ -230,7 +231,7 @@ static void write_history(struct call_listing *listing, struct history *history)
 }
 
 /* The same call again, with nothing called in between. */
-static bool is_repeat(const struct call_listing *listing, const struct line *line,
+static bool is_repeat(const struct call_listing *listing, const struct call_line *line,
                       const struct trc_event *event)
 {
     if (event->kind != TRC_SLICE_BEGIN || event->object != line->event.object ||
@@ -245,23 +246,24 @@ static bool is_repeat(const struct call_listing *listing, const struct line *lin
 }
 
 /* Without --last, one line is held back: the latest, which may yet be repeated. */
-static struct line *make_room(struct call_listing *listing, struct history *history)
+static struct call_line *make_room(struct call_listing *listing, struct recent_calls *history)
 {
     if (!listing->options.last && listing->latest)
         write_history(listing, listing->latest);
     listing->latest = history;
     if (!listing->options.last || history->lines.count < listing->options.last)
         return ARRAY_PUSH(listing->trace->job, &history->lines);
-    struct line *line = &history->lines.items[history->oldest];
+    struct call_line *line = &history->lines.items[history->oldest];
     history->oldest = (history->oldest + 1) % history->lines.count;
     return line;
 }
 
 static void add_line(struct call_listing *listing, const struct trc_event *event)
 {
-    struct history *history = &listing->histories[event_number(event, TRC_KEY_TRACK, 0)];
+    struct recent_calls *history = &listing->histories[event_number(event, TRC_KEY_TRACK, 0)];
     size_t count = history->lines.count;
-    struct line *line = count ? &history->lines.items[(history->oldest + count - 1) % count] : NULL;
+    struct call_line *line =
+        count ? &history->lines.items[(history->oldest + count - 1) % count] : NULL;
     if (line && !listing->options.as_json && is_repeat(listing, line, event)) {
         line->repeats++;
         return;
@@ -270,7 +272,7 @@ static void add_line(struct call_listing *listing, const struct trc_event *event
     line = make_room(listing, history);
     if (!line)
         return;
-    *line = (struct line){*event, .repeats = 1};
+    *line = (struct call_line){*event, .repeats = 1};
     memcpy(line->args, event->args, event->arg_count * sizeof *event->args);
     line->event.args = NULL;
     /* Only lines that are still held can be moved to the right, under such a caller. */
@@ -329,5 +331,5 @@ struct sink *call_listing_open(struct trace *trace, struct writer *out,
     listing->out = out;
     listing->options = options;
     call_names_add(&trace->names, listing->keys, listing->entries);
-    return call_folder_open(trace, CALLS_KEEP_TIME, &listing->sink);
+    return call_slices_open(trace, CALLS_KEEP_TIME, &listing->sink);
 }

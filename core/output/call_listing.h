@@ -1,4 +1,4 @@
-/* A sink that lists the slices of analyze/call_folder.h as an indented history of calls. */
+/* A sink that lists the slices of analyze/call_slices.h as an indented history of calls. */
 #ifndef TRC_OUTPUT_CALL_LISTING_H
 #define TRC_OUTPUT_CALL_LISTING_H
 

@@ -3,7 +3,7 @@
 #include "output/event_text.h"
 #include "output/listing.h"
 
-enum column { COLUMN_CONTEXT, COLUMN_KIND, COLUMN_OBJECT, COLUMN_COUNT };
+enum listing_column { COLUMN_CONTEXT, COLUMN_KIND, COLUMN_OBJECT, COLUMN_COUNT };
 
 enum { TIME_WIDTH = 13, CORE_WIDTH = 4, GAP = 2, MAX_WIDTH = 28, NO_STYLE = -1 };
 
@@ -67,7 +67,8 @@ static void put_word(struct text_listing *self, const char *word, size_t width, 
     end_field(self, style);
 }
 
-static void put_name(struct text_listing *self, trc_name name, enum column column, int style)
+static void put_name(struct text_listing *self, trc_name name, enum listing_column column,
+                     int style)
 {
     size_t width = width_of(self, name);
     if (name) {

@@ -34,9 +34,9 @@ static NEVER_INLINE struct resource *admit_resource(struct model *model, trc_nam
                                                     enum object_class type)
 {
     struct member *displaced = NULL;
-    struct member *member = roster_find(&model->resources, name);
+    struct member *member = registry_find(&model->resources, name);
     if (!member && name)
-        member = roster_admit(&model->resources, name, &displaced);
+        member = registry_admit(&model->resources, name, &displaced);
     if (displaced)
         forget_resource(model, CONTAINER_OF(displaced, struct resource, id));
     if (!member)
@@ -57,7 +57,7 @@ static NEVER_INLINE struct resource *admit_resource(struct model *model, trc_nam
 /* Null if the event names none, and when the job fails. */
 static inline struct resource *resource_of(struct model *model, const struct trc_event *event)
 {
-    struct member *member = roster_find(&model->resources, event->object);
+    struct member *member = registry_find(&model->resources, event->object);
     if (LIKELY(member) && LIKELY(CONTAINER_OF(member, struct resource, id)->listed))
         return CONTAINER_OF(member, struct resource, id);
     return admit_resource(model, event->object, class_of(event->kind));
@@ -122,7 +122,7 @@ void apply_delete(struct model *model, const struct trc_event *event)
     if (!resource)
         return;
     forget_resource(model, resource);
-    roster_retire(&model->resources, &resource->id);
+    registry_retire(&model->resources, &resource->id);
 }
 
 void apply_delay(struct model *model, const struct trc_event *event)
@@ -144,7 +144,7 @@ void apply_task_call(struct model *model, const struct trc_event *event)
 void apply_other_call(struct model *model, const struct trc_event *event)
 {
     /* Only an object that is waited for is worth keeping. */
-    struct member *known = roster_find(&model->resources, event->object);
+    struct member *known = registry_find(&model->resources, event->object);
     if (known || event->result == TRC_BLOCKED)
         follow_call(model, event, resource_of(model, event));
     else

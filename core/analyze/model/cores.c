@@ -221,7 +221,7 @@ void apply_isr_end(struct model *model, const struct trc_event *event)
     if (!core || !core->nesting)
         return;
     charge_interrupt(model, core);
-    const struct member *named = roster_find(&model->actors, event->object);
+    const struct member *named = registry_find(&model->actors, event->object);
     unsigned depth = named ? depth_of(core, CONTAINER_OF(named, struct actor, id)) : core->nesting;
     unwind(model, core, MIN(depth, core->nesting - 1), true);
     hand_over(model, core);

@@ -24,8 +24,8 @@ void model_free(struct model *model)
 {
     for (size_t i = 0; i < model_actor_count(model); i++)
         timing_free(model_actor(model, i)->timing);
-    roster_free(&model->actors);
-    roster_free(&model->resources);
+    registry_free(&model->actors);
+    registry_free(&model->resources);
     free(model->cores.items);
     free(model->heap.blocks.items);
     id_map_free(&model->heap.places);

@@ -53,7 +53,7 @@ void forget_heap(struct model *model);
 /* Null for no name, and when the job fails. */
 static inline struct actor *actor_named(struct model *model, trc_name name, bool is_isr)
 {
-    struct member *member = roster_find(&model->actors, name);
+    struct member *member = registry_find(&model->actors, name);
     if (UNLIKELY(!member))
         return admit_actor(model, name, is_isr);
     struct actor *actor = CONTAINER_OF(member, struct actor, id);

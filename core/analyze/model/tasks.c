@@ -18,7 +18,7 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
     if (!name)
         return NULL;
     struct member *displaced = NULL;
-    struct member *member = roster_admit(&model->actors, name, &displaced);
+    struct member *member = registry_admit(&model->actors, name, &displaced);
     if (displaced)
         forget_task(model, CONTAINER_OF(displaced, struct actor, id), TASK_UNKNOWN);
     if (!member)
@@ -47,8 +47,8 @@ void model_adopt_table_tasks(struct model *model)
     for (size_t i = 0; i < info->objects.count; i++) {
         trc_name name = info->objects.items[i].name;
         trc_name identity = names_identity(&model->trace->names, name);
-        if (info->objects.items[i].type == OBJECT_TASK && !roster_find(&model->actors, identity) &&
-            !roster_has_retired(&model->actors, name))
+        if (info->objects.items[i].type == OBJECT_TASK &&
+            !registry_find(&model->actors, identity) && !registry_has_retired(&model->actors, name))
             admit_actor(model, name, false);
     }
 }
@@ -97,7 +97,7 @@ void apply_task_delete(struct model *model, const struct trc_event *event)
     if (!task || event->result == TRC_FAILED)
         return;
     forget_task(model, task, TASK_DELETED);
-    roster_retire(&model->actors, &task->id);
+    registry_retire(&model->actors, &task->id);
 }
 
 static struct actor *find_waker(const struct model *model, const struct trc_event *event,

@@ -41,7 +41,7 @@ struct heap_faults {
     struct failures all_failures;
 };
 
-struct census {
+struct heap_census {
     KEYED_OF(struct holding) holdings;
 };
 
@@ -136,7 +136,7 @@ static bool is_leak(const struct model *model, const struct holding *holding)
            (lasts_ms(model, span, LEAK_MS) || !model->trace->info.frequency);
 }
 
-static void take_census(struct heap_faults *state, struct census *census)
+static void take_census(struct heap_faults *state, struct heap_census *census)
 {
     const struct model *model = state->rule.model;
     const struct heap_block *blocks = model->heap.blocks.items;
@@ -173,7 +173,7 @@ static void forgetting_heap(struct observer *observer)
     const struct model *model = state->rule.model;
     if (!is_worth_judging(model))
         return;
-    struct census census = {0};
+    struct heap_census census = {0};
     take_census(state, &census);
     for (size_t i = 0; i < census.holdings.keyed.count; i++) {
         const struct holding *holding = &census.holdings.items[i];

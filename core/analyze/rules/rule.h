@@ -55,8 +55,8 @@ static inline struct short_text span_of(const struct rule *rule, uint64_t ticks)
 static inline uint64_t contention_key(const struct actor *waiter, const struct actor *holder,
                                       const struct resource *lock)
 {
-    uint64_t tasks = (uint64_t)waiter->id.index * ROSTER_MAX_MEMBERS + holder->id.index;
-    return tasks * (ROSTER_MAX_MEMBERS + 1) + (lock ? lock->id.index : ROSTER_MAX_MEMBERS);
+    uint64_t tasks = (uint64_t)waiter->id.index * REGISTRY_MAX_MEMBERS + holder->id.index;
+    return tasks * (REGISTRY_MAX_MEMBERS + 1) + (lock ? lock->id.index : REGISTRY_MAX_MEMBERS);
 }
 
 /* False when the frequency is unknown. */

@@ -18,7 +18,7 @@ struct spell {
     struct rivals rivals;
 };
 
-struct history {
+struct ready_history {
     uint64_t longest_served;
     struct spell worst;
     bool unserved;
@@ -27,7 +27,7 @@ struct history {
 struct starvations {
     struct rule rule;
     ARRAY_OF(struct spell) ready;
-    KEYED_OF(struct history) tasks;
+    KEYED_OF(struct ready_history) tasks;
 };
 
 static void drop_spell(struct starvations *state, size_t index)
@@ -71,7 +71,7 @@ static bool is_surely_ready(const struct model *model, const struct spell *spell
 static void end_spell(struct starvations *state, const struct spell *spell, bool served)
 {
     const struct model *model = state->rule.model;
-    struct history *history =
+    struct ready_history *history =
         KEYED_GET(model->job, &state->tasks, spell->task->id.index, RULE_MAX_RECORDS);
     uint64_t length = length_of(spell);
     if (!history || !is_surely_ready(model, spell))
@@ -125,7 +125,7 @@ static void forgetting(struct observer *observer)
     state->ready.count = 0;
 }
 
-static void report(const struct rule *rule, const struct history *history)
+static void report(const struct rule *rule, const struct ready_history *history)
 {
     const struct spell *spell = &history->worst;
     /* The recorder's own task is built to wait for spare time. */

@@ -20,14 +20,14 @@ static const struct option dump_options[] = {
     {0},
 };
 
-static struct stop stop_of(struct invocation *invocation)
+static struct target_stop stop_of(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     const char *reason = arguments_text(arguments, "reason");
     struct trace *trace = invocation->trace;
-    struct stop stop = {.reason = reason ? reason : "halt",
-                        .has_pc = arguments_have(arguments, "pc"),
-                        .pc = arguments_number(arguments, "pc", 0)};
+    struct target_stop stop = {.reason = reason ? reason : "halt",
+                               .has_pc = arguments_have(arguments, "pc"),
+                               .pc = arguments_number(arguments, "pc", 0)};
     struct code_place place = program_locate(stop.has_pc ? trace->program : NULL, stop.pc);
     stop.function = names_label(&trace->names, place.function);
     stop.file = names_label(&trace->names, place.file);
@@ -35,7 +35,8 @@ static struct stop stop_of(struct invocation *invocation)
     return stop;
 }
 
-static void write_heading(struct invocation *invocation, const char *path, const struct stop *stop)
+static void write_heading(struct invocation *invocation, const char *path,
+                          const struct target_stop *stop)
 {
     struct writer *out = &invocation->out;
     uint64_t count = invocation->trace->event_count;
@@ -60,7 +61,7 @@ static void write_heading(struct invocation *invocation, const char *path, const
 
 /* The folder's newest dump is the snapshot, and the one before it is where the last stop ended. */
 static void show_new_events(struct invocation *invocation, struct dump_folder *folder,
-                            const struct snapshot *snapshot, const struct stop *stop)
+                            const struct snapshot *snapshot, const struct target_stop *stop)
 {
     struct job *job = &invocation->job;
     struct trace *trace = invocation->trace;
@@ -92,7 +93,7 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
 static void take_dump(struct invocation *invocation, struct dump_folder *folder)
 {
     const struct snapshot *snapshot = target_take_snapshot(invocation);
-    struct stop stop = stop_of(invocation);
+    struct target_stop stop = stop_of(invocation);
     if (!snapshot ||
         !dump_folder_add(folder, snapshot->image.bytes.items, snapshot->image.bytes.count, &stop))
         return;

@@ -84,7 +84,7 @@ static void write_text_field(struct writer *out, const char *text)
     write_char(out, ',');
 }
 
-static void write_row(struct writer *out, uint64_t number, const struct stop *stop)
+static void write_row(struct writer *out, uint64_t number, const struct target_stop *stop)
 {
     write_format(out, NAME_FORMAT ",%s,", number, system_utc_text().text);
     write_text_field(out, stop->reason);
@@ -98,7 +98,7 @@ static void write_row(struct writer *out, uint64_t number, const struct stop *st
     write_char(out, '\n');
 }
 
-static bool add_to_index(struct dump_folder *folder, const struct stop *stop)
+static bool add_to_index(struct dump_folder *folder, const struct target_stop *stop)
 {
     struct job *job = folder->job;
     struct bytes row = {0};
@@ -119,7 +119,7 @@ static bool add_to_index(struct dump_folder *folder, const struct stop *stop)
 }
 
 bool dump_folder_add(struct dump_folder *folder, const void *bytes, size_t length,
-                     const struct stop *stop)
+                     const struct target_stop *stop)
 {
     char *path = dump_folder_path(folder, folder->next);
     if (path && ARRAY_RESERVE(folder->job, &folder->own, folder->own.count + 1) &&

@@ -15,7 +15,7 @@ struct dump_folder {
 };
 
 /* Why and where the target stopped. Texts may be empty. */
-struct stop {
+struct target_stop {
     const char *reason;
     bool has_pc;
     uint64_t pc;
@@ -32,7 +32,7 @@ char *dump_folder_path(struct dump_folder *folder, uint64_t number);
 
 /* Saves the next dump and lists it in the index: both, or neither. */
 bool dump_folder_add(struct dump_folder *folder, const void *bytes, size_t length,
-                     const struct stop *stop);
+                     const struct target_stop *stop);
 
 /* Removes all but the newest `keep` dumps of this run, and their lines of the index. */
 bool dump_folder_prune(struct dump_folder *folder, uint64_t keep);

@@ -47,7 +47,7 @@ static void feed_blocks(struct decoder *decoder, const uint8_t *bytes, size_t le
     }
 }
 
-static void decode_buffer(struct snapshot *snapshot, const struct snapshot_buffer *buffer)
+static void decode_buffer(struct coresight_snapshot *snapshot, const struct snapshot_buffer *buffer)
 {
     struct job *job = snapshot->trace->job;
     if (!buffer->sources.count || !snapshot_has_file(snapshot, buffer->path))
@@ -76,7 +76,7 @@ static void decode_buffer(struct snapshot *snapshot, const struct snapshot_buffe
 }
 
 /* Fills in `trc info`, and returns how many PTMs and ETMs send timestamps. */
-static size_t describe(struct snapshot *snapshot)
+static size_t describe(struct coresight_snapshot *snapshot)
 {
     struct trace *trace = snapshot->trace;
     enum protocol first = PROTOCOL_COUNT;
@@ -108,7 +108,7 @@ static void read_snapshot(struct invocation *invocation)
 {
     struct trace *trace = invocation->trace;
     char *path = find_index(invocation);
-    struct snapshot snapshot = {0};
+    struct coresight_snapshot snapshot = {0};
     struct sorter *sorter = NULL;
     if (path && snapshot_load(&snapshot, trace, path) && describe(&snapshot) > 1 &&
         trace->options.layer == LAYER_EVENTS && !trace->options.any_order)

@@ -12,7 +12,7 @@
 #define LARGEST_LIKELY_DUMP (80 * MIB)
 #define GLANCE (2 * MIB)
 
-struct reader {
+struct piece_reader {
     struct job *job;
     struct input *input;
     uint8_t *piece;
@@ -20,17 +20,17 @@ struct reader {
     uint64_t total;
 };
 
-static bool reader_open(struct reader *reader, struct job *job, const char *source,
+static bool reader_open(struct piece_reader *reader, struct job *job, const char *source,
                         const struct input_options *options)
 {
-    *reader =
-        (struct reader){.job = job, .input = input_unpacked(input_open(job, source, options))};
+    *reader = (struct piece_reader){.job = job,
+                                    .input = input_unpacked(input_open(job, source, options))};
     if (reader->input)
         reader->piece = job_alloc(job, PIECE_SIZE, 1);
     return reader->input && reader->piece;
 }
 
-static enum input_result reader_next(struct reader *reader)
+static enum input_result reader_next(struct piece_reader *reader)
 {
     reader->length = 0;
     if (!job_continue(reader->job) || reader->job->stop_reading)
@@ -41,16 +41,16 @@ static enum input_result reader_next(struct reader *reader)
     return result;
 }
 
-static void reader_close(struct reader *reader)
+static void reader_close(struct piece_reader *reader)
 {
     input_close(reader->input);
     free(reader->piece);
-    *reader = (struct reader){0};
+    *reader = (struct piece_reader){0};
 }
 
 /* Gives the place of a recorder that was just found, then reads on to learn if its packing was
  * sound. */
-static void note_recorder(struct reader *reader, const struct recorder_image *image,
+static void note_recorder(struct piece_reader *reader, const struct recorder_image *image,
                           struct trace_info *info)
 {
     if (reader->input->has_address) {
@@ -71,7 +71,7 @@ static uint64_t search_limit(const struct input *input, enum match match)
     return match == MATCH_MAGIC ? 0 : GLANCE;
 }
 
-static bool search_for_recorder(struct reader *reader, struct recorder_search *search,
+static bool search_for_recorder(struct piece_reader *reader, struct recorder_search *search,
                                 bool may_be_stream)
 {
     enum match match = MATCH_NO;
@@ -87,7 +87,7 @@ static bool search_for_recorder(struct reader *reader, struct recorder_search *s
 
 bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image)
 {
-    struct reader reader;
+    struct piece_reader reader;
     struct recorder_search search = {.job = job};
     *image = (struct recorder_image){0};
     if (reader_open(&reader, job, source, &(struct input_options){0}) &&
@@ -103,7 +103,7 @@ bool source_load_recorder(struct job *job, const char *source, struct recorder_i
     return image->format;
 }
 
-static bool decode_dump(struct reader *reader, struct trace *trace, const struct format *only)
+static bool decode_dump(struct piece_reader *reader, struct trace *trace, const struct format *only)
 {
     struct recorder_search search = {.job = trace->job, .only = only};
     bool found = search_for_recorder(reader, &search, !only);
@@ -115,7 +115,7 @@ static bool decode_dump(struct reader *reader, struct trace *trace, const struct
     return found;
 }
 
-static void decode_stream(struct reader *reader, struct invocation *invocation)
+static void decode_stream(struct piece_reader *reader, struct invocation *invocation)
 {
     const struct input *input = reader->input;
     struct job *job = &invocation->job;
@@ -152,7 +152,7 @@ void source_read_input(struct invocation *invocation, const char *source)
         .follow = arguments_have(&invocation->arguments, "follow"),
         .baud = arguments_number(&invocation->arguments, "baud", 0),
     };
-    struct reader reader;
+    struct piece_reader reader;
     bool is_open = reader_open(&reader, job, source, &options);
     bool is_dump = false;
     if (is_open && forced && forced->start_marker && !reader.input->is_endless) {

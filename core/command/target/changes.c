@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "decode/classic/sequel.h"
+#include "decode/classic/continuity.h"
 #include "decode/psf/record.h"
 #include "decode/psf/ring_layout.h"
 

@@ -11,7 +11,7 @@
 #define HISTORY_MAX_SIZE (64 * MIB)
 
 /* The snapshots of one recorder, oldest first. The newest is always kept. */
-struct history {
+struct snapshot_history {
     struct session_memory base;
     ARRAY_OF(struct snapshot) snapshots;
     size_t size;
@@ -19,7 +19,7 @@ struct history {
     bool newest_is_distrusted;
 };
 
-static void drop_oldest(struct history *history, size_t count)
+static void drop_oldest(struct snapshot_history *history, size_t count)
 {
     if (!count)
         return;
@@ -35,33 +35,33 @@ static void drop_oldest(struct history *history, size_t count)
 
 static void destroy_history(struct session_memory *base)
 {
-    struct history *history = CONTAINER_OF(base, struct history, base);
+    struct snapshot_history *history = CONTAINER_OF(base, struct snapshot_history, base);
     drop_oldest(history, history->snapshots.count);
     free(history->snapshots.items);
     free(history);
 }
 
-static struct history *history_of(struct invocation *invocation)
+static struct snapshot_history *history_of(struct invocation *invocation)
 {
     struct trc_session *session = invocation->session;
     if (!session->target_memory) {
-        struct history *history = job_alloc(&invocation->job, 1, sizeof *history);
+        struct snapshot_history *history = job_alloc(&invocation->job, 1, sizeof *history);
         if (!history)
             return NULL;
         history->base.destroy = destroy_history;
         session->target_memory = &history->base;
     }
-    return CONTAINER_OF(session->target_memory, struct history, base);
+    return CONTAINER_OF(session->target_memory, struct snapshot_history, base);
 }
 
-static struct snapshot *newest_of(const struct history *history)
+static struct snapshot *newest_of(const struct snapshot_history *history)
 {
     size_t count = history->snapshots.count;
     return count ? &history->snapshots.items[count - 1] : NULL;
 }
 
 /* Takes the snapshot over. Null when out of memory. */
-static const struct snapshot *keep(struct job *job, struct history *history,
+static const struct snapshot *keep(struct job *job, struct snapshot_history *history,
                                    const struct snapshot *snapshot)
 {
     struct snapshot *newest = newest_of(history);
@@ -123,7 +123,7 @@ static bool describe_target(struct memory *memory, struct program *program)
 const struct snapshot *target_take_snapshot(struct invocation *invocation)
 {
     struct job *job = &invocation->job;
-    struct history *history = history_of(invocation);
+    struct snapshot_history *history = history_of(invocation);
     if (!history)
         return NULL;
     const struct snapshot *before = newest_of(history);
@@ -144,7 +144,7 @@ const struct snapshot *target_take_snapshot(struct invocation *invocation)
 
 void target_distrust_last_snapshot(struct invocation *invocation)
 {
-    struct history *history = history_of(invocation);
+    struct snapshot_history *history = history_of(invocation);
     if (history)
         history->newest_is_distrusted = true;
 }
@@ -152,7 +152,7 @@ void target_distrust_last_snapshot(struct invocation *invocation)
 void target_decode(struct invocation *invocation)
 {
     struct trace *trace = invocation->trace;
-    const struct history *history = history_of(invocation);
+    const struct snapshot_history *history = history_of(invocation);
     if (!arguments_have(&invocation->arguments, "all")) {
         snapshot_decode(newest_of(history), trace);
         return;

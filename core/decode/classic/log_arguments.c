@@ -19,7 +19,7 @@ static const struct conversion conversions[] = {
 };
 
 /* Goes through a format as the recorder does. */
-struct packing {
+struct format_walk {
     struct classic_text format;
     size_t at;
     /* Of the argument that was found last. */
@@ -28,12 +28,12 @@ struct packing {
     size_t size; /* of all arguments so far */
 };
 
-static char next_letter(struct packing *packing)
+static char next_letter(struct format_walk *packing)
 {
     return packing->at < packing->format.length ? packing->format.text[packing->at++] : '\0';
 }
 
-static const struct conversion *take_conversion(struct packing *packing)
+static const struct conversion *take_conversion(struct format_walk *packing)
 {
     char letters[3] = {0};
     do
@@ -48,7 +48,7 @@ static const struct conversion *take_conversion(struct packing *packing)
     return NULL;
 }
 
-static bool find_argument(struct packing *packing)
+static bool find_argument(struct format_walk *packing)
 {
     packing->conversion = NULL;
     while (!packing->conversion && packing->at < packing->format.length) {
@@ -66,7 +66,7 @@ static bool find_argument(struct packing *packing)
 
 uint32_t log_argument_slots(struct classic_text format)
 {
-    struct packing packing = {.format = format};
+    struct format_walk packing = {.format = format};
     while (find_argument(&packing)) {
     }
     return (uint32_t)((packing.size + CLASSIC_SLOT_SIZE - 1) / CLASSIC_SLOT_SIZE);
@@ -139,7 +139,7 @@ void log_set_message(struct trace *trace, struct trc_event *event,
         return;
     values[0] = (struct trc_arg){0, TRC_ARG_NULL};
 
-    struct packing packing = {.format = format};
+    struct format_walk packing = {.format = format};
     find_argument(&packing);
     for (struct directive directive = {0}; next_directive(format, &directive); values++) {
         while (packing.conversion && packing.directive_at < directive.start)

@@ -10,7 +10,7 @@ static bool is_q_without_address(uint8_t header)
            header != 0xAB;
 }
 
-const char *etm4_guard_check(struct etm4_guard *guard, const struct packet *packet,
+const char *etm4_guard_check(struct etm4_guard *guard, const struct coresight_packet *packet,
                              const struct source_config *config, unsigned opencsd_version)
 {
     bool speculates = config->registers[TRCIDR8];

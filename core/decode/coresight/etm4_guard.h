@@ -14,7 +14,7 @@ struct etm4_guard {
 };
 
 /* Null if the packet may be passed on, and otherwise the reason why not. */
-const char *etm4_guard_check(struct etm4_guard *guard, const struct packet *packet,
+const char *etm4_guard_check(struct etm4_guard *guard, const struct coresight_packet *packet,
                              const struct source_config *config, unsigned opencsd_version);
 
 #endif

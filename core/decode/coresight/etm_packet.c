@@ -1,7 +1,8 @@
 /* OpenCSD's ETM packets in our terms. */
 #include "decode/coresight/etm_packet.h"
 
-static void read_address(struct packet *packet, const struct csd_address *address, unsigned isa)
+static void read_address(struct coresight_packet *packet, const struct csd_address *address,
+                         unsigned isa)
 {
     packet->address = address->value;
     packet->address_bits = address->packet_bits;
@@ -11,7 +12,7 @@ static void read_address(struct packet *packet, const struct csd_address *addres
         packet->fields |= FIELD_ISA;
 }
 
-static void read_atoms(struct packet *packet, const struct csd_atoms *atoms)
+static void read_atoms(struct coresight_packet *packet, const struct csd_atoms *atoms)
 {
     packet->atoms = atoms->bits;
     packet->atom_count = MIN(atoms->count, 32U);
@@ -19,14 +20,14 @@ static void read_atoms(struct packet *packet, const struct csd_atoms *atoms)
         packet->fields |= FIELD_ATOMS;
 }
 
-static void read_timestamp(struct packet *packet, uint64_t value, unsigned bits)
+static void read_timestamp(struct coresight_packet *packet, uint64_t value, unsigned bits)
 {
     packet->timestamp = value;
     packet->timestamp_bits = bits;
     packet->fields |= FIELD_TIMESTAMP;
 }
 
-static void read_etm3_context(struct packet *packet, const struct csd_etm3_packet *from)
+static void read_etm3_context(struct coresight_packet *packet, const struct csd_etm3_packet *from)
 {
     packet->non_secure = from->context.non_secure;
     packet->hyp = from->context.hyp;
@@ -37,7 +38,7 @@ static void read_etm3_context(struct packet *packet, const struct csd_etm3_packe
                       (from->context.has_vmid ? FIELD_VMID : 0U);
 }
 
-bool etm3_read_fields(struct packet *packet, const struct csd_etm3_packet *from)
+bool etm3_read_fields(struct coresight_packet *packet, const struct csd_etm3_packet *from)
 {
     static const enum packet_role roles[CSD_ETM3_FIRST_BAD] = {
         [CSD_ETM3_BRANCH] = ROLE_BRANCH,   [CSD_ETM3_A_SYNC] = ROLE_ALIGNMENT,
@@ -92,7 +93,7 @@ static enum packet_role etm4_role(int type)
     return ROLE_OTHER;
 }
 
-static void read_etm4_context(struct packet *packet, const struct csd_etm4_packet *from)
+static void read_etm4_context(struct coresight_packet *packet, const struct csd_etm4_packet *from)
 {
     packet->non_secure = from->context.non_secure;
     packet->level = from->context.level;
@@ -103,7 +104,7 @@ static void read_etm4_context(struct packet *packet, const struct csd_etm4_packe
                       (from->context.has_vmid ? FIELD_VMID : 0U);
 }
 
-bool etm4_read_fields(struct packet *packet, const struct csd_etm4_packet *from)
+bool etm4_read_fields(struct coresight_packet *packet, const struct csd_etm4_packet *from)
 {
     int type = from->type;
     packet->role = etm4_role(type);

@@ -6,7 +6,7 @@
 #include "decode/coresight/packet.h"
 
 /* Each returns whether the fields say all that the packet holds. */
-bool etm3_read_fields(struct packet *packet, const struct csd_etm3_packet *from);
-bool etm4_read_fields(struct packet *packet, const struct csd_etm4_packet *from);
+bool etm3_read_fields(struct coresight_packet *packet, const struct csd_etm3_packet *from);
+bool etm4_read_fields(struct coresight_packet *packet, const struct csd_etm4_packet *from);
 
 #endif

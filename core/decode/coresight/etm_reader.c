@@ -11,7 +11,7 @@
 enum { MAX_PACKET = 256, TEXT_ROOM = 256 };
 
 struct etm_reader {
-    struct reader reader;
+    struct packet_splitter reader;
     struct opencsd opencsd;
     bool is_version_3;
     struct id_map types; /* OpenCSD's number to its name */
@@ -69,8 +69,8 @@ static void take_packet(const void *user, int operation, uint32_t index, const v
     struct etm_reader *etm = (struct etm_reader *)user;
     if (operation != CSD_OP_DATA || !size)
         return;
-    struct packet packet = {type_name(etm, *(const int *)from), ROLE_DAMAGE, next_offset(etm), size,
-                            bytes};
+    struct coresight_packet packet = {type_name(etm, *(const int *)from), ROLE_DAMAGE,
+                                      next_offset(etm), size, bytes};
     etm->next_index += size;
     etm->next_offset = packet.offset + size;
 
@@ -95,7 +95,7 @@ static void take_packet(const void *user, int operation, uint32_t index, const v
 
 static size_t feed(struct etm_reader *etm, struct piece piece)
 {
-    struct reader *reader = &etm->reader;
+    struct packet_splitter *reader = &etm->reader;
     etm->piece = piece;
     etm->piece_index = etm->opencsd.index;
     bool is_sound = opencsd_feed(&etm->opencsd, piece.bytes, piece.length);
@@ -109,7 +109,7 @@ static size_t feed(struct etm_reader *etm, struct piece piece)
     return etm->opencsd.index - etm->piece_index;
 }
 
-static size_t read_packets(struct reader *reader, const struct piece *piece)
+static size_t read_packets(struct packet_splitter *reader, const struct piece *piece)
 {
     struct etm_reader *etm = CONTAINER_OF(reader, struct etm_reader, reader);
     struct piece part = *piece;
@@ -117,7 +117,7 @@ static size_t read_packets(struct reader *reader, const struct piece *piece)
     return feed(etm, part);
 }
 
-static void align(struct reader *reader, uint64_t offset, uint64_t size)
+static void align(struct packet_splitter *reader, uint64_t offset, uint64_t size)
 {
     (void)size;
     struct piece a_sync = a_sync_of(reader->config->protocol);
@@ -125,7 +125,7 @@ static void align(struct reader *reader, uint64_t offset, uint64_t size)
     feed(CONTAINER_OF(reader, struct etm_reader, reader), a_sync);
 }
 
-static void reset(struct reader *reader, bool report_cut)
+static void reset(struct packet_splitter *reader, bool report_cut)
 {
     struct etm_reader *etm = CONTAINER_OF(reader, struct etm_reader, reader);
     etm->is_draining = true;
@@ -136,7 +136,7 @@ static void reset(struct reader *reader, bool report_cut)
     etm->next_index = etm->opencsd.index;
 }
 
-static void destroy(struct reader *reader)
+static void destroy(struct packet_splitter *reader)
 {
     struct etm_reader *etm = CONTAINER_OF(reader, struct etm_reader, reader);
     opencsd_close(&etm->opencsd);
@@ -144,14 +144,14 @@ static void destroy(struct reader *reader)
     free(etm);
 }
 
-struct reader *etm_reader_new(struct trace *trace, const struct source_config *config,
-                              struct packet_sink *sink)
+struct packet_splitter *etm_reader_new(struct trace *trace, const struct source_config *config,
+                                       struct packet_sink *sink)
 {
     struct etm_reader *etm = job_alloc(trace->job, 1, sizeof *etm);
     if (!etm)
         return NULL;
     etm->is_version_3 = config->protocol == PROTOCOL_ETM3;
-    etm->reader = (struct reader){
+    etm->reader = (struct packet_splitter){
         .read = read_packets,
         .align = align,
         .reset = reset,

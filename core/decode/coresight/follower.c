@@ -200,7 +200,7 @@ static void feed_a_sync(struct follower *follower)
 }
 
 /* An I-sync gives OpenCSD its position and empties its return stack; a PTM branch can stand in. */
-static void restore_position(struct follower *follower, const struct packet *branch)
+static void restore_position(struct follower *follower, const struct coresight_packet *branch)
 {
     struct ptm_settings settings = ptm_settings_for(follower->events->config);
     uint8_t i_sync[PTM_MAX_PACKET];
@@ -220,7 +220,7 @@ static void give_up(struct follower *follower, const char *reason)
     }
 }
 
-static void feed_packet(struct follower *follower, const struct packet *packet)
+static void feed_packet(struct follower *follower, const struct coresight_packet *packet)
 {
     const struct source_config *config = follower->events->config;
     const char *problem = NULL;
@@ -238,7 +238,7 @@ static void feed_packet(struct follower *follower, const struct packet *packet)
         give_up(follower, problem);
 }
 
-void follower_take(struct follower *follower, const struct packet *packet)
+void follower_take(struct follower *follower, const struct coresight_packet *packet)
 {
     if (packet->role == ROLE_ALIGNMENT)
         feed_a_sync(follower);

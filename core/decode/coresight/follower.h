@@ -10,7 +10,7 @@ struct follower *follower_new(struct source_events *events, struct image *image)
 void follower_free(struct follower *follower);
 
 /* Takes a sound packet. After follower_stop(), it waits for an A-sync. */
-void follower_take(struct follower *follower, const struct packet *packet);
+void follower_take(struct follower *follower, const struct coresight_packet *packet);
 
 /* Packets are missing here, or at an end: adds what was held back, and forgets the position. */
 void follower_stop(struct follower *follower);

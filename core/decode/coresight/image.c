@@ -17,7 +17,7 @@ struct image_page {
     bool is_known[PAGE_SIZE_BYTES];
 };
 
-enum rank { RANK_OTHER_CORE, RANK_PROGRAM, RANK_OWN_DUMP, RANK_COUNT };
+enum region_rank { RANK_OTHER_CORE, RANK_PROGRAM, RANK_OWN_DUMP, RANK_COUNT };
 
 bool image_add(struct image *image, const struct image_region *region)
 {
@@ -93,7 +93,7 @@ static const struct image_page *find_page(struct image *image, unsigned core, un
         return page;
 
     *page = (struct image_page){address, core, spaces};
-    for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
+    for (enum region_rank rank = 0; rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < image->regions.count; i++) {
             const struct image_region *region = &image->regions.items[i];
             if (rank == (!region->path          ? RANK_PROGRAM

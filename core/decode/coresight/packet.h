@@ -39,7 +39,7 @@ enum packet_field {
 enum isa { ISA_ARM, ISA_THUMB, ISA_A64, ISA_THUMB_EE, ISA_JAZELLE, ISA_CUSTOM, ISA_UNKNOWN };
 enum sync_reason { SYNC_PERIODIC, SYNC_TRACE_ON, SYNC_OVERFLOW, SYNC_DEBUG_EXIT };
 
-struct packet {
+struct coresight_packet {
     trc_name type;
     enum packet_role role;
     uint64_t offset, size;
@@ -69,7 +69,8 @@ static inline uint64_t gray_to_binary(uint64_t code)
     return code;
 }
 
-static inline uint64_t packet_time(const struct packet *packet, const struct source_config *config)
+static inline uint64_t packet_time(const struct coresight_packet *packet,
+                                   const struct source_config *config)
 {
     return config_has_gray_timestamps(config) ? gray_to_binary(packet->timestamp)
                                               : packet->timestamp;

@@ -12,7 +12,7 @@ struct field_row {
 };
 
 static void add_numbers(struct source_events *events, struct trc_event *event,
-                        const struct packet *packet)
+                        const struct coresight_packet *packet)
 {
     const trc_name *words = events->words;
     unsigned has = packet->fields;
@@ -47,7 +47,7 @@ static void add_numbers(struct source_events *events, struct trc_event *event,
     }
 }
 
-void source_list_packet(struct source_events *events, const struct packet *packet)
+void source_list_packet(struct source_events *events, const struct coresight_packet *packet)
 {
     struct trace *trace = events->trace;
     const struct source_config *config = events->config;

@@ -76,7 +76,7 @@ static void set_isa(struct ptm_state *state, enum isa isa)
 /* An address holds only the low bits that changed, less those that its instructions never set. */
 static void read_address(struct ptm_state *state, const uint8_t *bytes, unsigned size)
 {
-    struct packet *packet = &state->packet;
+    struct coresight_packet *packet = &state->packet;
     enum isa isa = packet->isa;
     if (size == PTM_MAX_ADDRESS) {
         isa = bytes[4] & ADDRESS_JAZELLE ? ISA_JAZELLE
@@ -96,7 +96,7 @@ static void read_address(struct ptm_state *state, const uint8_t *bytes, unsigned
 
 static void read_exception(struct ptm_state *state, const uint8_t *bytes, unsigned size)
 {
-    struct packet *packet = &state->packet;
+    struct coresight_packet *packet = &state->packet;
     state->alternative_isa = bytes[0] & EXCEPTION_ALTERNATIVE_ISA;
     packet->non_secure = bytes[0] & EXCEPTION_NON_SECURE;
     packet->exception = bytes[0] >> 1 & 0xF;
@@ -110,7 +110,7 @@ static void read_exception(struct ptm_state *state, const uint8_t *bytes, unsign
 
 static void read_i_sync(struct ptm_state *state, const uint8_t *bytes)
 {
-    struct packet *packet = &state->packet;
+    struct coresight_packet *packet = &state->packet;
     uint32_t address = little_endian(bytes + 1, 4);
     uint8_t info = bytes[5];
     state->knows_address = true;
@@ -125,7 +125,7 @@ static void read_i_sync(struct ptm_state *state, const uint8_t *bytes)
 }
 
 /* The atoms lie above bit 0, oldest first, below a marker bit that says how many there are. */
-static void read_atoms(struct packet *packet, uint8_t header, bool cycle_accurate)
+static void read_atoms(struct coresight_packet *packet, uint8_t header, bool cycle_accurate)
 {
     unsigned count = cycle_accurate ? 1 : 5;
     while (count > 1 && !(header >> (count + 1) & 1))
@@ -137,7 +137,7 @@ static void read_atoms(struct packet *packet, uint8_t header, bool cycle_accurat
     packet->fields |= FIELD_ATOMS;
 }
 
-static void read_timestamp(struct packet *packet, const uint8_t *bytes, unsigned size,
+static void read_timestamp(struct coresight_packet *packet, const uint8_t *bytes, unsigned size,
                            unsigned most)
 {
     unsigned last_bits = size < most ? 7 : most == 9 ? 8 : 6;
@@ -147,7 +147,7 @@ static void read_timestamp(struct packet *packet, const uint8_t *bytes, unsigned
     packet->fields |= FIELD_TIMESTAMP;
 }
 
-static void read_cycles(struct packet *packet, const uint8_t *bytes, unsigned size)
+static void read_cycles(struct coresight_packet *packet, const uint8_t *bytes, unsigned size)
 {
     uint32_t high = size > 1 ? (uint32_t)gather_bits(bytes + 1, size - 1, 7) : 0;
     packet->cycles = high << 4 | (bytes[0] >> 2 & 0xF);
@@ -157,7 +157,7 @@ static void read_cycles(struct packet *packet, const uint8_t *bytes, unsigned si
 void ptm_read_fields(struct ptm_state *state, const struct ptm_settings *settings,
                      const uint8_t *bytes, const struct ptm_layout *layout)
 {
-    struct packet *packet = &state->packet;
+    struct coresight_packet *packet = &state->packet;
     unsigned body = layout->body_end;
     packet->fields = 0;
     switch (layout->type) {
@@ -197,7 +197,7 @@ void ptm_read_fields(struct ptm_state *state, const struct ptm_settings *setting
     }
 }
 
-size_t ptm_write_i_sync(const struct ptm_settings *settings, const struct packet *packet,
+size_t ptm_write_i_sync(const struct ptm_settings *settings, const struct coresight_packet *packet,
                         uint8_t to[PTM_MAX_PACKET])
 {
     bool is_thumb = packet->isa == ISA_THUMB || packet->isa == ISA_THUMB_EE;

@@ -113,7 +113,7 @@ static ALWAYS_INLINE struct ptm_layout ptm_measure(const struct ptm_settings *se
 
 /* What packets leave out because earlier ones said it. */
 struct ptm_state {
-    struct packet packet; /* the latest, with the values of those before it */
+    struct coresight_packet packet; /* the latest, with the values of those before it */
     bool knows_address;
     bool alternative_isa; /* Thumb stands for ThumbEE */
 };
@@ -125,7 +125,7 @@ void ptm_read_fields(struct ptm_state *state, const struct ptm_settings *setting
                      const uint8_t *bytes, const struct ptm_layout *layout);
 
 /* Writes a periodic I-sync for the packet's address and state, and returns its size. */
-size_t ptm_write_i_sync(const struct ptm_settings *settings, const struct packet *packet,
+size_t ptm_write_i_sync(const struct ptm_settings *settings, const struct coresight_packet *packet,
                         uint8_t to[PTM_MAX_PACKET]);
 
 #endif

@@ -6,7 +6,7 @@
 #include "decode/coresight/reader.h"
 
 struct ptm_reader {
-    struct reader reader;
+    struct packet_splitter reader;
     struct ptm_settings settings;
     struct ptm_state state;
     trc_name types[PTM_TYPE_COUNT];
@@ -20,7 +20,7 @@ struct ptm_reader {
 static void pass_packet(struct ptm_reader *ptm, const uint8_t *bytes, struct ptm_layout layout,
                         uint64_t offset)
 {
-    struct packet *packet = &ptm->state.packet;
+    struct coresight_packet *packet = &ptm->state.packet;
     ptm_read_fields(&ptm->state, &ptm->settings, bytes, &layout);
     packet->type = ptm->types[layout.type];
     packet->role = ptm_types[layout.type].role;
@@ -84,7 +84,7 @@ static size_t read_with_care(struct ptm_reader *ptm, const struct piece *piece)
     return layout.size - before;
 }
 
-static size_t read_packets(struct reader *reader, const struct piece *piece)
+static size_t read_packets(struct packet_splitter *reader, const struct piece *piece)
 {
     struct ptm_reader *ptm = CONTAINER_OF(reader, struct ptm_reader, reader);
     size_t at = 0;
@@ -99,14 +99,14 @@ static size_t read_packets(struct reader *reader, const struct piece *piece)
     return at;
 }
 
-static void align(struct reader *reader, uint64_t offset, uint64_t size)
+static void align(struct packet_splitter *reader, uint64_t offset, uint64_t size)
 {
     struct ptm_reader *ptm = CONTAINER_OF(reader, struct ptm_reader, reader);
-    struct packet packet = {ptm->types[PTM_A_SYNC], ROLE_ALIGNMENT, offset, size};
+    struct coresight_packet packet = {ptm->types[PTM_A_SYNC], ROLE_ALIGNMENT, offset, size};
     reader->sink->take(reader->sink, &packet);
 }
 
-static void reset(struct reader *reader, bool report_cut)
+static void reset(struct packet_splitter *reader, bool report_cut)
 {
     struct ptm_reader *ptm = CONTAINER_OF(reader, struct ptm_reader, reader);
     if (report_cut && ptm->held_size)
@@ -118,18 +118,18 @@ static void reset(struct reader *reader, bool report_cut)
         .packet = {.isa = ISA_UNKNOWN, .timestamp = ptm->state.packet.timestamp}};
 }
 
-static void destroy(struct reader *reader)
+static void destroy(struct packet_splitter *reader)
 {
     free(CONTAINER_OF(reader, struct ptm_reader, reader));
 }
 
-struct reader *ptm_reader_new(struct trace *trace, const struct source_config *config,
-                              struct packet_sink *sink)
+struct packet_splitter *ptm_reader_new(struct trace *trace, const struct source_config *config,
+                                       struct packet_sink *sink)
 {
     struct ptm_reader *ptm = job_alloc(trace->job, 1, sizeof *ptm);
     if (!ptm)
         return NULL;
-    ptm->reader = (struct reader){
+    ptm->reader = (struct packet_splitter){
         .read = read_packets,
         .align = align,
         .reset = reset,

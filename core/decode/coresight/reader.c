@@ -10,50 +10,51 @@ struct piece a_sync_of(enum protocol protocol)
     return (struct piece){longest + sizeof longest - size, size};
 }
 
-struct reader *reader_new(struct trace *trace, const struct source_config *config,
-                          struct packet_sink *sink)
+struct packet_splitter *reader_new(struct trace *trace, const struct source_config *config,
+                                   struct packet_sink *sink)
 {
     return config->protocol == PROTOCOL_PTM ? ptm_reader_new(trace, config, sink)
                                             : etm_reader_new(trace, config, sink);
 }
 
-void reader_free(struct reader *reader)
+void reader_free(struct packet_splitter *reader)
 {
     if (reader)
         reader->destroy(reader);
 }
 
-static void report(struct reader *reader, const char *type, struct packet packet)
+static void report(struct packet_splitter *reader, const char *type, struct coresight_packet packet)
 {
     packet.type = names_add_string(&reader->trace->names, type);
     reader->sink->take(reader->sink, &packet);
 }
 
-static void begin_search(struct reader *reader, enum reader_state state)
+static void begin_search(struct packet_splitter *reader, enum reader_state state)
 {
     reader->state = state;
     reader->skipped = reader->zeros = reader->borrowed_zeros = 0;
 }
 
-void reader_lose_step(struct reader *reader, const char *type, uint64_t offset, uint64_t size,
-                      const char *remark)
+void reader_lose_step(struct packet_splitter *reader, const char *type, uint64_t offset,
+                      uint64_t size, const char *remark)
 {
     report(reader, type,
-           (struct packet){.role = ROLE_DAMAGE, .offset = offset, .size = size, .remark = remark});
+           (struct coresight_packet){
+               .role = ROLE_DAMAGE, .offset = offset, .size = size, .remark = remark});
     reader->reset(reader, false);
     begin_search(reader, READER_SEARCHING);
 }
 
-static void report_skipped(struct reader *reader, uint64_t size)
+static void report_skipped(struct packet_splitter *reader, uint64_t size)
 {
     if (size)
-        report(
-            reader, reader->skipped_type,
-            (struct packet){.role = ROLE_SKIPPED, .offset = reader->skipped_offset, .size = size});
+        report(reader, reader->skipped_type,
+               (struct coresight_packet){
+                   .role = ROLE_SKIPPED, .offset = reader->skipped_offset, .size = size});
 }
 
 /* Takes a byte that ends a run of zeros. */
-static void end_zeros(struct reader *reader, uint8_t byte)
+static void end_zeros(struct packet_splitter *reader, uint8_t byte)
 {
     uint64_t zeros = reader->zeros;
     unsigned needed = protocols[reader->config->protocol].sync_zeros;
@@ -72,7 +73,7 @@ static void end_zeros(struct reader *reader, uint8_t byte)
     }
 }
 
-static size_t search(struct reader *reader, const struct piece *piece)
+static size_t search(struct packet_splitter *reader, const struct piece *piece)
 {
     size_t at = 0;
     for (; at < piece->length && reader->state != READER_IN_STEP; at++) {
@@ -88,7 +89,8 @@ static size_t search(struct reader *reader, const struct piece *piece)
     return at;
 }
 
-static uint64_t zeros_before(const struct reader *reader, const struct piece *piece, size_t end)
+static uint64_t zeros_before(const struct packet_splitter *reader, const struct piece *piece,
+                             size_t end)
 {
     size_t start = end;
     while (start && !piece->bytes[start - 1])
@@ -96,7 +98,7 @@ static uint64_t zeros_before(const struct reader *reader, const struct piece *pi
     return end - start + (start ? 0 : reader->final_zeros);
 }
 
-void reader_feed(struct reader *reader, const struct piece *piece)
+void reader_feed(struct packet_splitter *reader, const struct piece *piece)
 {
     for (size_t at = 0; at < piece->length && job_ok(reader->trace->job);) {
         struct piece rest = piece_after(piece, at);
@@ -111,7 +113,7 @@ void reader_feed(struct reader *reader, const struct piece *piece)
     reader->final_zeros = zeros_before(reader, piece, piece->length);
 }
 
-void reader_stop(struct reader *reader, bool at_end)
+void reader_stop(struct packet_splitter *reader, bool at_end)
 {
     if (reader->state == READER_SEARCHING)
         report_skipped(reader, reader->skipped);

@@ -6,7 +6,7 @@
 #include "decode/tpiu/piece.h"
 
 struct packet_sink {
-    void (*take)(struct packet_sink *sink, const struct packet *packet);
+    void (*take)(struct packet_sink *sink, const struct coresight_packet *packet);
     /* Sound packets other than A-syncs may go straight to the trace, as bare events. */
     bool only_counts;
     bool wants_remarks;
@@ -18,13 +18,13 @@ enum reader_state {
     READER_IN_A_SYNC /* a packet has begun with a zero, so anything but an A-sync is damage */
 };
 
-struct reader {
+struct packet_splitter {
     /* What a protocol provides. read() goes on until the piece ends or `state` changes. */
-    size_t (*read)(struct reader *reader, const struct piece *piece);
-    void (*align)(struct reader *reader, uint64_t offset, uint64_t size);
+    size_t (*read)(struct packet_splitter *reader, const struct piece *piece);
+    void (*align)(struct packet_splitter *reader, uint64_t offset, uint64_t size);
     /* Forgets all that earlier packets said, after reporting a packet that is cut if asked to. */
-    void (*reset)(struct reader *reader, bool report_cut);
-    void (*destroy)(struct reader *reader);
+    void (*reset)(struct packet_splitter *reader, bool report_cut);
+    void (*destroy)(struct packet_splitter *reader);
     const char *skipped_type, *bad_type, *cut_type;
 
     struct trace *trace;
@@ -39,24 +39,24 @@ struct reader {
 };
 
 /* The configuration and the sink must outlive the reader. Null when the job fails. */
-struct reader *reader_new(struct trace *trace, const struct source_config *config,
-                          struct packet_sink *sink);
-void reader_free(struct reader *reader);
+struct packet_splitter *reader_new(struct trace *trace, const struct source_config *config,
+                                   struct packet_sink *sink);
+void reader_free(struct packet_splitter *reader);
 
-void reader_feed(struct reader *reader, const struct piece *piece);
+void reader_feed(struct packet_splitter *reader, const struct piece *piece);
 
 /* The input has ended, or bytes are missing from it. Feeding may go on. */
-void reader_stop(struct reader *reader, bool at_end);
+void reader_stop(struct packet_splitter *reader, bool at_end);
 
 /* What reader_new() chooses between. */
-struct reader *ptm_reader_new(struct trace *trace, const struct source_config *config,
-                              struct packet_sink *sink);
-struct reader *etm_reader_new(struct trace *trace, const struct source_config *config,
-                              struct packet_sink *sink);
+struct packet_splitter *ptm_reader_new(struct trace *trace, const struct source_config *config,
+                                       struct packet_sink *sink);
+struct packet_splitter *etm_reader_new(struct trace *trace, const struct source_config *config,
+                                       struct packet_sink *sink);
 
 /* For protocols: reports damage, and starts a search for the next A-sync. */
-void reader_lose_step(struct reader *reader, const char *type, uint64_t offset, uint64_t size,
-                      const char *remark);
+void reader_lose_step(struct packet_splitter *reader, const char *type, uint64_t offset,
+                      uint64_t size, const char *remark);
 
 #define CUT_PACKET_REMARK "the trace ends inside a packet"
 

@@ -11,7 +11,7 @@ static void lose_trust(struct source_decoder *source)
 }
 
 /* Only the first damage since an A-sync is reported, as the rest follows from it. */
-static void report_damage(struct source_decoder *source, const struct packet *packet)
+static void report_damage(struct source_decoder *source, const struct coresight_packet *packet)
 {
     struct trace *trace = source->events.trace;
     const struct protocol_description *protocol = &protocols[source->config.protocol];
@@ -23,14 +23,14 @@ static void report_damage(struct source_decoder *source, const struct packet *pa
     source_mark_event(&source->events, event);
 }
 
-static void report_skipped(struct source_events *events, const struct packet *packet)
+static void report_skipped(struct source_events *events, const struct coresight_packet *packet)
 {
     struct trc_event *event = source_add_event(events, events->words[WORD_UNSYNCED]);
     event_add(events->trace, event, TRC_KEY_OFFSET, TRC_ARG_UNSIGNED, packet->offset);
     event_add(events->trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, packet->size);
 }
 
-static void interpret(struct source_decoder *source, const struct packet *packet)
+static void interpret(struct source_decoder *source, const struct coresight_packet *packet)
 {
     if (source->follower)
         follower_take(source->follower, packet);
@@ -40,7 +40,7 @@ static void interpret(struct source_decoder *source, const struct packet *packet
         source_set_time(&source->events, packet_time(packet, &source->config));
 }
 
-static void take_packet(struct packet_sink *sink, const struct packet *packet)
+static void take_packet(struct packet_sink *sink, const struct coresight_packet *packet)
 {
     struct source_decoder *source = CONTAINER_OF(sink, struct source_decoder, sink);
     if (packet->role == ROLE_ALIGNMENT) {

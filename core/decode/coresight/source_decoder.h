@@ -17,7 +17,7 @@ struct source_decoder {
     struct source_config config;
     struct source_events events;
     enum source_mode mode;
-    struct reader *reader;
+    struct packet_splitter *reader;
     struct follower *follower;
     bool is_sound; /* nothing has been damaged since the last A-sync */
     uint64_t a_sync_count;

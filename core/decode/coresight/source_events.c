@@ -126,7 +126,7 @@ struct trc_event *source_add_exception(struct source_events *events, unsigned co
     return event;
 }
 
-void source_tell_packet(struct source_events *events, const struct packet *packet)
+void source_tell_packet(struct source_events *events, const struct coresight_packet *packet)
 {
     const trc_name *words = events->words;
     if (packet->role == ROLE_POSITION && packet->reason != SYNC_PERIODIC)

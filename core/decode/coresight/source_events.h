@@ -45,9 +45,9 @@ void source_add_loss(struct source_events *events, const char *reason);
 struct trc_event *source_add_exception(struct source_events *events, unsigned code);
 
 /* Adds what a packet tells without the program. */
-void source_tell_packet(struct source_events *events, const struct packet *packet);
+void source_tell_packet(struct source_events *events, const struct coresight_packet *packet);
 
 /* Adds the packet itself, as an event of LAYER_PACKETS. */
-void source_list_packet(struct source_events *events, const struct packet *packet);
+void source_list_packet(struct source_events *events, const struct coresight_packet *packet);
 
 #endif

@@ -11,7 +11,7 @@ enum { USUAL_IDS = 8, ID_PENALTY = 16 };
 
 struct trial {
     struct packet_sink sink;
-    struct reader *reader;
+    struct packet_splitter *reader;
     long score;
     unsigned a_syncs, faults;
 };
@@ -22,7 +22,7 @@ struct trials {
     struct trial of_id[TRACE_ID_COUNT];
 };
 
-static void score_packet(struct packet_sink *sink, const struct packet *packet)
+static void score_packet(struct packet_sink *sink, const struct coresight_packet *packet)
 {
     struct trial *trial = CONTAINER_OF(sink, struct trial, sink);
     trial->a_syncs += packet->role == ROLE_ALIGNMENT;

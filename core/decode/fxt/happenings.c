@@ -17,7 +17,7 @@ static const struct event_rule {
 };
 
 /* Each numeric argument is a series of its own. */
-static void add_counters(struct fxt_state *state, struct stamp stamp, struct place place,
+static void add_counters(struct fxt_state *state, struct stamp stamp, struct track_place place,
                          trc_name name, uint64_t id, const struct fxt_args *args)
 {
     for (size_t i = 0; i < args->count; i++) {
@@ -45,7 +45,7 @@ bool fxt_read_event(struct fxt_record *record)
         return false;
 
     struct stamp stamp = fxt_stamp(state, ticks);
-    struct place place = import_thread_place(import, fxt_thread_id(state, thread));
+    struct track_place place = import_thread_place(import, fxt_thread_id(state, thread));
     trc_name name = fxt_name(state, label);
     if (rule->last_word == COUNTER_ID) {
         add_counters(state, stamp, place, name, last_word, &args);

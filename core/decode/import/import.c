@@ -54,7 +54,7 @@ void import_add_name(struct importer *import, struct trc_event *event, trc_name 
 }
 
 void import_describe_place(struct importer *import, struct trc_event *event,
-                           const struct place *place)
+                           const struct track_place *place)
 {
     if (place->async && event->kind != TRC_COUNTER)
         event_add(import->trace, event, import->keys.async, TRC_ARG_BOOL, true);
@@ -127,7 +127,7 @@ struct trc_event *import_add_log(struct importer *import, struct stamp stamp, th
     return event;
 }
 
-void import_add_series(struct importer *import, struct stamp stamp, struct place place,
+void import_add_series(struct importer *import, struct stamp stamp, struct track_place place,
                        trc_name name, uint64_t counter_id, struct trc_arg value)
 {
     trc_name series = value.key;

@@ -26,7 +26,7 @@ struct stamp {
 };
 
 /* Where a slice, an instant, a counter or a flow lies. */
-struct place {
+struct track_place {
     uint64_t track;
     thread_id thread;
     process_id process;
@@ -51,10 +51,11 @@ static inline uint64_t import_keyed_track(uint64_t key)
     return UINT64_C(1) << 52 | key >> 12;
 }
 
-static inline struct place import_thread_place(const struct importer *import, thread_id thread)
+static inline struct track_place import_thread_place(const struct importer *import,
+                                                     thread_id thread)
 {
     uint64_t track = import->source == TRC_FROM_FXT ? thread : UINT64_C(1) << 51 | thread;
-    return (struct place){track, thread, threads_get(&import->threads, thread)->process};
+    return (struct track_place){track, thread, threads_get(&import->threads, thread)->process};
 }
 
 static ALWAYS_INLINE struct trc_event *import_add_event(struct importer *import, trc_name kind,
@@ -69,11 +70,12 @@ static ALWAYS_INLINE struct trc_event *import_add_event(struct importer *import,
 }
 
 void import_describe_place(struct importer *import, struct trc_event *event,
-                           const struct place *place);
+                           const struct track_place *place);
 
 static ALWAYS_INLINE struct trc_event *import_add_on_track(struct importer *import, trc_name kind,
                                                            struct stamp stamp,
-                                                           const struct place *place, trc_name name)
+                                                           const struct track_place *place,
+                                                           trc_name name)
 {
     struct trc_event *event = import_add_event(import, kind, stamp, place->thread);
     event->object = name;
@@ -97,7 +99,7 @@ struct trc_event *import_add_log(struct importer *import, struct stamp stamp, th
                                  const void *text, size_t length);
 
 /* One of a counter's several values, which `value` names. */
-void import_add_series(struct importer *import, struct stamp stamp, struct place place,
+void import_add_series(struct importer *import, struct stamp stamp, struct track_place place,
                        trc_name name, uint64_t counter_id, struct trc_arg value);
 
 /* `stamp` may be null. */

@@ -6,9 +6,9 @@
 
 #include "base/scan.h"
 
-PRINTF_LIKE(1) static struct diagnosis say(const char *format, ...)
+PRINTF_LIKE(1) static struct swo_diagnosis say(const char *format, ...)
 {
-    struct diagnosis diagnosis;
+    struct swo_diagnosis diagnosis;
     va_list values;
     va_start(values, format);
     vsnprintf(diagnosis.text, sizeof diagnosis.text, format, values);
@@ -16,7 +16,7 @@ PRINTF_LIKE(1) static struct diagnosis say(const char *format, ...)
     return diagnosis;
 }
 
-struct diagnosis diagnose_text(void)
+struct swo_diagnosis diagnose_text(void)
 {
     return say("the input is plain text, not ITM packets; `trc console` and `trc text` show it");
 }
@@ -28,19 +28,19 @@ bool has_instruction_sync(const uint8_t *bytes, size_t length)
            scan_for(bytes, length, etm4, sizeof etm4) < length;
 }
 
-struct diagnosis diagnose_instructions(void)
+struct swo_diagnosis diagnose_instructions(void)
 {
     return say("the input is not ITM, but may be instruction trace: give --format ptm or etm3 with "
                "--etmcr, or --format etm4. If it is SWO, check the baud rate");
 }
 
-struct diagnosis diagnose_damage(void)
+struct swo_diagnosis diagnose_damage(void)
 {
     return say("the stream is damaged throughout, so its events may be false: the baud rate is a "
                "little off, or bytes are being lost. Check the trace clock, and try a lower rate");
 }
 
-struct diagnosis diagnose_noise(const struct census *noise, const char *subject)
+struct swo_diagnosis diagnose_noise(const struct byte_census *noise, const char *subject)
 {
     if (!noise->size)
         return say(
@@ -65,10 +65,10 @@ struct diagnosis diagnose_noise(const struct census *noise, const char *subject)
         subject);
 }
 
-struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except)
+struct swo_diagnosis list_trace_ids(const struct deframer *deframer, unsigned except)
 {
     enum { MOST_LISTED_SIZE = 60 };
-    struct diagnosis list = {""};
+    struct swo_diagnosis list = {""};
     for (unsigned id = 1; id <= TPIU_ID_LAST_SOURCE; id++) {
         bool is_real = deframer_size_of(deframer, id) > 0;
         if (id != except && is_real && strlen(list.text) < MOST_LISTED_SIZE)
@@ -77,9 +77,9 @@ struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except
     return list;
 }
 
-struct diagnosis diagnose_frames(const struct framed *framed)
+struct swo_diagnosis diagnose_frames(const struct framed *framed)
 {
-    struct diagnosis ids = list_trace_ids(framed->deframer, 0);
+    struct swo_diagnosis ids = list_trace_ids(framed->deframer, 0);
     const char *plural = strchr(ids.text, ',') ? "s" : "";
     if (!ids.text[0])
         return say("no TPIU frame with data was found; check that the ITM is enabled and has a "

@@ -6,23 +6,23 @@
 
 enum { DIAGNOSIS_SIZE = 400 };
 
-struct diagnosis {
+struct swo_diagnosis {
     char text[DIAGNOSIS_SIZE];
 };
 
 /* `subject` is what the noise makes up, such as "the input". */
-struct diagnosis diagnose_noise(const struct census *noise, const char *subject);
-struct diagnosis diagnose_text(void);
-struct diagnosis diagnose_damage(void);
+struct swo_diagnosis diagnose_noise(const struct byte_census *noise, const char *subject);
+struct swo_diagnosis diagnose_text(void);
+struct swo_diagnosis diagnose_damage(void);
 
 /* Whether the bytes have the sync with which PTM, ETMv3 or ETMv4 starts. */
 bool has_instruction_sync(const uint8_t *bytes, size_t length);
-struct diagnosis diagnose_instructions(void);
+struct swo_diagnosis diagnose_instructions(void);
 
 /* For frames from which no ITM has come. */
-struct diagnosis diagnose_frames(const struct framed *framed);
+struct swo_diagnosis diagnose_frames(const struct framed *framed);
 
 /* The ids other than `except` that have held data, as "2, 5"; empty when there are none. */
-struct diagnosis list_trace_ids(const struct deframer *deframer, unsigned except);
+struct swo_diagnosis list_trace_ids(const struct deframer *deframer, unsigned except);
 
 #endif

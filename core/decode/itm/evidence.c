@@ -57,7 +57,7 @@ static bool is_printable(unsigned byte)
     return (byte >= ' ' && byte < 0x7F) || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-void census_add(struct census *census, const uint8_t *bytes, size_t length)
+void census_add(struct byte_census *census, const uint8_t *bytes, size_t length)
 {
     census->size += length;
     for (size_t i = 0; i < length; i++) {
@@ -68,7 +68,7 @@ void census_add(struct census *census, const uint8_t *bytes, size_t length)
     }
 }
 
-bool census_is_stretched(const struct census *census)
+bool census_is_stretched(const struct byte_census *census)
 {
     uint64_t stretched = census->stretched - census->zeros, others = census->size - census->zeros;
     return others >= 4 && stretched * 10 >= others * 9;
@@ -94,7 +94,7 @@ static bool is_dull(const uint8_t *bytes, size_t length, bool is_familiar)
     return stretched || printable || uniform || (length > 2 && !bytes[1] && !bytes[2]);
 }
 
-enum step { STEP_PACKET, STEP_FAULT, STEP_SYNC, STEP_LIMIT, STEP_NEEDS_MORE };
+enum walk_step { STEP_PACKET, STEP_FAULT, STEP_SYNC, STEP_LIMIT, STEP_NEEDS_MORE };
 
 struct walk {
     const struct experience *experience;
@@ -117,7 +117,7 @@ static bool is_expected(const struct experience *experience, unsigned header)
     return experience->is_familiar[header] || experience->rules.of[header].is_common;
 }
 
-static enum step count_fault(struct walk *walk, size_t length, int debt)
+static enum walk_step count_fault(struct walk *walk, size_t length, int debt)
 {
     walk->at += length;
     walk->faults++;
@@ -125,7 +125,7 @@ static enum step count_fault(struct walk *walk, size_t length, int debt)
     return STEP_FAULT;
 }
 
-static enum step count_packet(struct walk *walk, size_t length)
+static enum walk_step count_packet(struct walk *walk, size_t length)
 {
     const uint8_t *bytes = walk->bytes + walk->at;
     uint32_t *seen = &walk->seen[bytes[0] / 32], bit = UINT32_C(1) << bytes[0] % 32;
@@ -143,11 +143,11 @@ static enum step count_packet(struct walk *walk, size_t length)
     return STEP_PACKET;
 }
 
-static enum step walk_on(struct walk *walk)
+static enum walk_step walk_on(struct walk *walk)
 {
     const uint8_t *bytes = walk->bytes + walk->at;
     size_t left = walk->length - walk->at, zeros = count_zeros(bytes, left);
-    enum step end = walk->length == EVIDENCE_MAX_SIZE ? STEP_LIMIT : STEP_NEEDS_MORE;
+    enum walk_step end = walk->length == EVIDENCE_MAX_SIZE ? STEP_LIMIT : STEP_NEEDS_MORE;
     if (zeros == left)
         return end;
     if (zeros) {
@@ -171,7 +171,7 @@ static enum step walk_on(struct walk *walk)
 /* The walk has come to its end with neither enough credit nor enough debt. */
 static bool ends_in_noise(const struct walk *walk)
 {
-    struct census census = {0};
+    struct byte_census census = {0};
     census_add(&census, walk->bytes, walk->at);
     bool is_fill = walk->at >= EVIDENCE_SURE_SIZE && walk->bytes[0] >= 0x80 &&
                    memcmp(walk->bytes, walk->bytes + 1, walk->at - 1) == 0;
@@ -183,7 +183,7 @@ static bool ends_in_noise(const struct walk *walk)
 }
 
 /* For a first packet that is beside a fault. A short input gives no ground to call it unusual. */
-static enum verdict judge_neighbour(const struct walk *walk, enum patience patience)
+static enum itm_verdict judge_neighbour(const struct walk *walk, enum patience patience)
 {
     const struct experience *experience = walk->experience;
     if (walk->first_recurs || is_expected(experience, walk->bytes[0]))
@@ -215,11 +215,11 @@ static bool is_surprising_page(const struct experience *experience, unsigned hea
 }
 
 /* Such a page is believed if another follows it soon, or writes to new ports do. */
-static enum verdict judge_new_page(struct walk walk, enum patience patience)
+static enum itm_verdict judge_new_page(struct walk walk, enum patience patience)
 {
     const struct experience *experience = walk.experience;
     size_t novelties = 0;
-    enum step step = walk_on(&walk);
+    enum walk_step step = walk_on(&walk);
     while (step <= STEP_FAULT) {
         size_t start = walk.at;
         step = walk_on(&walk);
@@ -238,18 +238,18 @@ static enum verdict judge_new_page(struct walk walk, enum patience patience)
                                                                                    : VERDICT_PROVEN;
 }
 
-enum verdict judge_packet(const struct experience *experience, const uint8_t *bytes, size_t length,
-                          enum patience patience)
+enum itm_verdict judge_packet(const struct experience *experience, const uint8_t *bytes,
+                              size_t length, enum patience patience)
 {
     struct walk walk = walk_over(experience, bytes, length);
     if (is_surprising_page(experience, bytes[0])) {
-        enum verdict verdict = judge_new_page(walk, patience);
+        enum itm_verdict verdict = judge_new_page(walk, patience);
         if (verdict != VERDICT_PROVEN)
             return verdict;
     }
     int proof = experience->is_wary ? CREDIT_TO_END_NOISE : CREDIT_TO_PROVE;
     bool is_beside_fault = follows_fault(experience);
-    enum step step;
+    enum walk_step step;
     do {
         bool has_credit = walk.credit > 0;
         step = walk_on(&walk);
@@ -267,12 +267,12 @@ enum verdict judge_packet(const struct experience *experience, const uint8_t *by
     return walk.faults ? VERDICT_TOLERATED : VERDICT_PROVEN;
 }
 
-enum verdict judge_end_of_noise(const struct experience *experience, uint64_t noise_size,
-                                const uint8_t *bytes, size_t length, enum patience patience)
+enum itm_verdict judge_end_of_noise(const struct experience *experience, uint64_t noise_size,
+                                    const uint8_t *bytes, size_t length, enum patience patience)
 {
     struct walk walk = walk_over(experience, bytes, length);
     bool is_long = noise_size >= LONG_NOISE_SIZE && experience->packets < SETTLED_PACKETS;
-    enum step step = walk_on(&walk);
+    enum walk_step step = walk_on(&walk);
     if (step == STEP_PACKET && !walk.lively_packets)
         return VERDICT_NOISE;
     while (step == STEP_PACKET &&

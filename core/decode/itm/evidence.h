@@ -40,7 +40,7 @@ enum patience {
     FINAL
 };
 
-enum verdict {
+enum itm_verdict {
     VERDICT_WAIT,
     VERDICT_PROVEN,    /* the first packet is real, and its header may become familiar */
     VERDICT_TOLERATED, /* there is damage near it, but no reason to drop it */
@@ -49,12 +49,12 @@ enum verdict {
 };
 
 /* Judges the packet at `bytes` by what follows it. */
-enum verdict judge_packet(const struct experience *experience, const uint8_t *bytes, size_t length,
-                          enum patience patience);
+enum itm_verdict judge_packet(const struct experience *experience, const uint8_t *bytes,
+                              size_t length, enum patience patience);
 
 /* Whether noise of this size ends at `bytes`: VERDICT_PROVEN, VERDICT_NOISE or VERDICT_WAIT. */
-enum verdict judge_end_of_noise(const struct experience *experience, uint64_t noise_size,
-                                const uint8_t *bytes, size_t length, enum patience patience);
+enum itm_verdict judge_end_of_noise(const struct experience *experience, uint64_t noise_size,
+                                    const uint8_t *bytes, size_t length, enum patience patience);
 
 struct sample {
     struct faults faults; /* bytes in packets that are undefined or have no meaning */
@@ -76,13 +76,13 @@ bool sample_is_itm(const struct sample *sample, size_t length);
 struct faults faults_if_itm(const struct itm_rules *rules, const struct piece *payload);
 
 /* What some bytes look like. A zeroed census is empty. */
-struct census {
+struct byte_census {
     uint64_t size, zeros, ones, stretched, printable;
 };
 
-void census_add(struct census *census, const uint8_t *bytes, size_t length);
+void census_add(struct byte_census *census, const uint8_t *bytes, size_t length);
 
 /* Whether each bit came twice or more, as it does when the receiver is faster than the sender. */
-bool census_is_stretched(const struct census *census);
+bool census_is_stretched(const struct byte_census *census);
 
 #endif

@@ -160,10 +160,10 @@ static void warn_while_live(struct swo *swo)
     bool is_text = swo->text_size >= NOISE_TO_WARN_OF && !swo->trace->options.accepts_text;
     bool is_wrong = is_foreign || is_text || health->present_noise.size >= NOISE_TO_WARN_OF;
     if (is_wrong && !swo->has_warned) {
-        struct diagnosis diagnosis = is_foreign ? diagnose_frames(&swo->framed)
-                                     : is_text
-                                         ? diagnose_text()
-                                         : diagnose_noise(&health->present_noise, "what arrives");
+        struct swo_diagnosis diagnosis =
+            is_foreign ? diagnose_frames(&swo->framed)
+            : is_text  ? diagnose_text()
+                       : diagnose_noise(&health->present_noise, "what arrives");
         job_warn(swo->trace->job, "%s", diagnosis.text);
     }
     swo->has_warned = is_wrong;
@@ -216,7 +216,7 @@ static void set_facts(struct swo *swo)
     if (swo->framed.id)
         trace_set_fact(trace, "trace_id", TRC_ARG_UNSIGNED, swo->framed.id);
     if (swo->framed.deframer) {
-        struct diagnosis others = list_trace_ids(swo->framed.deframer, swo->framed.id);
+        struct swo_diagnosis others = list_trace_ids(swo->framed.deframer, swo->framed.id);
         if (others.text[0])
             trace_set_fact(trace, "other_trace_ids", TRC_ARG_NAME,
                            names_add_string(&trace->names, others.text));
@@ -235,20 +235,20 @@ static bool is_mostly_noise(const struct swo *swo)
 }
 
 /* The text is empty when nothing is wrong. */
-static struct diagnosis diagnose(const struct swo *swo)
+static struct swo_diagnosis diagnose(const struct swo *swo)
 {
     const struct itm_health *health = itm_health(swo->itm);
     if (!health->packets && swo->carrier == CARRIER_FRAMES)
         return diagnose_frames(&swo->framed);
     if (!health->packets && swo->text_size > health->noise.size)
-        return swo->trace->options.accepts_text ? (struct diagnosis){""} : diagnose_text();
+        return swo->trace->options.accepts_text ? (struct swo_diagnosis){""} : diagnose_text();
     if (is_mostly_noise(swo) && swo->has_instruction_sync)
         return diagnose_instructions();
     if (is_mostly_noise(swo))
         return diagnose_noise(&health->noise, health->packets ? "most of the input" : "the input");
     if (health->damaged_places >= MAX(DAMAGE_TO_WARN_OF, health->packets / PACKETS_FOR_A_DAMAGE))
         return diagnose_damage();
-    return (struct diagnosis){""};
+    return (struct swo_diagnosis){""};
 }
 
 static void finish(struct decoder *decoder)
@@ -257,7 +257,7 @@ static void finish(struct decoder *decoder)
     struct trace *trace = swo->trace;
     release(swo, false);
     itm_end_input(swo->itm);
-    struct diagnosis diagnosis = diagnose(swo);
+    struct swo_diagnosis diagnosis = diagnose(swo);
     bool has_packets = itm_health(swo->itm)->packets > 0;
     /* Nothing says that these bytes were meant to be SWO at all. */
     if (diagnosis.text[0] && swo->offset && !has_packets && swo->carrier != CARRIER_FRAMES &&

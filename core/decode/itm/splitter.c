@@ -39,7 +39,7 @@ static void end_noise(struct splitter *splitter)
     enum itm_mark cause = census_is_stretched(&splitter->noise) ? MARK_STRETCHED_NOISE : MARK_NOISE;
     put_damage(splitter, itm_mark_stretch(cause, splitter->noise.size), splitter->noise_offset);
     splitter->is_in_noise = false;
-    splitter->noise = (struct census){0};
+    splitter->noise = (struct byte_census){0};
 }
 
 static void skip_noise(struct splitter *splitter, const struct piece *piece, size_t length)
@@ -52,7 +52,7 @@ static void skip_noise(struct splitter *splitter, const struct piece *piece, siz
     census_add(&splitter->health.noise, piece->bytes, length);
 }
 
-static void add_zeros(struct census *census, uint64_t count)
+static void add_zeros(struct byte_census *census, uint64_t count)
 {
     census->size += count;
     census->zeros += count;
@@ -132,14 +132,14 @@ static void learn(struct splitter *splitter, unsigned header)
         splitter->familiar.of[header] = experience->rules.of[header];
 }
 
-static enum verdict judge(struct splitter *splitter, const struct piece *piece, enum itm_type type,
-                          enum patience patience)
+static enum itm_verdict judge(struct splitter *splitter, const struct piece *piece,
+                              enum itm_type type, enum patience patience)
 {
     struct experience *experience = &splitter->experience;
     bool is_familiar = experience->is_familiar[piece->bytes[0]];
     if (is_familiar && type != ITM_UNDEFINED && !follows_fault(experience) && !experience->is_wary)
         return VERDICT_PROVEN;
-    enum verdict verdict = judge_packet(experience, piece->bytes, piece->length, patience);
+    enum itm_verdict verdict = judge_packet(experience, piece->bytes, piece->length, patience);
     if (verdict == VERDICT_PROVEN)
         learn(splitter, piece->bytes[0]);
     return verdict;
@@ -156,7 +156,7 @@ static size_t take_packet(struct splitter *splitter, const struct piece *piece,
     if (length < parsed.length || !length)
         return length;
 
-    enum verdict verdict = judge(splitter, piece, parsed.type, patience);
+    enum itm_verdict verdict = judge(splitter, piece, parsed.type, patience);
     if (verdict == VERDICT_WAIT)
         return 0;
     if (verdict == VERDICT_NOISE) {
@@ -176,7 +176,7 @@ static size_t take_noise(struct splitter *splitter, const struct piece *piece,
                          enum patience patience)
 {
     struct experience *experience = &splitter->experience;
-    enum verdict verdict =
+    enum itm_verdict verdict =
         judge_end_of_noise(experience, splitter->noise.size, piece->bytes, piece->length, patience);
     if (verdict == VERDICT_WAIT)
         return 0;

@@ -11,9 +11,9 @@ enum { SPLITTER_BATCH = 1024, SPLITTER_HELD = 2 * EVIDENCE_MAX_SIZE };
 struct itm_health {
     uint64_t packets;
     uint64_t damaged_places;
-    uint64_t faults;             /* those, and one for each byte of noise */
-    struct census noise;         /* all noise, and zeros that were no sync */
-    struct census present_noise; /* the noise or zeros that the stream is in now */
+    uint64_t faults;                  /* those, and one for each byte of noise */
+    struct byte_census noise;         /* all noise, and zeros that were no sync */
+    struct byte_census present_noise; /* the noise or zeros that the stream is in now */
 };
 
 /* Zero it, and set `consumer` and the rules of `experience`. */
@@ -28,7 +28,7 @@ struct splitter {
     /* Zeros that may yet end in a sync, and before them the noise, if the stream is in some. */
     uint64_t zeros, zeros_offset;
     bool is_in_noise;
-    struct census noise;
+    struct byte_census noise;
     uint64_t noise_offset;
 
     /* A partial packet, or packets that wait for evidence. */

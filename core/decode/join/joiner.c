@@ -7,13 +7,13 @@
 
 #include "base/clock.h"
 #include "base/id_map.h"
-#include "decode/classic/sequel.h"
+#include "decode/classic/continuity.h"
 #include "decode/join/seam.h"
 #include "trc/vocabulary.h"
 
 #define JOIN_MAX_HELD (256 * MIB)
 
-struct lane {
+struct joined_buffer {
     struct seam seam;
     uint64_t shift;   /* the sum of its seams' shifts in this run */
     trc_name context; /* at the end of the dump before, until this dump shows its own */
@@ -42,7 +42,7 @@ struct joiner {
     struct lane_tail tails[SEAM_LANES];
     struct id_map names; /* of the objects in its table, by identity */
 
-    struct lane lanes[SEAM_LANES];
+    struct joined_buffer lanes[SEAM_LANES];
     struct run_clock clock;
     uint64_t last_ticks;
     bool has_ticks;
@@ -118,15 +118,16 @@ static void decode_and_hold(struct joiner *joiner, const struct recorder_image *
 }
 
 /* What the bytes say beyond the events. Only the classic snapshot says anything. */
-struct evidence {
+struct dump_evidence {
     bool has_log_lane, lacks_timer_laps, is_new_run;
     uint32_t clock_shift;
 };
 
-static struct evidence weigh_bytes(const struct joiner *joiner, const struct recorder_image *image)
+static struct dump_evidence weigh_bytes(const struct joiner *joiner,
+                                        const struct recorder_image *image)
 {
-    struct evidence evidence = {.is_new_run = image->format != joiner->format ||
-                                              image->extent.size != joiner->recorder.count};
+    struct dump_evidence evidence = {.is_new_run = image->format != joiner->format ||
+                                                   image->extent.size != joiner->recorder.count};
     struct classic_layout earlier, later;
     if (image->format != &classic_format ||
         !classic_layout_read(image->bytes.items + image->marker_at,
@@ -143,7 +144,8 @@ static struct evidence weigh_bytes(const struct joiner *joiner, const struct rec
     return evidence;
 }
 
-static struct seam find_seam(const struct joiner *joiner, unsigned lane, struct evidence evidence)
+static struct seam find_seam(const struct joiner *joiner, unsigned lane,
+                             struct dump_evidence evidence)
 {
     const struct lane_tail *tail = &joiner->tails[lane];
     /* Only the first lane is known to have wrapped when the dump has. */
@@ -162,7 +164,7 @@ static struct seam find_seam(const struct joiner *joiner, unsigned lane, struct 
 }
 
 /* False if the dump is of another run. */
-static bool find_seams(struct joiner *joiner, struct evidence evidence)
+static bool find_seams(struct joiner *joiner, struct dump_evidence evidence)
 {
     for (unsigned lane = 0; lane < SEAM_LANES && !evidence.is_new_run; lane++) {
         struct seam seam = find_seam(joiner, lane, evidence);
@@ -209,7 +211,8 @@ static void add_losses(struct joiner *joiner)
     }
 }
 
-static void move_in_time(struct joiner *joiner, const struct lane *lane, struct trc_event *event)
+static void move_in_time(struct joiner *joiner, const struct joined_buffer *lane,
+                         struct trc_event *event)
 {
     struct run_clock *clock = &joiner->clock;
     uint64_t ticks = event->ticks + lane->shift, frequency = joiner->trace->info.frequency;
@@ -242,7 +245,7 @@ static void pass_new_events(struct joiner *joiner, bool are_shown)
         struct trc_event *event = joiner->dump.events.items[i].event;
         unsigned lane_number = seam_lane_of(&joiner->dump, event),
                  core = lane_number % SEAM_MAX_CORES;
-        const struct lane *lane = &joiner->lanes[lane_number];
+        const struct joined_buffer *lane = &joiner->lanes[lane_number];
         bool has_ticks = event->flags & TRC_HAS_TICKS;
         shows_context[core] |= event->context != TRC_NO_NAME;
         if (i < lane->seam.first_new && (has_ticks || event->kind != TRC_DAMAGE))
@@ -280,7 +283,7 @@ static void add_dump(struct joiner *joiner, const struct recorder_image *image, 
     decode_and_hold(joiner, image);
     if (!job_continue(joiner->trace->job))
         return;
-    struct evidence evidence = weigh_bytes(joiner, image);
+    struct dump_evidence evidence = weigh_bytes(joiner, image);
     joiner->dump.has_log_lane = evidence.has_log_lane;
     if (joiner->dump_count++) {
         if (find_seams(joiner, evidence))

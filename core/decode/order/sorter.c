@@ -6,7 +6,7 @@
 #include "base/id_map.h"
 #include "decode/order/runs.h"
 
-struct entry {
+struct sort_entry {
     struct moment moment;
     size_t offset;
 };
@@ -19,7 +19,7 @@ struct sorter {
 
     struct moment latest;
     struct bytes held;
-    ARRAY_OF(struct entry) entries, spare;
+    ARRAY_OF(struct sort_entry) entries, spare;
     struct runs runs;
     struct id_map late_names;
 
@@ -29,7 +29,7 @@ struct sorter {
 };
 
 /* Where the stretch of rising times that starts at `at` ends. */
-static size_t end_of_rise(const struct entry *entries, size_t at, size_t count)
+static size_t end_of_rise(const struct sort_entry *entries, size_t at, size_t count)
 {
     if (at == count)
         return count;
@@ -38,8 +38,8 @@ static size_t end_of_rise(const struct entry *entries, size_t at, size_t count)
     return at;
 }
 
-static void merge_pair(struct entry *to, const struct entry *from, size_t left, size_t middle,
-                       size_t end)
+static void merge_pair(struct sort_entry *to, const struct sort_entry *from, size_t left,
+                       size_t middle, size_t end)
 {
     for (size_t right = middle, at = left; at < end; at++) {
         bool from_right = left == middle ||
@@ -49,19 +49,19 @@ static void merge_pair(struct entry *to, const struct entry *from, size_t left, 
 }
 
 /* A merge sort of the stretches that are in order already, which in a trace are long. */
-static const struct entry *sorted_entries(struct sorter *sorter)
+static const struct sort_entry *sorted_entries(struct sorter *sorter)
 {
     size_t count = sorter->entries.count;
     if (!ARRAY_RESERVE(sorter->trace->job, &sorter->spare, count))
         return NULL;
-    struct entry *from = sorter->entries.items, *to = sorter->spare.items;
+    struct sort_entry *from = sorter->entries.items, *to = sorter->spare.items;
     while (end_of_rise(from, 0, count) < count) {
         for (size_t at = 0; at < count;) {
             size_t middle = end_of_rise(from, at, count), end = end_of_rise(from, middle, count);
             merge_pair(to, from, at, middle, end);
             at = end;
         }
-        struct entry *merged = to;
+        struct sort_entry *merged = to;
         to = from;
         from = merged;
     }
@@ -75,7 +75,7 @@ static struct packed_event *held_at(const struct sorter *sorter, size_t offset)
 
 static void spill(struct sorter *sorter)
 {
-    const struct entry *entries = sorted_entries(sorter);
+    const struct sort_entry *entries = sorted_entries(sorter);
     if (entries && runs_start_another(sorter->trace->job, &sorter->runs)) {
         for (size_t i = 0; i < sorter->entries.count; i++)
             runs_append(&sorter->runs, held_at(sorter, entries[i].offset));
@@ -91,14 +91,14 @@ static void hold(struct sorter *sorter, const struct trc_event *event)
         spill(sorter);
     if (!ARRAY_RESERVE(job, &sorter->held, sorter->held.count + size))
         return;
-    struct entry *entry = ARRAY_PUSH(job, &sorter->entries);
+    struct sort_entry *entry = ARRAY_PUSH(job, &sorter->entries);
     if (!entry)
         return;
     if (event->flags & TRC_HAS_TICKS)
         sorter->latest = (struct moment){event->flags & TRC_HAS_NS ? event->ns : 0, event->ticks};
     else if (event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM)
         sorter->latest = (struct moment){0};
-    *entry = (struct entry){sorter->latest, sorter->held.count};
+    *entry = (struct sort_entry){sorter->latest, sorter->held.count};
     packed_event_write(held_at(sorter, entry->offset), size, event, sorter->latest);
     sorter->held.count += size;
     sorter->bytes_taken += size;
@@ -156,7 +156,7 @@ void sorter_release(struct sorter *sorter)
         runs_merge(job, &sorter->runs, sorter->limits.fan_in, &sorter->output);
         return;
     }
-    const struct entry *entries = sorted_entries(sorter);
+    const struct sort_entry *entries = sorted_entries(sorter);
     for (size_t i = 0; entries && i < sorter->entries.count && job_ok(job); i++)
         add_to_batch(&sorter->output, held_at(sorter, entries[i].offset));
     pass_batch(&sorter->output);

@@ -62,7 +62,7 @@ static bool has_room(const struct flattener *flat, struct path path)
 }
 
 static void add_value(struct flattener *flat, struct path path, enum trc_arg_type type,
-                      struct field value)
+                      struct proto_field value)
 {
     struct trace *trace = flat->import->trace;
     trc_name key = names_add(&trace->names, flat->key, path.length);
@@ -82,7 +82,7 @@ static void add_nested(struct flattener *flat, struct path path, struct wire mes
 {
     struct wire keys = message;
     unsigned index = 0;
-    for (struct field field, key; has_room(flat, path) && wire_next(&message, &field);) {
+    for (struct proto_field field, key; has_room(flat, path) && wire_next(&message, &field);) {
         struct wire inner = wire_within(message, field);
         if (field.id == NESTED_VALUES && wire_find(&keys, NESTED_KEYS, &key))
             add_nested(flat, to_member(flat, path, key.bytes, key.length), inner);
@@ -96,7 +96,7 @@ static void add_nested(struct flattener *flat, struct path path, struct wire mes
 static trc_name name_of(struct importer *import, const struct sequence *sequence,
                         struct wire annotation)
 {
-    for (struct field field; wire_next(&annotation, &field);) {
+    for (struct proto_field field; wire_next(&annotation, &field);) {
         if (field.id == ANNOTATION_NAME)
             return field_name(import, field);
         if (field.id == ANNOTATION_NAME_IID)
@@ -115,7 +115,7 @@ static struct path to_named(struct flattener *flat, struct path path, struct wir
 static void add_annotation(struct flattener *flat, struct path path, struct wire message)
 {
     unsigned index = 0;
-    for (struct field field; has_room(flat, path) && wire_next(&message, &field);) {
+    for (struct proto_field field; has_room(flat, path) && wire_next(&message, &field);) {
         struct wire inner = wire_within(message, field);
         if (field.id == ANNOTATION_ENTRIES)
             add_annotation(flat, to_named(flat, path, inner), inner);
@@ -135,16 +135,16 @@ void add_annotations(struct importer *import, const struct sequence *sequence,
     bool ignored = false;
     track_event.broken = &ignored;
     struct flattener flat = {import, sequence, event};
-    for (struct field field; wire_find(&track_event, EVENT_ANNOTATIONS, &field);) {
+    for (struct proto_field field; wire_find(&track_event, EVENT_ANNOTATIONS, &field);) {
         struct wire annotation = wire_within(track_event, field);
         add_annotation(&flat, to_named(&flat, (struct path){0}, annotation), annotation);
     }
 }
 
 bool next_plain_annotation(struct importer *import, const struct sequence *sequence,
-                           struct wire *track_event, struct trc_arg *arg, struct field *value)
+                           struct wire *track_event, struct trc_arg *arg, struct proto_field *value)
 {
-    for (struct field field; wire_find(track_event, EVENT_ANNOTATIONS, &field);) {
+    for (struct proto_field field; wire_find(track_event, EVENT_ANNOTATIONS, &field);) {
         struct wire annotation = wire_within(*track_event, field), rest = annotation;
         while (wire_next(&rest, value)) {
             if (value->id < ANNOTATION_FIELDS && annotation_types[value->id]) {

@@ -15,6 +15,7 @@ void add_annotations(struct importer *import, const struct sequence *sequence,
  * type that `*arg` gives along with its name, or else text.
  */
 bool next_plain_annotation(struct importer *import, const struct sequence *sequence,
-                           struct wire *track_event, struct trc_arg *arg, struct field *value);
+                           struct wire *track_event, struct trc_arg *arg,
+                           struct proto_field *value);
 
 #endif

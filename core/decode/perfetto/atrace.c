@@ -23,20 +23,20 @@ struct marker {
     const struct marker_rule *rule;
     uint64_t pid, number;
     struct trc_arg value; /* of a counter */
-    struct field track, name;
+    struct proto_field track, name;
 };
 
-static struct field next_part(struct field *rest)
+static struct proto_field next_part(struct proto_field *rest)
 {
     const uint8_t *bar = memchr(rest->bytes, '|', rest->length);
-    struct field part = {.bytes = rest->bytes,
-                         .length = bar ? (size_t)(bar - rest->bytes) : rest->length};
+    struct proto_field part = {.bytes = rest->bytes,
+                               .length = bar ? (size_t)(bar - rest->bytes) : rest->length};
     rest->bytes += part.length + (bar != NULL);
     rest->length -= part.length + (bar != NULL);
     return part;
 }
 
-static bool parse_decimal(struct field text, uint64_t *value)
+static bool parse_decimal(struct proto_field text, uint64_t *value)
 {
     size_t first = text.length && text.bytes[0] == '-';
     *value = 0;
@@ -50,7 +50,7 @@ static bool parse_decimal(struct field text, uint64_t *value)
 }
 
 /* A whole number, or one with a decimal point. */
-static bool parse_value(struct field text, struct trc_arg *value)
+static bool parse_value(struct proto_field text, struct trc_arg *value)
 {
     *value = (struct trc_arg){TRC_KEY_VALUE, TRC_ARG_SIGNED};
     if (parse_decimal(text, &value->value.number))
@@ -72,9 +72,9 @@ static bool parse_value(struct field text, struct trc_arg *value)
     return scale > 1;
 }
 
-static bool parse_marker(struct field rest, struct marker *marker)
+static bool parse_marker(struct proto_field rest, struct marker *marker)
 {
-    struct field letter = next_part(&rest);
+    struct proto_field letter = next_part(&rest);
     if (letter.length != 1 || letter.bytes[0] >= COUNT_OF(marker_rules))
         return false;
     const struct marker_rule *rule = marker->rule = &marker_rules[letter.bytes[0]];
@@ -95,10 +95,10 @@ static bool parse_marker(struct field rest, struct marker *marker)
            (!(rule->parts & NUMBER_PART) || parse_decimal(next_part(&rest), &marker->number));
 }
 
-static struct place place_of(struct importer *import, const struct marker *marker, thread_id thread,
-                             trc_name name)
+static struct track_place place_of(struct importer *import, const struct marker *marker,
+                                   thread_id thread, trc_name name)
 {
-    struct place place = import_thread_place(import, thread);
+    struct track_place place = import_thread_place(import, thread);
     const struct marker_rule *rule = marker->rule;
     if (!(rule->parts & (TRACK_PART | NUMBER_PART)))
         return place;
@@ -113,7 +113,7 @@ static struct place place_of(struct importer *import, const struct marker *marke
 }
 
 void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thread_id thread,
-                 struct field text)
+                 struct proto_field text)
 {
     while (text.length && (text.bytes[text.length - 1] == '\n' || !text.bytes[text.length - 1]))
         text.length--;
@@ -123,7 +123,7 @@ void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thr
         return;
     }
     trc_name name = field_name(import, marker.name);
-    struct place place = place_of(import, &marker, thread, name);
+    struct track_place place = place_of(import, &marker, thread, name);
     struct trc_event *event = import_add_on_track(import, marker.rule->kind, stamp, &place, name);
     event_set_core(event, core);
     if (marker.rule->kind == TRC_COUNTER)

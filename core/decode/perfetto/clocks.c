@@ -91,12 +91,13 @@ void clocks_add_snapshot(struct clocks *clocks, const struct clock_reading *read
 }
 
 /* A clock that a search has reached, with the time there, and how far that may move unharmed. */
-struct stop {
+struct reached_clock {
     struct clock *clock;
     uint64_t ns, room_before, room_after;
 };
 
-static struct stop cross(struct clocks *clocks, struct stop stop, const struct clock_link *link)
+static struct reached_clock cross(struct clocks *clocks, struct reached_clock stop,
+                                  const struct clock_link *link)
 {
     const struct sync_point *points = link->points.items;
     size_t low = 0, high = link->points.count;
@@ -114,9 +115,9 @@ static struct stop cross(struct clocks *clocks, struct stop stop, const struct c
 }
 
 /* Failing the trace's clock, the nearest shared one, so that sequences at least agree. */
-static struct stop search(struct clocks *clocks, struct stop start)
+static struct reached_clock search(struct clocks *clocks, struct reached_clock start)
 {
-    struct stop stops[MAX_CLOCKS_SEARCHED];
+    struct reached_clock stops[MAX_CLOCKS_SEARCHED];
     size_t count = 1, fallback = 0;
     stops[0] = start;
     start.clock->search = ++clocks->searches;
@@ -141,7 +142,8 @@ static struct stop search(struct clocks *clocks, struct stop start)
 
 void clocks_find_offset(struct clocks *clocks, struct clock *clock, uint64_t ns)
 {
-    struct stop goal = search(clocks, (struct stop){clock, ns, ns, UINT64_MAX - ns});
+    struct reached_clock goal =
+        search(clocks, (struct reached_clock){clock, ns, ns, UINT64_MAX - ns});
     clock->first = ns - goal.room_before;
     clock->last = ns + goal.room_after;
     clock->offset = goal.ns - ns;

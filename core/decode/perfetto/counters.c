@@ -42,13 +42,13 @@ static void add_counter(const struct track_event *event, uint64_t uuid, enum trc
                         uint64_t bits)
 {
     struct perfetto_state *state = event->state;
-    const struct track *track = tracks_find(&state->tracks, uuid);
+    const struct perfetto_track *track = tracks_find(&state->tracks, uuid);
     struct trc_arg value = {TRC_KEY_VALUE, type, {bits}};
     if (track && track->is_incremental && !accumulate(event, uuid, &value))
         return;
     if (track && track->multiplier > 0)
         multiply(&value, track->multiplier);
-    struct place place = tracks_place(&state->tracks, state->import, uuid);
+    struct track_place place = tracks_place(&state->tracks, state->import, uuid);
     trc_name name = place.track_name;
     place.track_name = TRC_NO_NAME;
     event_add_arg(state->import->trace,
@@ -96,7 +96,8 @@ void add_legacy_counters(const struct track_event *event, trc_name name)
     struct importer *import = event->state->import;
     struct wire rest = event->message;
     struct trc_arg arg;
-    for (struct field value; next_plain_annotation(import, event->sequence, &rest, &arg, &value);) {
+    for (struct proto_field value;
+         next_plain_annotation(import, event->sequence, &rest, &arg, &value);) {
         if (arg.type == TRC_ARG_SIGNED || arg.type == TRC_ARG_UNSIGNED || arg.type == TRC_ARG_REAL)
             import_add_series(import, event->stamp, event->place, name, event->legacy.id, arg);
     }

@@ -7,10 +7,11 @@ enum { MAX_TRACK_DEPTH = 16 };
 
 static const char *const builtin_counters[] = {"", "thread_time", "thread_instruction_count"};
 
-struct place tracks_place(const struct tracks *tracks, const struct importer *import, uint64_t uuid)
+struct track_place tracks_place(const struct tracks *tracks, const struct importer *import,
+                                uint64_t uuid)
 {
-    const struct track *track = tracks_find(tracks, uuid);
-    struct place place = {.track = uuid, .async = !track || !track->thread};
+    const struct perfetto_track *track = tracks_find(tracks, uuid);
+    struct track_place place = {.track = uuid, .async = !track || !track->thread};
     if (track && place.async)
         place.track_name = track->name;
     for (unsigned depth = 0; track && depth < MAX_TRACK_DEPTH; depth++) {
@@ -30,7 +31,7 @@ void tracks_free(struct tracks *tracks)
     id_map_free(&tracks->by_uuid);
 }
 
-static void rename_from(struct importer *import, thread_id id, struct field name)
+static void rename_from(struct importer *import, thread_id id, struct proto_field name)
 {
     threads_rename(&import->threads, id, name.bytes, name.length);
 }
@@ -38,7 +39,7 @@ static void rename_from(struct importer *import, thread_id id, struct field name
 thread_id read_thread_descriptor(struct importer *import, struct sequence *sequence,
                                  struct wire descriptor)
 {
-    struct field fields[THREAD_FIELDS];
+    struct proto_field fields[THREAD_FIELDS];
     WIRE_GATHER(descriptor, fields);
     thread_id thread = threads_in_process(&import->threads, (uint32_t)fields[THREAD_PID].number,
                                           fields[THREAD_TID].number);
@@ -53,19 +54,19 @@ thread_id read_thread_descriptor(struct importer *import, struct sequence *seque
 
 process_id read_process_descriptor(struct importer *import, struct wire descriptor)
 {
-    struct field fields[PROCESS_FIELDS];
+    struct proto_field fields[PROCESS_FIELDS];
     WIRE_GATHER(descriptor, fields);
     process_id process = threads_process(&import->threads, (uint32_t)fields[PROCESS_PID].number);
-    struct field name = fields[PROCESS_NAME];
+    struct proto_field name = fields[PROCESS_NAME];
     if (name.length || wire_find(&descriptor, PROCESS_COMMAND_LINE, &name))
         rename_from(import, process, name);
     return process;
 }
 
-static void read_counter_descriptor(struct importer *import, struct track *track,
+static void read_counter_descriptor(struct importer *import, struct perfetto_track *track,
                                     struct wire descriptor)
 {
-    struct field fields[COUNTER_FIELDS];
+    struct proto_field fields[COUNTER_FIELDS];
     WIRE_GATHER(descriptor, fields);
     track->multiplier = (int64_t)fields[COUNTER_MULTIPLIER].number;
     track->is_incremental = fields[COUNTER_IS_INCREMENTAL].number;
@@ -74,11 +75,12 @@ static void read_counter_descriptor(struct importer *import, struct track *track
         track->name = names_add_string(&import->trace->names, builtin_counters[type]);
 }
 
-static void keep_track(struct job *job, struct tracks *tracks, uint64_t uuid, struct track track)
+static void keep_track(struct job *job, struct tracks *tracks, uint64_t uuid,
+                       struct perfetto_track track)
 {
     uint32_t number = id_map_get(&tracks->by_uuid, uuid);
     if (number) {
-        struct track *known = &tracks->table.items[number - 1];
+        struct perfetto_track *known = &tracks->table.items[number - 1];
         track.name = track.name ? track.name : known->name;
         *known = track;
     } else if (tracks->table.count == TRACKS_MAX) {
@@ -92,12 +94,13 @@ static void keep_track(struct job *job, struct tracks *tracks, uint64_t uuid, st
 void read_track_descriptor(struct importer *import, struct tracks *tracks,
                            struct sequence *sequence, struct wire descriptor)
 {
-    struct field fields[TRACK_FIELDS];
+    struct proto_field fields[TRACK_FIELDS];
     WIRE_GATHER(descriptor, fields);
-    struct field name = fields[TRACK_NAME].id          ? fields[TRACK_NAME]
-                        : fields[TRACK_STATIC_NAME].id ? fields[TRACK_STATIC_NAME]
-                                                       : fields[TRACK_ATRACE_NAME];
-    struct track track = {.parent = fields[TRACK_PARENT].number, .name = field_name(import, name)};
+    struct proto_field name = fields[TRACK_NAME].id          ? fields[TRACK_NAME]
+                              : fields[TRACK_STATIC_NAME].id ? fields[TRACK_STATIC_NAME]
+                                                             : fields[TRACK_ATRACE_NAME];
+    struct perfetto_track track = {.parent = fields[TRACK_PARENT].number,
+                                   .name = field_name(import, name)};
     if (fields[TRACK_THREAD].id) {
         track.thread =
             read_thread_descriptor(import, sequence, wire_within(descriptor, fields[TRACK_THREAD]));
@@ -119,11 +122,11 @@ void read_track_descriptor(struct importer *import, struct tracks *tracks,
 void read_process_tree(struct importer *import, struct wire tree)
 {
     struct threads *threads = &import->threads;
-    for (struct field entry; wire_next(&tree, &entry);) {
+    for (struct proto_field entry; wire_next(&tree, &entry);) {
         if (entry.id != TREE_PROCESSES && entry.id != TREE_THREADS)
             continue;
         struct wire message = wire_within(tree, entry);
-        struct field fields[TREE_FIELDS], command;
+        struct proto_field fields[TREE_FIELDS], command;
         WIRE_GATHER(message, fields);
         if (entry.id == TREE_THREADS) {
             thread_id thread = threads_in_process(threads, (uint32_t)fields[TREE_THREAD_PID].number,

@@ -6,7 +6,7 @@
 
 enum { TRACKS_MAX = 1 << 22 };
 
-struct track {
+struct perfetto_track {
     uint64_t parent;
     int64_t multiplier; /* of a counter's values */
     trc_name name;
@@ -17,19 +17,19 @@ struct track {
 
 /* A track that says nothing but its uuid is not kept: Chrome makes one for every request. */
 struct tracks {
-    ARRAY_OF(struct track) table;
+    ARRAY_OF(struct perfetto_track) table;
     struct id_map by_uuid;
 };
 
-static inline const struct track *tracks_find(const struct tracks *tracks, uint64_t uuid)
+static inline const struct perfetto_track *tracks_find(const struct tracks *tracks, uint64_t uuid)
 {
     uint32_t number = id_map_get(&tracks->by_uuid, uuid);
     return number ? &tracks->table.items[number - 1] : NULL;
 }
 
 /* Where the events of a track lie. One that is not a thread's own belongs to its parents. */
-struct place tracks_place(const struct tracks *tracks, const struct importer *import,
-                          uint64_t uuid);
+struct track_place tracks_place(const struct tracks *tracks, const struct importer *import,
+                                uint64_t uuid);
 
 void tracks_free(struct tracks *tracks);
 

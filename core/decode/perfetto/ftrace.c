@@ -14,7 +14,7 @@ struct bundle {
 /* A switch or a waking. */
 struct scheduling {
     uint64_t time, tid, priority, old_state;
-    struct field name;
+    struct proto_field name;
 };
 
 static struct stamp stamp_of(struct bundle *bundle, uint64_t time)
@@ -30,7 +30,7 @@ static struct stamp stamp_of(struct bundle *bundle, uint64_t time)
     return stamp;
 }
 
-static thread_id thread_named(const struct bundle *bundle, uint64_t tid, struct field name)
+static thread_id thread_named(const struct bundle *bundle, uint64_t tid, struct proto_field name)
 {
     struct threads *threads = &bundle->state->import->threads;
     thread_id thread = threads_on_core(threads, (uint32_t)tid, bundle->core);
@@ -70,8 +70,8 @@ static bool is_waking(uint32_t id)
 static void read_event(struct bundle *bundle, struct wire event)
 {
     uint64_t time = 0, tid = 0;
-    struct field what = {0}, of[SWITCH_FIELDS];
-    for (struct field field; wire_next(&event, &field);) {
+    struct proto_field what = {0}, of[SWITCH_FIELDS];
+    for (struct proto_field field; wire_next(&event, &field);) {
         if (field.id == FTRACE_TIMESTAMP)
             time = field.number;
         else if (field.id == FTRACE_TID)
@@ -94,12 +94,12 @@ static void read_event(struct bundle *bundle, struct wire event)
                                         of[SWITCH_OLD_STATE].number, of[SWITCH_NAME]});
     } else if (what.id == FTRACE_PRINT) {
         read_atrace(bundle->state->import, stamp_of(bundle, time), bundle->core,
-                    thread_named(bundle, tid, (struct field){0}), of[PRINT_TEXT]);
+                    thread_named(bundle, tid, (struct proto_field){0}), of[PRINT_TEXT]);
     } else if (is_waking(what.id)) {
         add_waking(bundle,
                    &(struct scheduling){time, of[WAKING_TID].number, of[WAKING_PRIORITY].number, 0,
                                         of[WAKING_NAME]},
-                   thread_named(bundle, tid, (struct field){0}));
+                   thread_named(bundle, tid, (struct proto_field){0}));
     } else {
         thread_named(bundle, of[TASK_TID].number,
                      of[what.id == FTRACE_TASK_RENAME ? RENAME_NEW_NAME : NEWTASK_NAME]);
@@ -154,7 +154,7 @@ static void read_compact(struct bundle *bundle, struct wire compact)
     struct job *job = state->import->trace->job;
     struct wire rest = compact;
     state->bundle_names.count = 0;
-    for (struct field name, *kept; wire_find(&rest, COMPACT_NAMES, &name); *kept = name) {
+    for (struct proto_field name, *kept; wire_find(&rest, COMPACT_NAMES, &name); *kept = name) {
         if (!bundle_has_room(job, state->bundle_names.count))
             return;
         kept = ARRAY_PUSH(job, &state->bundle_names);
@@ -183,7 +183,7 @@ static void read_compact(struct bundle *bundle, struct wire compact)
 
 /* A kernel too old to trace by BOOTTIME uses another clock, and each bundle reads both. */
 static struct clock *clock_of(struct perfetto_state *state, const struct sequence *sequence,
-                              const struct field *fields)
+                              const struct proto_field *fields)
 {
     uint64_t which = fields[BUNDLE_CLOCK].number;
     clock_key key = which == FTRACE_CLOCK_BOOT ? CLOCK_ID_BOOTTIME
@@ -202,7 +202,7 @@ void read_ftrace_bundle(struct perfetto_state *state, const struct sequence *seq
                         struct wire message)
 {
     struct importer *import = state->import;
-    struct field fields[BUNDLE_FIELDS];
+    struct proto_field fields[BUNDLE_FIELDS];
     WIRE_GATHER(message, fields);
     if (fields[BUNDLE_CPU].number > UINT16_MAX) {
         *message.broken = true;
@@ -216,7 +216,7 @@ void read_ftrace_bundle(struct perfetto_state *state, const struct sequence *seq
     read_compact(&bundle, wire_within(message, fields[BUNDLE_COMPACT_SCHED]));
 
     struct wire rest = message;
-    for (struct field field; wire_find(&rest, BUNDLE_EVENTS, &field);) {
+    for (struct proto_field field; wire_find(&rest, BUNDLE_EVENTS, &field);) {
         bool broken = false;
         read_event(&bundle, wire_over(field.bytes, field.length, &broken));
         *message.broken |= broken;

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-bool packet_scan(struct packet *packet, struct wire whole)
+bool packet_scan(struct perfetto_packet *packet, struct wire whole)
 {
-    *packet = (struct packet){whole};
-    for (struct field field; wire_next(&whole, &field);) {
+    *packet = (struct perfetto_packet){whole};
+    for (struct proto_field field; wire_next(&whole, &field);) {
         switch (field.id) {
         case PACKET_TIMESTAMP:
             packet->has_timestamp = true;
@@ -49,12 +49,12 @@ static void read_clock_snapshot(struct perfetto_state *state, const struct seque
 {
     struct clock_reading readings[CLOCKS_MAX_IN_SNAPSHOT];
     size_t count = 0;
-    for (struct field field; wire_next(&snapshot, &field);) {
+    for (struct proto_field field; wire_next(&snapshot, &field);) {
         if (field.id == SNAPSHOT_TRACE_CLOCK && field.number)
             state->clocks.trace_clock = field.number;
         if (field.id != SNAPSHOT_CLOCKS || count == CLOCKS_MAX_IN_SNAPSHOT)
             continue;
-        struct field of[READING_FIELDS];
+        struct proto_field of[READING_FIELDS];
         WIRE_GATHER(wire_within(snapshot, field), of);
         readings[count++] = (struct clock_reading){
             clock_key_of((uint32_t)of[READING_CLOCK].number, sequence->id), of[READING_TIME].number,
@@ -68,7 +68,7 @@ static void read_clock_snapshot(struct perfetto_state *state, const struct seque
 static bool read_state(struct perfetto_state *state, struct sequence *sequence, struct wire whole)
 {
     bool has_snapshot = false;
-    for (struct field field; wire_next(&whole, &field);) {
+    for (struct proto_field field; wire_next(&whole, &field);) {
         struct wire message = wire_within(whole, field);
         if (field.id == PACKET_DEFAULTS) {
             sequence_read_defaults(state->import->trace->job, sequence, message);
@@ -86,8 +86,8 @@ static void read_android_log(struct perfetto_state *state, struct wire log)
 {
     struct importer *import = state->import;
     struct clock *clock = clocks_find(&state->clocks, CLOCK_ID_REALTIME);
-    for (struct field entry; wire_find(&log, LOGCAT_EVENTS, &entry);) {
-        struct field of[LOGCAT_FIELDS];
+    for (struct proto_field entry; wire_find(&log, LOGCAT_EVENTS, &entry);) {
+        struct proto_field of[LOGCAT_FIELDS];
         WIRE_GATHER(wire_within(log, entry), of);
         uint64_t ns = clocks_convert(&state->clocks, clock, of[LOGCAT_TIME].number);
         if (*log.broken || ns > INT64_MAX)
@@ -103,7 +103,7 @@ static void read_android_log(struct perfetto_state *state, struct wire log)
 
 static void read_data(struct perfetto_state *state, struct sequence *sequence, struct wire whole)
 {
-    for (struct field field; wire_next(&whole, &field);) {
+    for (struct proto_field field; wire_next(&whole, &field);) {
         struct wire message = wire_within(whole, field);
         if (field.id == PACKET_TRACK_DESCRIPTOR)
             read_track_descriptor(state->import, &state->tracks, sequence, message);
@@ -122,7 +122,7 @@ static void read_data(struct perfetto_state *state, struct sequence *sequence, s
 
 /* This moves an incremental clock on, whatever the packet holds. */
 static struct packet_time time_of(struct perfetto_state *state, const struct sequence *sequence,
-                                  const struct packet *packet)
+                                  const struct perfetto_packet *packet)
 {
     uint32_t id = packet->clock_id ? packet->clock_id : sequence->default_clock;
     if (!packet->has_timestamp || !id)
@@ -134,7 +134,7 @@ static struct packet_time time_of(struct perfetto_state *state, const struct seq
 }
 
 static void decode_on(struct perfetto_state *state, struct sequence *sequence,
-                      const struct packet *packet)
+                      const struct perfetto_packet *packet)
 {
     struct importer *import = state->import;
     if (UNLIKELY(packet->follows_drop && !packet->is_first))
@@ -158,7 +158,7 @@ static void decode_on(struct perfetto_state *state, struct sequence *sequence,
         read_track_event(state, sequence, time, wire_within(packet->whole, packet->track_event));
 }
 
-void packet_decode(struct perfetto_state *state, const struct packet *packet)
+void packet_decode(struct perfetto_state *state, const struct perfetto_packet *packet)
 {
     struct job *job = state->import->trace->job;
     struct sequence *sequence = sequences_get(job, &state->sequences, packet->sequence_id);
@@ -189,12 +189,12 @@ const char *packet_type_name(uint32_t field)
     return field < COUNT_OF(packet_types) ? packet_types[field] : NULL;
 }
 
-void packet_list(struct perfetto_state *state, const struct packet *packet, uint64_t size)
+void packet_list(struct perfetto_state *state, const struct perfetto_packet *packet, uint64_t size)
 {
     struct trace *trace = state->import->trace;
     struct wire whole = packet->whole;
     uint32_t data = 0;
-    for (struct field field; wire_next(&whole, &field);) {
+    for (struct proto_field field; wire_next(&whole, &field);) {
         if (field.type == WIRE_BYTES && !packet_type_name(data))
             data = field.id;
     }

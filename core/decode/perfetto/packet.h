@@ -15,32 +15,32 @@ struct perfetto_state {
     struct sequences sequences;
     struct tracks tracks;
     struct id_map running_by_core;
-    ARRAY_OF(struct field) bundle_names;
+    ARRAY_OF(struct proto_field) bundle_names;
     uint64_t offset; /* of the packet, for reports of damage */
     uint64_t packets, unknown_ftrace_events;
 };
 
 /* The fields that every kind of packet may have. */
-struct packet {
+struct perfetto_packet {
     struct wire whole;
     uint64_t timestamp;
     uint32_t clock_id, sequence_id, flags;
     bool has_timestamp, follows_drop, is_first;
     bool has_more; /* it holds something else that we read, besides these */
-    struct field track_event, compressed;
+    struct proto_field track_event, compressed;
 };
 
 /* Looks through the packet, and changes nothing. False if it is not a message. */
-bool packet_scan(struct packet *packet, struct wire whole);
+bool packet_scan(struct perfetto_packet *packet, struct wire whole);
 
 /* All but what is compressed. */
-void packet_decode(struct perfetto_state *state, const struct packet *packet);
+void packet_decode(struct perfetto_state *state, const struct perfetto_packet *packet);
 
 /* What a packet with this field holds, or null if we know of no such thing. */
 const char *packet_type_name(uint32_t field);
 
 /* For LAYER_PACKETS. */
-void packet_list(struct perfetto_state *state, const struct packet *packet, uint64_t size);
+void packet_list(struct perfetto_state *state, const struct perfetto_packet *packet, uint64_t size);
 
 /* Reports what is still to be told, when the input ends. */
 void perfetto_state_finish(struct perfetto_state *state);
@@ -65,6 +65,6 @@ void read_ftrace_bundle(struct perfetto_state *state, const struct sequence *seq
                         struct wire message);
 /* The text of an ftrace `print`, in which Android's programs write their slices and counters. */
 void read_atrace(struct importer *import, struct stamp stamp, unsigned core, thread_id thread,
-                 struct field text);
+                 struct proto_field text);
 
 #endif

@@ -50,7 +50,7 @@ bool packet_is_plausible(const uint8_t *bytes, size_t length, uint64_t missing, 
 {
     struct wire wire = wire_over(bytes, length, NULL);
     for (size_t count = 0; wire.at != wire.end; count++) {
-        struct field field;
+        struct proto_field field;
         if (!wire_field_head(&wire, &field))
             return missing && wire.at == wire.end;
         bool is_number = is_number_field(field.id), is_data = packet_type_name(field.id);
@@ -123,7 +123,7 @@ static void unpack(struct packet_reader *reader, const uint8_t *from, size_t lef
     framer_end(&reader->unpacked.framer);
 }
 
-static void read_compressed(struct packet_stream *stream, struct field compressed)
+static void read_compressed(struct packet_stream *stream, struct proto_field compressed)
 {
     struct packet_reader *reader = stream->reader;
     struct importer *import = reader->state.import;
@@ -144,7 +144,7 @@ static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t le
 {
     struct perfetto_state *state = &stream->reader->state;
     bool broken = false;
-    struct packet packet;
+    struct perfetto_packet packet;
     if (!packet_scan(&packet, wire_over(bytes, length, &broken)))
         return false;
     state->packets++;
@@ -165,7 +165,7 @@ static bool hides_packet(const uint8_t *bytes, size_t length)
     for (size_t at = 1; at < length; at++) {
         bool broken = false, telling = false;
         struct wire rest = wire_over(bytes + at, length - at, &broken);
-        struct field packet;
+        struct proto_field packet;
         if (bytes[at] == PACKET_TAG && wire_next(&rest, &packet) &&
             (rest.at == rest.end || *rest.at == PACKET_TAG) &&
             packet_is_plausible(packet.bytes, packet.length, 0, &telling) && telling)
@@ -217,7 +217,7 @@ static uint64_t read_field(struct framer *framer, const uint8_t *bytes, size_t l
     }
 
     struct wire wire = wire_over(bytes, length, NULL);
-    struct field field;
+    struct proto_field field;
     if (UNLIKELY(!wire_field_head(&wire, &field)))
         return length < MAX_FIELD_HEAD ? wait_for_more(stream) : lose_step(stream, no_packet);
     size_t head = (size_t)(wire.at - bytes);

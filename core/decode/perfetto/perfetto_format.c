@@ -75,7 +75,7 @@ static enum match recognise(const uint8_t *head, size_t length)
     size_t convincing = 0;
     bool sound = true;
     while (sound && wire.at != wire.end) {
-        struct field field;
+        struct proto_field field;
         sound = *wire.at == (TRACE_PACKET << 3 | WIRE_BYTES);
         if (!sound || !wire_field_head(&wire, &field)) {
             sound &= wire.at == wire.end;

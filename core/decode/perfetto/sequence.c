@@ -88,9 +88,9 @@ void sequence_read_defaults(struct job *job, struct sequence *sequence, struct w
 {
     /* Events read these again and again, so a writer may not make them long. */
     enum { MAX_EVENT_DEFAULTS = 1024 };
-    struct field fields[PACKET_CLOCK_ID + 1], of_events[EVENT_TRACK_UUID + 1];
+    struct proto_field fields[PACKET_CLOCK_ID + 1], of_events[EVENT_TRACK_UUID + 1];
     WIRE_GATHER(defaults, fields);
-    struct field events = fields[PACKET_TRACK_EVENT];
+    struct proto_field events = fields[PACKET_TRACK_EVENT];
     WIRE_GATHER(wire_within(defaults, events), of_events);
     sequence->default_clock = (uint32_t)fields[PACKET_CLOCK_ID].number;
     sequence->default_track = of_events[EVENT_TRACK_UUID].number;
@@ -112,10 +112,10 @@ static bool is_wanted(const struct importer *import, uint32_t table)
 
 void sequence_read_interned(struct importer *import, struct sequence *sequence, struct wire data)
 {
-    for (struct field entry; wire_next(&data, &entry);) {
+    for (struct proto_field entry; wire_next(&data, &entry);) {
         if (!is_wanted(import, entry.id))
             continue;
-        struct field fields[INTERNED_FIELDS];
+        struct proto_field fields[INTERNED_FIELDS];
         WIRE_GATHER(wire_within(data, entry), fields);
         id_map_set(import->trace->job, &sequence->interned,
                    interned_key((enum interned_table)entry.id, fields[INTERNED_IID].number),

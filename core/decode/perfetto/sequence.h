@@ -83,7 +83,7 @@ static inline trc_name sequence_interned(const struct sequence *sequence, enum i
 }
 
 /* The text of a field, as a name. */
-static inline trc_name field_name(struct importer *import, struct field field)
+static inline trc_name field_name(struct importer *import, struct proto_field field)
 {
     return field.length ? names_add(&import->trace->names, field.bytes, field.length) : TRC_NO_NAME;
 }

@@ -66,7 +66,7 @@ static const trc_name flow_kinds[] = {
 static void scan_legacy(struct track_event *event, struct wire message)
 {
     struct legacy_event *legacy = &event->legacy;
-    for (struct field field; wire_next(&message, &field);) {
+    for (struct proto_field field; wire_next(&message, &field);) {
         legacy->present |= field.id < 32 ? UINT32_C(1) << field.id : 0;
         if (field.id == LEGACY_PHASE)
             legacy->phase = field.number;
@@ -93,7 +93,7 @@ static void scan_legacy(struct track_event *event, struct wire message)
 static void scan(struct track_event *event)
 {
     struct wire message = event->message;
-    for (struct field field; wire_next(&message, &field);) {
+    for (struct proto_field field; wire_next(&message, &field);) {
         event->present |= field.id < 64 ? UINT64_C(1) << field.id : 0;
         switch (field.id) {
         case EVENT_TYPE:
@@ -142,7 +142,7 @@ static struct packet_time time_of(const struct track_event *event, struct packet
         true, clocks_convert(clocks, clocks_find(clocks, CLOCK_ID_MONOTONIC), ns)};
 }
 
-static struct place place_without_track(const struct track_event *event)
+static struct track_place place_without_track(const struct track_event *event)
 {
     struct importer *import = event->state->import;
     const struct legacy_event *legacy = &event->legacy;
@@ -154,22 +154,22 @@ static struct place place_without_track(const struct track_event *event)
         uint64_t pid = has_pid ? legacy->pid : threads_get(&import->threads, process)->number;
         thread = threads_in_process(&import->threads, pid, has_tid ? legacy->tid : UINT32_MAX);
     } else if (!thread || (has_field(event->present, EVENT_TRACK_UUID) && event->type)) {
-        return (struct place){.async = true};
+        return (struct track_place){.async = true};
     }
     return import_thread_place(import, thread);
 }
 
-static struct place place_of(const struct track_event *event)
+static struct track_place place_of(const struct track_event *event)
 {
     const struct perfetto_state *state = event->state;
     uint64_t usual = event->sequence->default_track;
     uint64_t uuid = has_field(event->present, EVENT_TRACK_UUID) ? event->track_uuid : usual;
     if (!uuid)
         return place_without_track(event);
-    struct place place = tracks_place(&state->tracks, state->import, uuid);
+    struct track_place place = tracks_place(&state->tracks, state->import, uuid);
     if (!place.thread && uuid != usual) {
         /* A sequence's default track is that of the thread that writes it. */
-        const struct track *writer = tracks_find(&state->tracks, usual);
+        const struct perfetto_track *writer = tracks_find(&state->tracks, usual);
         place.thread = writer ? writer->thread : 0;
     }
     return place;
@@ -186,7 +186,7 @@ static trc_name category_of(const struct track_event *event)
     for (size_t length = 0; length < MAX_CATEGORIES_LENGTH;
          length = names_get(names, all)->length) {
         uint64_t iid;
-        struct field text;
+        struct proto_field text;
         trc_name next;
         if (wire_next_number(&iids, &iid))
             next = sequence_interned(event->sequence, INTERNED_CATEGORIES, iid);
@@ -248,7 +248,7 @@ static void add_details(const struct track_event *event, struct trc_event *added
     if (has_field(event->present, EVENT_ANNOTATIONS))
         add_annotations(import, event->sequence, added, event->message);
     if (has_field(event->present, EVENT_LOG_MESSAGE)) {
-        struct field fields[EVENT_LOG_MESSAGE + 1], log[LOG_MESSAGE_BODY_IID + 1];
+        struct proto_field fields[EVENT_LOG_MESSAGE + 1], log[LOG_MESSAGE_BODY_IID + 1];
         WIRE_GATHER(event->message, fields);
         WIRE_GATHER(wire_within(event->message, fields[EVENT_LOG_MESSAGE]), log);
         trc_name id = sequence_interned(event->sequence, INTERNED_LOG_BODIES,
@@ -269,7 +269,7 @@ static void read_metadata(const struct track_event *event, trc_name name)
                                                           : 0;
     struct wire rest = event->message;
     struct trc_arg arg;
-    struct field value;
+    struct proto_field value;
     if (next_plain_annotation(import, event->sequence, &rest, &arg, &value))
         threads_rename(&import->threads, named, value.bytes, value.length);
 }

@@ -8,7 +8,7 @@
 struct legacy_event {
     uint32_t present; /* a bit for each field's id */
     uint64_t phase, duration_us, id, bind_id, flow_direction, pid, tid;
-    struct field id_scope;
+    struct proto_field id_scope;
 };
 
 struct track_event {
@@ -17,11 +17,11 @@ struct track_event {
     struct wire message;
     uint64_t present; /* a bit for each field's id */
     uint64_t type, name_iid, track_uuid, time_us, value;
-    struct field name;
+    struct proto_field name;
     struct legacy_event legacy;
 
     struct stamp stamp;
-    struct place place;
+    struct track_place place;
 };
 
 static inline bool has_field(uint64_t present, unsigned id)

@@ -1,7 +1,7 @@
 /* Ways through a protobuf message that need not be inline. */
 #include "decode/perfetto/wire.h"
 
-bool wire_find(struct wire *wire, uint32_t id, struct field *field)
+bool wire_find(struct wire *wire, uint32_t id, struct proto_field *field)
 {
     while (wire_next(wire, field)) {
         if (field->id == id)
@@ -10,10 +10,10 @@ bool wire_find(struct wire *wire, uint32_t id, struct field *field)
     return false;
 }
 
-void wire_gather(struct wire wire, struct field *fields, size_t count)
+void wire_gather(struct wire wire, struct proto_field *fields, size_t count)
 {
     memset(fields, 0, count * sizeof *fields);
-    for (struct field field; wire_next(&wire, &field);) {
+    for (struct proto_field field; wire_next(&wire, &field);) {
         if (field.id < count)
             fields[field.id] = field;
     }
@@ -23,7 +23,7 @@ bool wire_next_number(struct wire_numbers *numbers, uint64_t *value)
 {
     struct wire *packed = &numbers->packed;
     while (packed->at == packed->end) {
-        struct field field;
+        struct proto_field field;
         if (!wire_find(&numbers->message, numbers->id, &field))
             return false;
         if (field.type != WIRE_BYTES) {

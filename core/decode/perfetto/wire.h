@@ -14,7 +14,7 @@ struct wire {
 };
 
 /* What does not apply is 0, so a field of an unexpected type reads as zero, or as empty. */
-struct field {
+struct proto_field {
     uint32_t id; /* 0 when the field is absent */
     enum wire_type type;
     uint64_t number;
@@ -28,7 +28,7 @@ static ALWAYS_INLINE struct wire wire_over(const uint8_t *bytes, size_t length, 
 }
 
 /* The message that a field of `outer` holds. */
-static ALWAYS_INLINE struct wire wire_within(struct wire outer, struct field field)
+static ALWAYS_INLINE struct wire wire_within(struct wire outer, struct proto_field field)
 {
     return wire_over(field.bytes, field.length, outer.broken);
 }
@@ -59,12 +59,12 @@ static ALWAYS_INLINE bool wire_fixed(struct wire *wire, size_t size, uint64_t *v
 }
 
 /* A field's tag and its number. For WIRE_BYTES that is the length, and the bytes are not taken. */
-static ALWAYS_INLINE bool wire_field_head(struct wire *wire, struct field *field)
+static ALWAYS_INLINE bool wire_field_head(struct wire *wire, struct proto_field *field)
 {
     uint64_t tag;
     if (!wire_varint(wire, &tag) || tag < 8 || tag > UINT32_MAX)
         return false;
-    *field = (struct field){(uint32_t)tag >> 3, (enum wire_type)(tag & 7)};
+    *field = (struct proto_field){(uint32_t)tag >> 3, (enum wire_type)(tag & 7)};
     if (LIKELY(field->type == WIRE_VARINT || field->type == WIRE_BYTES))
         return wire_varint(wire, &field->number);
     if (field->type == WIRE_FIXED64)
@@ -73,7 +73,7 @@ static ALWAYS_INLINE bool wire_field_head(struct wire *wire, struct field *field
 }
 
 /* False at the end of the message, and at a fault. */
-static ALWAYS_INLINE bool wire_next(struct wire *wire, struct field *field)
+static ALWAYS_INLINE bool wire_next(struct wire *wire, struct proto_field *field)
 {
     if (wire->at == wire->end)
         return false;
@@ -94,10 +94,10 @@ static ALWAYS_INLINE bool wire_next(struct wire *wire, struct field *field)
 }
 
 /* The next field with this id. */
-bool wire_find(struct wire *wire, uint32_t id, struct field *field);
+bool wire_find(struct wire *wire, uint32_t id, struct proto_field *field);
 
 /* For a message of a few fields: each goes to the index that is its id. */
-void wire_gather(struct wire wire, struct field *fields, size_t count);
+void wire_gather(struct wire wire, struct proto_field *fields, size_t count);
 #define WIRE_GATHER(wire, fields) wire_gather(wire, fields, COUNT_OF(fields))
 
 /* The values of a repeated field, whether or not they are packed. */

@@ -4,19 +4,19 @@
 #include <stdlib.h>
 
 /* What precedes the bytes of each record in a queue. */
-struct place {
+struct merge_header {
     uint64_t ticks, arrival;
     uint16_t size, lost_before;
 };
 
-static struct place front_of(const struct merge_queue *queue)
+static struct merge_header front_of(const struct merge_queue *queue)
 {
-    struct place place;
+    struct merge_header place;
     memcpy(&place, queue->bytes.items + queue->taken, sizeof place);
     return place;
 }
 
-static void pass_on(struct psf_merge *merge, unsigned core, struct place place)
+static void pass_on(struct psf_merge *merge, unsigned core, struct merge_header place)
 {
     struct merge_queue *queue = &merge->queues[core];
     /* One that was not waited for is late. Ticks must not fall, so wait longer from now on. */
@@ -37,7 +37,7 @@ static void pass_on(struct psf_merge *merge, unsigned core, struct place place)
 
 static bool pass_oldest(struct psf_merge *merge, bool regardless)
 {
-    struct place oldest = {.ticks = UINT64_MAX, .arrival = UINT64_MAX};
+    struct merge_header oldest = {.ticks = UINT64_MAX, .arrival = UINT64_MAX};
     unsigned oldest_core = 0;
     bool all_have_one = true;
     if (!merge->waiting_bytes)
@@ -47,7 +47,7 @@ static bool pass_oldest(struct psf_merge *merge, bool regardless)
             all_have_one = false;
             continue;
         }
-        struct place place = front_of(&merge->queues[core]);
+        struct merge_header place = front_of(&merge->queues[core]);
         if (place.ticks < oldest.ticks ||
             (place.ticks == oldest.ticks && place.arrival < oldest.arrival)) {
             oldest = place;
@@ -66,7 +66,8 @@ void psf_merge_add(struct psf_merge *merge, const struct timed_record *record)
 {
     struct bytes *queue = &merge->queues[record->core].bytes;
     size_t size = psf_record_size(record->bytes, merge->translator->plans.words);
-    struct place place = {record->ticks, merge->arrivals++, (uint16_t)size, record->lost_before};
+    struct merge_header place = {record->ticks, merge->arrivals++, (uint16_t)size,
+                                 record->lost_before};
     if (!ARRAY_RESERVE(merge->translator->trace->job, queue, queue->count + sizeof place + size))
         return;
     memcpy(queue->items + queue->count, &place, sizeof place);

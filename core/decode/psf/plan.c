@@ -57,7 +57,8 @@ static void add_constant(struct plan *plan, trc_name key, enum trc_arg_type type
         (struct plan_arg){.key = key, .type = type, .bias = value};
 }
 
-static void add_word(struct plans *plans, struct plan *plan, const struct field *field, size_t word)
+static void add_word(struct plans *plans, struct plan *plan, const struct psf_field *field,
+                     size_t word)
 {
     static const enum trc_arg_type types[] = {
         [FIELD_UNSIGNED] = TRC_ARG_UNSIGNED, [FIELD_SIGNED] = TRC_ARG_SIGNED,
@@ -87,7 +88,7 @@ static void add_fields(struct plans *plans, struct plan *plan, const char *field
 {
     size_t words = psf_id_words(plan->id), word = 0;
     size_t named_words = fields_count(fields).most;
-    for (struct field field;
+    for (struct psf_field field;
          fields_next(&fields, &field) && plan->event.arg_count < PLAN_MAX_ARGS;) {
         if (field.type == FIELD_FLAG) {
             trc_name key = names_add(&plans->trace->names, field.key, field.key_length);
@@ -110,7 +111,7 @@ static void add_fields(struct plans *plans, struct plan *plan, const char *field
     }
 }
 
-static void follow_rule(struct plans *plans, struct plan *plan, const struct rule *rule)
+static void follow_rule(struct plans *plans, struct plan *plan, const struct psf_rule *rule)
 {
     char kind[KIND_ROOM];
     snprintf(kind, sizeof kind, "%s%s", rule->kind, rule->outcome & ENTERED ? "_enter" : "");
@@ -173,7 +174,7 @@ struct plan *plans_compile(struct plans *plans, unsigned id)
 
     unsigned code = psf_id_code(id);
     const struct psf_extension *extension = extension_of(plans, code);
-    const struct rule *rule =
+    const struct psf_rule *rule =
         kernel_rule(plans->kernel, plans->version, code, psf_id_words(id), &plan->fits);
     if (rule) {
         follow_rule(plans, plan, rule);

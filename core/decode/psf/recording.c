@@ -170,7 +170,7 @@ static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint
     if (reached - position > clock->plain_step)
         return 0;
 
-    struct psf_pen pen = psf_pen_take(&recording->translator, 0);
+    struct psf_batch_cursor cursor = psf_batch_cursor_load(&recording->translator, 0);
 
     while (record <= last) {
         const uint8_t *next = record + psf_record_size(record, words);
@@ -178,13 +178,13 @@ static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint
         if (UNLIKELY(psf_record_counter(next, words) != (uint16_t)(counter + 1) ||
                      beyond - reached > clock->plain_step || psf_is_magic(record)))
             break;
-        psf_translate(&recording->translator, &pen, record, lap_start + reached, words);
+        psf_translate(&recording->translator, &cursor, record, lap_start + reached, words);
         position = reached;
         reached = beyond;
         counter++;
         record = next;
     }
-    psf_pen_put_down(&recording->translator, &pen);
+    psf_batch_cursor_store(&recording->translator, &cursor);
     time->ticks += position - time->position;
     time->position = position;
     recording->newest = *time;

@@ -10,7 +10,7 @@ enum {
 };
 
 /* What speaks for a record, and against it. */
-struct evidence {
+struct record_evidence {
     bool is_first;   /* of its core, so that any counter will do */
     bool is_near;    /* its counter is the expected one, or little beyond */
     bool is_outlier; /* the next counter goes on as if this one had not come between */
@@ -98,7 +98,7 @@ static bool fits(const struct psf_step *step, const uint8_t *record)
 
 /* Walks on from a record until enough counters have followed it, or one does not. */
 static enum psf_verdict gather(const struct psf_step *step, struct psf_view view, uint32_t expected,
-                               struct evidence *evidence)
+                               struct record_evidence *evidence)
 {
     struct psf_words words = step->plans->words;
     unsigned last = psf_record_counter(view.bytes, words);
@@ -137,7 +137,7 @@ static enum psf_verdict gather(const struct psf_step *step, struct psf_view view
 
 /* At the end of a record, little is needed: a stream that drops much has few counters in turn. */
 static bool is_likely(const struct psf_step *step, struct psf_view view,
-                      const struct evidence *evidence)
+                      const struct record_evidence *evidence)
 {
     bool is_possible = evidence->is_near || evidence->is_first;
     if (evidence->links >= 2 || (is_possible && (evidence->links || evidence->is_last)))
@@ -149,7 +149,7 @@ static bool is_likely(const struct psf_step *step, struct psf_view view,
 }
 
 static bool is_sure(const struct psf_step *step, struct psf_view view,
-                    const struct evidence *evidence)
+                    const struct record_evidence *evidence)
 {
     if (!evidence->links && !evidence->is_last)
         return false;
@@ -190,7 +190,7 @@ static enum psf_verdict judge(const struct psf_step *step, struct psf_view view,
     unsigned lost = steps_between(step, expected, counter);
     if (at_boundary && !is_first && !lost)
         return PSF_YES;
-    struct evidence evidence = {
+    struct record_evidence evidence = {
         .is_first = is_first && psf_record_id(view.bytes, step->plans->words),
         .is_near = !is_first && lost < SMALL_LOSS,
     };

@@ -19,7 +19,7 @@ enum lane_state {
     SEARCHING
 };
 
-struct lane {
+struct psf_channel {
     enum lane_state state;
     struct bytes held;
     uint64_t offset; /* in the input, of the first byte that is not used yet */
@@ -31,7 +31,7 @@ struct psf_stream {
     uint32_t lanes_in_use;
     bool is_settling;
     uint64_t bytes_without_header;
-    struct lane lanes[PSF_MAX_LANES];
+    struct psf_channel lanes[PSF_MAX_LANES];
 };
 
 struct psf_stream *psf_stream_new(struct trace *trace)
@@ -75,7 +75,7 @@ static void report(struct psf_stream *stream, uint64_t offset, const char *what)
 }
 
 static void settle_lanes(struct psf_stream *stream, enum psf_future future,
-                         const struct lane *except);
+                         const struct psf_channel *except);
 
 /* Where the entries end: early if the target was reset among them, or their count is damaged. */
 static enum psf_verdict find_end_of_entries(struct psf_view view, const struct psf_header *header,
@@ -100,8 +100,8 @@ static enum psf_verdict find_end_of_entries(struct psf_view view, const struct p
     return *end == header->size || view.future == PSF_ENDED ? PSF_YES : PSF_WAIT;
 }
 
-static void begin_recording(struct psf_stream *stream, struct lane *lane, struct psf_view view,
-                            const struct psf_header *header, size_t end)
+static void begin_recording(struct psf_stream *stream, struct psf_channel *lane,
+                            struct psf_view view, const struct psf_header *header, size_t end)
 {
     struct trace *trace = stream->trace;
     settle_lanes(stream, PSF_PAUSED, lane);
@@ -124,7 +124,7 @@ static void begin_recording(struct psf_stream *stream, struct lane *lane, struct
 
 /* Each of these steps returns how many bytes it used. It waits by using none, in the same state. */
 
-static size_t read_header(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t read_header(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     struct psf_header header;
     enum psf_reading reading = psf_header_read(view.bytes, view.length, &header);
@@ -154,7 +154,7 @@ static size_t read_header(struct psf_stream *stream, struct lane *lane, struct p
 }
 
 /* The header goes on the lane of the core that starts the trace, whose first record says which. */
-static size_t claim_lanes(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t claim_lanes(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     const struct psf_recording *recording = &stream->recording;
     if (view.length < PSF_RECORD_HEAD_SIZE && view.future != PSF_ENDED)
@@ -200,7 +200,7 @@ static enum psf_verdict is_whole_before_damage(struct psf_view view, size_t size
     return rest.length < PSF_RECORD_HEAD_SIZE || is_blank(rest) ? PSF_YES : PSF_NO;
 }
 
-static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t lose_step(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     bool is_cut = view.future == PSF_ENDED &&
                   (view.length < PSF_RECORD_HEAD_SIZE ||
@@ -215,7 +215,7 @@ static size_t lose_step(struct psf_stream *stream, struct lane *lane, struct psf
     return used;
 }
 
-static size_t read_record(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t read_record(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     struct psf_recording *recording = &stream->recording;
     size_t size =
@@ -251,7 +251,8 @@ static size_t read_record(struct psf_stream *stream, struct lane *lane, struct p
     return size;
 }
 
-static size_t seek_first_header(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t seek_first_header(struct psf_stream *stream, struct psf_channel *lane,
+                                struct psf_view view)
 {
     size_t at = 0;
     enum psf_verdict verdict = PSF_NO;
@@ -272,7 +273,7 @@ static size_t seek_first_header(struct psf_stream *stream, struct lane *lane, st
     return at;
 }
 
-static size_t take_step(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t take_step(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     const struct psf_step *step = &stream->recording.step;
     if (lane->state == AT_START) {
@@ -292,7 +293,7 @@ static size_t take_step(struct psf_stream *stream, struct lane *lane, struct psf
     return verdict == PSF_NO && lane->state == AT_BOUNDARY ? lose_step(stream, lane, view) : at;
 }
 
-static size_t consume(struct psf_stream *stream, struct lane *lane, struct psf_view view)
+static size_t consume(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
 {
     size_t at = 0;
     while (at < view.length && job_ok(stream->trace->job)) {
@@ -306,7 +307,8 @@ static size_t consume(struct psf_stream *stream, struct lane *lane, struct psf_v
     return at;
 }
 
-static void consume_held(struct psf_stream *stream, struct lane *lane, enum psf_future future)
+static void consume_held(struct psf_stream *stream, struct psf_channel *lane,
+                         enum psf_future future)
 {
     struct psf_view view = {lane->held.items, lane->held.count, future};
     size_t used = consume(stream, lane, view);
@@ -318,7 +320,7 @@ void psf_stream_feed(struct psf_stream *stream, unsigned lane_index, const uint8
                      size_t length, uint64_t offset)
 {
     struct job *job = stream->trace->job;
-    struct lane *lane = &stream->lanes[lane_index];
+    struct psf_channel *lane = &stream->lanes[lane_index];
     stream->lanes_in_use |= UINT32_C(1) << lane_index;
     lane->offset = offset - MIN(offset, lane->held.count);
 
@@ -342,12 +344,12 @@ void psf_stream_feed(struct psf_stream *stream, unsigned lane_index, const uint8
 
 /* A header on one lane also ends what the others hold; one found meanwhile does not do so again. */
 static void settle_lanes(struct psf_stream *stream, enum psf_future future,
-                         const struct lane *except)
+                         const struct psf_channel *except)
 {
     if (stream->is_settling)
         return;
     stream->is_settling = true;
-    for (struct lane *lane = stream->lanes; lane < stream->lanes + PSF_MAX_LANES; lane++) {
+    for (struct psf_channel *lane = stream->lanes; lane < stream->lanes + PSF_MAX_LANES; lane++) {
         if (lane != except)
             consume_held(stream, lane, future);
     }

@@ -79,8 +79,8 @@ void psf_translator_begin(struct psf_translator *translator, const struct psf_he
     }
 }
 
-NEVER_INLINE void psf_pen_store(struct psf_translator *translator, struct trc_event *event,
-                                struct trc_arg *args)
+NEVER_INLINE void psf_batch_cursor_store(struct psf_translator *translator, struct trc_event *event,
+                                         struct trc_arg *args)
 {
     translator->trace->next_event = event;
     translator->trace->next_arg = args;
@@ -101,10 +101,10 @@ struct trc_event *psf_translate_timed(struct psf_translator *translator,
 {
     if (record->lost_before)
         psf_translate_loss(translator, record);
-    struct psf_pen pen = psf_pen_take(translator, record->core);
-    psf_translate(translator, &pen, record->bytes, record->ticks, translator->plans.words);
-    psf_pen_put_down(translator, &pen);
-    return pen.event - 1;
+    struct psf_batch_cursor cursor = psf_batch_cursor_load(translator, record->core);
+    psf_translate(translator, &cursor, record->bytes, record->ticks, translator->plans.words);
+    psf_batch_cursor_store(translator, &cursor);
+    return cursor.event - 1;
 }
 
 static void complete_args(struct psf_translator *translator, const struct plan *plan,

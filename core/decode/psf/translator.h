@@ -47,68 +47,69 @@ void psf_translate_loss(struct psf_translator *translator, const struct timed_re
 void psf_complete_event(struct psf_translator *translator, const struct plan *plan,
                         const uint8_t *record, struct trc_event *event);
 
-/* Where one core's events go. A loop keeps it in registers, between psf_pen_take() and _put_down().
+/* Where one core's events go. A loop keeps it in registers, between psf_batch_cursor_load() and
+ * _store().
  */
-struct psf_pen {
+struct psf_batch_cursor {
     struct trc_event *event, *end;
     struct trc_arg *args;
     trc_name context;
     uint16_t core;
 };
 
-static ALWAYS_INLINE struct psf_pen psf_pen_take(const struct psf_translator *translator,
-                                                 unsigned core)
+static ALWAYS_INLINE struct psf_batch_cursor
+psf_batch_cursor_load(const struct psf_translator *translator, unsigned core)
 {
     struct trace *trace = translator->trace;
     ptrdiff_t events = trace->events + BATCH_EVENTS - trace->next_event;
     ptrdiff_t args = trace->args + BATCH_ARGS - trace->next_arg;
     ptrdiff_t room = MIN(events, MAX(args, 0) / PLAN_USUAL_ARGS);
-    return (struct psf_pen){trace->next_event, trace->next_event + room, trace->next_arg,
-                            translator->cores[core].context, (uint16_t)core};
+    return (struct psf_batch_cursor){trace->next_event, trace->next_event + room, trace->next_arg,
+                                     translator->cores[core].context, (uint16_t)core};
 }
 
 /* Out of line, or gcc keeps the two pointers in one vector register throughout the loop. */
-void psf_pen_store(struct psf_translator *translator, struct trc_event *event,
-                   struct trc_arg *args);
+void psf_batch_cursor_store(struct psf_translator *translator, struct trc_event *event,
+                            struct trc_arg *args);
 
-static ALWAYS_INLINE void psf_pen_put_down(struct psf_translator *translator,
-                                           const struct psf_pen *pen)
+static ALWAYS_INLINE void psf_batch_cursor_store(struct psf_translator *translator,
+                                                 const struct psf_batch_cursor *cursor)
 {
-    psf_pen_store(translator, pen->event, pen->args);
-    translator->cores[pen->core].context = pen->context;
+    psf_batch_cursor_store(translator, cursor->event, cursor->args);
+    translator->cores[cursor->core].context = cursor->context;
 }
 
-static ALWAYS_INLINE void psf_translate(struct psf_translator *translator, struct psf_pen *pen,
-                                        const uint8_t *record, uint64_t ticks,
-                                        struct psf_words words)
+static ALWAYS_INLINE void psf_translate(struct psf_translator *translator,
+                                        struct psf_batch_cursor *cursor, const uint8_t *record,
+                                        uint64_t ticks, struct psf_words words)
 {
-    if (UNLIKELY(pen->event == pen->end)) {
-        psf_pen_put_down(translator, pen);
+    if (UNLIKELY(cursor->event == cursor->end)) {
+        psf_batch_cursor_store(translator, cursor);
         trace_deliver(translator->trace);
-        *pen = psf_pen_take(translator, pen->core);
+        *cursor = psf_batch_cursor_load(translator, cursor->core);
     }
     struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));
     trc_name object =
         psf_object_use(&translator->objects, plan_handle(plan, record, words), plan->roles);
     plan->was_used = true;
     /* Without a branch, which could not be predicted. */
-    pen->context ^= (pen->context ^ object) & (0U - plan->runs);
+    cursor->context ^= (cursor->context ^ object) & (0U - plan->runs);
 
-    struct trc_event *event = pen->event++;
+    struct trc_event *event = cursor->event++;
     *event = plan->event;
     event->ticks = ticks;
-    event->args = pen->args;
-    event->context = pen->context;
+    event->args = cursor->args;
+    event->context = cursor->context;
     event->object = object;
-    event->core = pen->core;
+    event->core = cursor->core;
     for (size_t i = 0; i < PLAN_USUAL_ARGS; i++)
-        pen->args[i] = plan_arg_read(&plan->args[i], record, words);
-    pen->args += plan->event.arg_count;
+        cursor->args[i] = plan_arg_read(&plan->args[i], record, words);
+    cursor->args += plan->event.arg_count;
 
     if (UNLIKELY(plan->needs_more)) {
-        psf_pen_put_down(translator, pen);
+        psf_batch_cursor_store(translator, cursor);
         psf_complete_event(translator, plan, record, event);
-        *pen = psf_pen_take(translator, pen->core);
+        *cursor = psf_batch_cursor_load(translator, cursor->core);
     }
 }
 

@@ -35,7 +35,7 @@ enum section {
 typedef uint32_t lane_id;
 
 struct canvas_lane {
-    struct lane lane;
+    struct export_lane lane;
     uint32_t depth; /* how many slices are open */
     trc_name shown; /* what canvas_show() last began */
     bool to_be_cut;

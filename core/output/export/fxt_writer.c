@@ -132,7 +132,7 @@ static void write_group(struct track_writer *writer, uint32_t pid, trc_name name
     end_record(fxt, FXT_KERNEL_OBJECT | FXT_OBJECT_PROCESS << 16 | reference_to(fxt, name) << 24);
 }
 
-static void write_lane(struct track_writer *writer, const struct lane *lane)
+static void write_lane(struct track_writer *writer, const struct export_lane *lane)
 {
     static const char process_key[] = "process";
     struct fxt_writer *fxt = fxt_of(writer);
@@ -154,7 +154,7 @@ static void write_lane(struct track_writer *writer, const struct lane *lane)
 }
 
 /* Returns the header so far. */
-static uint64_t begin_event(struct fxt_writer *fxt, const struct lane *lane, uint64_t ns,
+static uint64_t begin_event(struct fxt_writer *fxt, const struct export_lane *lane, uint64_t ns,
                             enum fxt_event_type type)
 {
     uint64_t header = FXT_EVENT | (uint64_t)type << 16;
@@ -166,7 +166,7 @@ static uint64_t begin_event(struct fxt_writer *fxt, const struct lane *lane, uin
     return header;
 }
 
-static void write_event(struct fxt_writer *fxt, const struct lane *lane,
+static void write_event(struct fxt_writer *fxt, const struct export_lane *lane,
                         const struct stroke *stroke, enum fxt_event_type type)
 {
     uint64_t header = begin_event(fxt, lane, stroke->ns, type);
@@ -184,7 +184,7 @@ static void write_event(struct fxt_writer *fxt, const struct lane *lane,
     end_record(fxt, header | count << 20);
 }
 
-static void write_flows(struct fxt_writer *fxt, const struct lane *lane,
+static void write_flows(struct fxt_writer *fxt, const struct export_lane *lane,
                         const struct stroke *stroke)
 {
     for (size_t i = 0; i < stroke->flow_count; i++) {
@@ -199,7 +199,8 @@ static void write_flows(struct fxt_writer *fxt, const struct lane *lane,
 }
 
 /* A viewer takes an async end for another slice's, unless it repeats the name and the category. */
-static void write_async(struct fxt_writer *fxt, const struct lane *lane, struct stroke stroke)
+static void write_async(struct fxt_writer *fxt, const struct export_lane *lane,
+                        struct stroke stroke)
 {
     struct job *job = fxt->out->job;
     uint32_t depth = id_map_get(&fxt->async_depths, lane->id);
@@ -224,7 +225,7 @@ static void write_async(struct fxt_writer *fxt, const struct lane *lane, struct 
 
 /* A flow holds on to the slice that is open on its thread, so an instant with one becomes a slice.
  */
-static void write_stroke(struct track_writer *writer, const struct lane *lane,
+static void write_stroke(struct track_writer *writer, const struct export_lane *lane,
                          const struct stroke *stroke)
 {
     struct fxt_writer *fxt = fxt_of(writer);
@@ -239,7 +240,7 @@ static void write_stroke(struct track_writer *writer, const struct lane *lane,
         write_event(fxt, lane, &(struct stroke){STROKE_END, stroke->ns}, FXT_END);
 }
 
-static void write_value(struct track_writer *writer, const struct lane *lane, uint64_t ns,
+static void write_value(struct track_writer *writer, const struct export_lane *lane, uint64_t ns,
                         struct trc_arg value)
 {
     struct fxt_writer *fxt = fxt_of(writer);

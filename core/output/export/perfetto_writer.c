@@ -39,7 +39,7 @@ static uint64_t group_uuid(uint32_t pid)
     return (uint64_t)pid * 2;
 }
 
-static uint64_t lane_uuid(const struct lane *lane)
+static uint64_t lane_uuid(const struct export_lane *lane)
 {
     return (uint64_t)lane->id * 2 - 1;
 }
@@ -95,7 +95,7 @@ static void write_group(struct track_writer *writer, uint32_t pid, trc_name name
     end_packet(perfetto, start, 0);
 }
 
-static void write_lane(struct track_writer *writer, const struct lane *lane)
+static void write_lane(struct track_writer *writer, const struct export_lane *lane)
 {
     struct perfetto_writer *perfetto = perfetto_of(writer);
     struct proto_builder *packet = &perfetto->packet;
@@ -122,7 +122,7 @@ struct open_event {
     size_t packet, event;
 };
 
-static struct open_event begin_event(struct proto_builder *packet, const struct lane *lane,
+static struct open_event begin_event(struct proto_builder *packet, const struct export_lane *lane,
                                      uint64_t ns, enum track_event_type type)
 {
     struct open_event open = {proto_open(packet, TRACE_PACKET)};
@@ -159,7 +159,7 @@ static void put_annotation(struct perfetto_writer *perfetto, const struct trc_ar
     proto_close(packet, start);
 }
 
-static void write_stroke(struct track_writer *writer, const struct lane *lane,
+static void write_stroke(struct track_writer *writer, const struct export_lane *lane,
                          const struct stroke *stroke)
 {
     struct perfetto_writer *perfetto = perfetto_of(writer);
@@ -182,7 +182,7 @@ static void write_stroke(struct track_writer *writer, const struct lane *lane,
                   begin_event(packet, lane, stroke->ns + stroke->duration, TYPE_SLICE_END), 0);
 }
 
-static void write_value(struct track_writer *writer, const struct lane *lane, uint64_t ns,
+static void write_value(struct track_writer *writer, const struct export_lane *lane, uint64_t ns,
                         struct trc_arg value)
 {
     struct perfetto_writer *perfetto = perfetto_of(writer);

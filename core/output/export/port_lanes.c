@@ -6,11 +6,11 @@
 
 enum { MAX_LINE_LENGTH = 1024, MAX_UNDECIDED_WRITES = 128, LEAST_TEXT_LENGTH = 4 };
 
-enum port_use { PORT_UNDECIDED, PORT_TEXT, PORT_VALUES };
+enum exported_port_use { PORT_UNDECIDED, PORT_TEXT, PORT_VALUES };
 
-struct port {
+struct exported_port {
     unsigned number;
-    enum port_use use;
+    enum exported_port_use use;
     uint64_t line_ns; /* when its first character came */
     size_t length;
     char line[MAX_LINE_LENGTH];
@@ -20,7 +20,7 @@ struct port {
     } undecided[MAX_UNDECIDED_WRITES];
 };
 
-static void draw_line(struct canvas *canvas, struct port *port)
+static void draw_line(struct canvas *canvas, struct exported_port *port)
 {
     uint64_t now = canvas->now;
     canvas->now = port->line_ns;
@@ -33,14 +33,14 @@ static void draw_line(struct canvas *canvas, struct port *port)
     port->use = PORT_TEXT;
 }
 
-static void plot(struct canvas *canvas, const struct port *port, uint64_t value)
+static void plot(struct canvas *canvas, const struct exported_port *port, uint64_t value)
 {
     canvas_plot(canvas,
                 canvas_lane(canvas, SECTION_PORT_VALUES, port->number, "Port %u", port->number),
                 (struct trc_arg){.type = TRC_ARG_UNSIGNED, .value.number = value});
 }
 
-static void decide_on_values(struct canvas *canvas, struct port *port)
+static void decide_on_values(struct canvas *canvas, struct exported_port *port)
 {
     uint64_t now = canvas->now;
     for (size_t i = 0; i < port->undecided_count; i++) {
@@ -52,7 +52,7 @@ static void decide_on_values(struct canvas *canvas, struct port *port)
 }
 
 /* Characters fill a write from its low end, and zeros may pad it. */
-static bool looks_like_text(const struct port *port, uint64_t value)
+static bool looks_like_text(const struct exported_port *port, uint64_t value)
 {
     bool line_started = port->length > 1;
     for (uint64_t rest = value; rest; rest >>= 8) {
@@ -65,7 +65,7 @@ static bool looks_like_text(const struct port *port, uint64_t value)
     return value != 0;
 }
 
-static void add_characters(struct canvas *canvas, struct port *port, uint64_t value)
+static void add_characters(struct canvas *canvas, struct exported_port *port, uint64_t value)
 {
     for (; value; value >>= 8) {
         char character = (char)value;
@@ -84,7 +84,7 @@ void port_lanes_write(struct port_lanes *lanes, const struct trc_event *event)
     struct canvas *canvas = lanes->canvas;
     unsigned number = (unsigned)(event_number(event, TRC_KEY_PORT, 0) % PORT_COUNT);
     uint64_t value = event_number(event, TRC_KEY_VALUE, 0);
-    struct port *port = lanes->ports[number];
+    struct exported_port *port = lanes->ports[number];
     if (!port) {
         port = lanes->ports[number] = job_alloc(canvas->trace->job, 1, sizeof *port);
         if (!port)
@@ -110,7 +110,7 @@ void port_lanes_write(struct port_lanes *lanes, const struct trc_event *event)
 void port_lanes_flush(struct port_lanes *lanes)
 {
     for (size_t i = 0; i < PORT_COUNT; i++) {
-        struct port *port = lanes->ports[i];
+        struct exported_port *port = lanes->ports[i];
         if (port && port->use == PORT_UNDECIDED && port->length < LEAST_TEXT_LENGTH)
             decide_on_values(lanes->canvas, port);
         else if (port && port->use != PORT_VALUES)

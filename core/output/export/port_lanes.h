@@ -9,7 +9,7 @@ enum { PORT_COUNT = 256 };
 /* Zero it, and set the canvas. */
 struct port_lanes {
     struct canvas *canvas;
-    struct port *ports[PORT_COUNT];
+    struct exported_port *ports[PORT_COUNT];
 };
 
 void port_lanes_write(struct port_lanes *lanes, const struct trc_event *event);

@@ -207,7 +207,7 @@ bool system_lanes_plot_priority(struct system_lanes *lanes, const struct trc_eve
     if (event->kind < TRC_PRIORITY_SET || event->kind > TRC_PRIORITY_DISINHERIT ||
         event->result == TRC_FAILED)
         return false;
-    const struct member *id = roster_find(&lanes->model->actors, event->object);
+    const struct member *id = registry_find(&lanes->model->actors, event->object);
     const struct actor *task = id ? model_actor(lanes->model, id->index) : NULL;
     if (!task || !task->has_priority)
         return false;

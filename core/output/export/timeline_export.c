@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "analyze/call_folder.h"
+#include "analyze/call_slices.h"
 #include "base/event_queue.h"
 #include "output/export/event_lanes.h"
 #include "output/export/port_lanes.h"
@@ -12,7 +12,7 @@
 /* How much may come before a stream gives its clock rate and its first time. */
 #define MAX_WAITING_SIZE (16 * MIB)
 
-struct timeline {
+struct timeline_export {
     struct sink sink;
     struct trace *trace;
     struct model model;
@@ -28,9 +28,9 @@ struct timeline {
     struct canvas canvas;
 };
 
-static struct timeline *timeline_of(struct sink *sink)
+static struct timeline_export *timeline_of(struct sink *sink)
 {
-    return CONTAINER_OF(sink, struct timeline, sink);
+    return CONTAINER_OF(sink, struct timeline_export, sink);
 }
 
 static bool is_loss(trc_name kind)
@@ -46,7 +46,7 @@ static bool only_changes_the_model(trc_name kind)
            (kind >= TRC_EXCEPTION_ENTER && kind <= TRC_EXCEPTION_RETURN);
 }
 
-static bool move_clock(struct timeline *timeline, const struct trc_event *event)
+static bool move_clock(struct timeline_export *timeline, const struct trc_event *event)
 {
     uint64_t ns;
     if (!event_ns(event, timeline->trace->info.frequency, &ns))
@@ -55,7 +55,7 @@ static bool move_clock(struct timeline *timeline, const struct trc_event *event)
     return true;
 }
 
-static void draw(struct timeline *timeline, const struct trc_event *event)
+static void draw(struct timeline_export *timeline, const struct trc_event *event)
 {
     struct canvas *canvas = &timeline->canvas;
     bool on_our_clock = !timeline->recorder_keeps_time || event->source != TRC_FROM_ITM;
@@ -84,7 +84,8 @@ static void draw(struct timeline *timeline, const struct trc_event *event)
     }
 }
 
-static void look_for_start(struct timeline *timeline, const struct trc_event *events, size_t count)
+static void look_for_start(struct timeline_export *timeline, const struct trc_event *events,
+                           size_t count)
 {
     for (size_t i = 0; i < count && !timeline->recorder_keeps_time; i++) {
         if (!(events[i].flags & (TRC_HAS_TICKS | TRC_HAS_NS)))
@@ -96,7 +97,7 @@ static void look_for_start(struct timeline *timeline, const struct trc_event *ev
     }
 }
 
-static void refuse(struct timeline *timeline)
+static void refuse(struct timeline_export *timeline)
 {
     if (timeline->has_start)
         job_fail(timeline->trace->job, TRC_BAD_USAGE,
@@ -110,7 +111,7 @@ static void refuse(struct timeline *timeline)
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
-    struct timeline *timeline = timeline_of(sink);
+    struct timeline_export *timeline = timeline_of(sink);
     struct job *job = timeline->trace->job;
     look_for_start(timeline, events, count);
     if (!timeline->drawing)
@@ -131,7 +132,7 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
 /* Better to hear of it now than after an hour's capture. */
 static void idle(struct sink *sink)
 {
-    struct timeline *timeline = timeline_of(sink);
+    struct timeline_export *timeline = timeline_of(sink);
     if (!timeline->waiting.count || timeline->warned || !timeline->trace->is_endless)
         return;
     timeline->warned = true;
@@ -141,7 +142,7 @@ static void idle(struct sink *sink)
 
 static void finish(struct sink *sink)
 {
-    struct timeline *timeline = timeline_of(sink);
+    struct timeline_export *timeline = timeline_of(sink);
     consume(sink, NULL, 0);
     if (timeline->waiting.count) {
         refuse(timeline);
@@ -155,7 +156,7 @@ static void finish(struct sink *sink)
 
 static void destroy(struct sink *sink)
 {
-    struct timeline *timeline = timeline_of(sink);
+    struct timeline_export *timeline = timeline_of(sink);
     event_queue_free(&timeline->waiting);
     port_lanes_free(&timeline->ports);
     system_lanes_free(&timeline->system);
@@ -168,7 +169,7 @@ static struct sink *open_over(struct trace *trace, struct track_writer *writer)
 {
     if (!writer)
         return NULL;
-    struct timeline *timeline = job_alloc(trace->job, 1, sizeof *timeline);
+    struct timeline_export *timeline = job_alloc(trace->job, 1, sizeof *timeline);
     if (!timeline) {
         writer->destroy(writer);
         return NULL;
@@ -180,7 +181,7 @@ static struct sink *open_over(struct trace *trace, struct track_writer *writer)
     canvas_init(&timeline->canvas, trace, writer);
     model_init(&timeline->model, trace);
     system_lanes_init(&timeline->system, &timeline->canvas, &timeline->model);
-    return call_folder_open(trace, CALLS_COUNT_INSTRUCTIONS, &timeline->sink);
+    return call_slices_open(trace, CALLS_COUNT_INSTRUCTIONS, &timeline->sink);
 }
 
 struct sink *perfetto_export_open(struct trace *trace, struct writer *out)

@@ -12,7 +12,7 @@ enum lane_type {
 };
 
 /* A track of the timeline. To a viewer it is a thread, and its group is a process. */
-struct lane {
+struct export_lane {
     uint32_t id;       /* from 1 */
     uint32_t pid, tid; /* neither is 0; a viewer shows them, and sorts by them */
     enum lane_type type;
@@ -44,11 +44,11 @@ struct stroke {
 /* A group comes before its lanes, and a lane before what is on it. */
 struct track_writer {
     void (*group)(struct track_writer *writer, uint32_t pid, trc_name name);
-    void (*lane)(struct track_writer *writer, const struct lane *lane);
-    void (*stroke)(struct track_writer *writer, const struct lane *lane,
+    void (*lane)(struct track_writer *writer, const struct export_lane *lane);
+    void (*stroke)(struct track_writer *writer, const struct export_lane *lane,
                    const struct stroke *stroke);
     /* `value` is signed, unsigned or real. */
-    void (*value)(struct track_writer *writer, const struct lane *lane, uint64_t ns,
+    void (*value)(struct track_writer *writer, const struct export_lane *lane, uint64_t ns,
                   struct trc_arg value);
     void (*destroy)(struct track_writer *writer);
 };

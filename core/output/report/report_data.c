@@ -124,7 +124,7 @@ static void write_lanes(struct encoder *encoder)
     const struct schedule *schedule = &encoder->data->schedule;
     json_open_array(json, "lanes");
     for (size_t i = 0; i < schedule->lanes.keyed.count; i++) {
-        const struct lane *lane = &schedule->lanes.items[i];
+        const struct schedule_lane *lane = &schedule->lanes.items[i];
         json_open_object(json, NULL);
         json_unsigned(json, "name", place_of(encoder, lane_name(lane)));
         json_unsigned(json, "height", lane_height(schedule, lane));

@@ -11,7 +11,7 @@
 
 enum { NAME_COLUMNS = 16, BAR_COLUMNS = 10, LEAST_STATE_COLUMNS = 12, MOST_FUNCTIONS = 10 };
 
-enum field {
+enum live_column {
     NOW,
     BAR,
     TOTAL,
@@ -110,7 +110,7 @@ static void write_up_to(struct writer *out, const char *text, size_t columns)
 }
 
 static struct short_text measure_text(const struct trace *trace, const struct distribution *values,
-                                      enum field field)
+                                      enum live_column field)
 {
     if (!values->count)
         return (struct short_text){"-"};
@@ -121,7 +121,7 @@ static struct short_text measure_text(const struct trace *trace, const struct di
 }
 
 static struct short_text field_text(const struct live_view *view, const struct actor *actor,
-                                    enum field field)
+                                    enum live_column field)
 {
     const struct statistics *statistics = view->statistics;
     const struct actor_timing *timing = timing_of(actor);
@@ -195,7 +195,8 @@ static void write_row(const struct screen *screen, const struct actor *actor)
         else if (field == BAR)
             write_bar(out, recent_ticks(view, actor->id.index), view->capacity.recent);
         else
-            write_field(out, field_text(view, actor, (enum field)field).text, fields[field].width);
+            write_field(out, field_text(view, actor, (enum live_column)field).text,
+                        fields[field].width);
     }
     if (actor && !actor->is_isr && screen->state_columns)
         write_state(screen, actor);

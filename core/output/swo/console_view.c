@@ -14,11 +14,11 @@ enum {
     LEAST_TEXT_LINE = 4, /* bytes, with the line end, that show a port to hold text */
 };
 
-enum port_use { USE_UNKNOWN, USE_TEXT, USE_NUMBERS };
+enum console_port_use { USE_UNKNOWN, USE_TEXT, USE_NUMBERS };
 
-struct port {
+struct console_port {
     unsigned number;
-    enum port_use use;
+    enum console_port_use use;
     struct target_text text;
     bool has_time, has_waited;
     uint64_t ticks; /* of the line's first byte */
@@ -36,8 +36,8 @@ struct console {
     struct console_view_options options;
     uint64_t samples;
     bool is_busy, was_busy; /* events were listed since the last idle moment, and before it */
-    struct port *open_line; /* whose unfinished line the output ends in */
-    struct port *ports[ITM_PORT_COUNT];
+    struct console_port *open_line; /* whose unfinished line the output ends in */
+    struct console_port *ports[ITM_PORT_COUNT];
 };
 
 static struct console *console_of(struct sink *sink)
@@ -62,7 +62,7 @@ static void list_event(struct console *console, const struct trc_event *event)
     console->listing->consume(console->listing, event, 1);
 }
 
-static void show_line(struct console *console, struct port *port, bool is_whole)
+static void show_line(struct console *console, struct console_port *port, bool is_whole)
 {
     if (console->open_line != port) {
         close_line(console);
@@ -85,7 +85,8 @@ static void show_line(struct console *console, struct port *port, bool is_whole)
         close_line(console);
 }
 
-static void settle_use(struct console *console, struct port *port, enum port_use use)
+static void settle_use(struct console *console, struct console_port *port,
+                       enum console_port_use use)
 {
     for (; port->writes.count && use != USE_TEXT; event_queue_pop(&port->writes))
         list_event(console, event_queue_front(&port->writes));
@@ -95,7 +96,8 @@ static void settle_use(struct console *console, struct port *port, enum port_use
     port->use = use;
 }
 
-static void add_text(struct console *console, struct port *port, const struct trc_event *event)
+static void add_text(struct console *console, struct console_port *port,
+                     const struct trc_event *event)
 {
     for (uint32_t value = port_write_of(event).value; value; value >>= 8) {
         char byte = (char)value;
@@ -129,7 +131,8 @@ static bool has_line_end(uint32_t value)
 }
 
 /* A port other than 0 holds text if its first writes make a line. */
-static void learn_use(struct console *console, struct port *port, const struct trc_event *event)
+static void learn_use(struct console *console, struct console_port *port,
+                      const struct trc_event *event)
 {
     struct port_write write = port_write_of(event);
     bool ends_line = has_line_end(write.value);
@@ -146,7 +149,7 @@ static void learn_use(struct console *console, struct port *port, const struct t
 static void take_write(struct console *console, const struct trc_event *event)
 {
     unsigned number = port_write_of(event).port;
-    struct port *port = console->ports[number];
+    struct console_port *port = console->ports[number];
     if (!port) {
         port = console->ports[number] = job_alloc(console->trace->job, 1, sizeof *port);
         if (!port)
@@ -193,7 +196,7 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
 static void show_unfinished(struct console *console, bool may_wait)
 {
     for (size_t number = 0; number < COUNT_OF(console->ports); number++) {
-        struct port *port = console->ports[number];
+        struct console_port *port = console->ports[number];
         if (!port || !port->length)
             continue;
         bool may_go_on = port->use == USE_UNKNOWN ? port->writes.count > 1

@@ -113,23 +113,23 @@ static void draw_axis(const struct drawing *drawing)
     write_char(out, '\n');
 }
 
-struct stroke {
+struct styled_glyph {
     const char *glyph;
     enum trc_style style;
 };
 
-static struct stroke stroke_for(const struct glyphs *glyphs, struct column column)
+static struct styled_glyph stroke_for(const struct glyphs *glyphs, struct raster_column column)
 {
     if (column.running) {
         uint64_t level = scale_exactly(column.running - 1, LEVELS, MAX(column.length, 1U));
-        return (struct stroke){glyphs->running[MIN(level, LEVELS - 1U)], TRC_STYLE_CONTEXT};
+        return (struct styled_glyph){glyphs->running[MIN(level, LEVELS - 1U)], TRC_STYLE_CONTEXT};
     }
     if (column.activities & (1U << ACTIVITY_GAP))
-        return (struct stroke){glyphs->gap, TRC_STYLE_PROBLEM};
+        return (struct styled_glyph){glyphs->gap, TRC_STYLE_PROBLEM};
     if (column.activities & (1U << ACTIVITY_READY))
-        return (struct stroke){glyphs->ready, TRC_STYLE_NOTICE};
+        return (struct styled_glyph){glyphs->ready, TRC_STYLE_NOTICE};
     bool blocked = column.activities & (1U << ACTIVITY_BLOCKED);
-    return (struct stroke){blocked ? glyphs->blocked : " ", TRC_STYLE_QUIET};
+    return (struct styled_glyph){blocked ? glyphs->blocked : " ", TRC_STYLE_QUIET};
 }
 
 static void draw_row(const struct drawing *drawing, const char *name, const struct raster_row *row,
@@ -140,7 +140,7 @@ static void draw_row(const struct drawing *drawing, const char *name, const stru
     write_char(out, ' ');
     enum trc_style style = TRC_STYLE_COUNT;
     for (size_t i = 0; i < drawing->columns; i++) {
-        struct stroke stroke =
+        struct styled_glyph stroke =
             stroke_for(drawing->glyphs,
                        raster_column(drawing->raster, row, drawing->end, i, drawing->columns));
         if (stroke.style != style) {

@@ -58,14 +58,14 @@ const struct raster_row *raster_gaps(const struct raster *raster)
     return raster->rows.capacity ? raster->rows.items[0] : NULL;
 }
 
-struct column raster_column(const struct raster *raster, const struct raster_row *row, uint64_t end,
-                            size_t index, size_t count)
+struct raster_column raster_column(const struct raster *raster, const struct raster_row *row,
+                                   uint64_t end, size_t index, size_t count)
 {
     uint64_t length = end - raster->origin;
     size_t first = (size_t)(scale_exactly(length, index, count) >> raster->cell_bits);
     size_t limit = (size_t)(scale_exactly(length, index + 1, count) >> raster->cell_bits);
     bool is_last = index + 1 == count;
-    struct column column = {0};
+    struct raster_column column = {0};
     column.length = (is_last ? length : (uint64_t)limit << raster->cell_bits) -
                     ((uint64_t)first << raster->cell_bits);
     for (size_t cell = first; cell < limit + is_last; cell++) {

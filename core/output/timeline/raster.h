@@ -22,7 +22,7 @@ struct raster {
 };
 
 /* What one column of the screen shows. */
-struct column {
+struct raster_column {
     uint64_t running, length;
     unsigned activities;
 };
@@ -37,8 +37,8 @@ const struct raster_row *raster_lane(const struct raster *raster, size_t lane);
 const struct raster_row *raster_gaps(const struct raster *raster);
 
 /* One of `count` columns that divide the time from the origin to `end`. */
-struct column raster_column(const struct raster *raster, const struct raster_row *row, uint64_t end,
-                            size_t index, size_t count);
+struct raster_column raster_column(const struct raster *raster, const struct raster_row *row,
+                                   uint64_t end, size_t index, size_t count);
 
 void raster_free(struct raster *raster);
 

@@ -74,7 +74,7 @@ static int tear_down(void **state)
 }
 
 /* Runs 16 bytes of code. */
-static void run(struct fixture *fixture, uint64_t address, enum step step)
+static void run(struct fixture *fixture, uint64_t address, enum flow_step step)
 {
     call_stack_run(&fixture->stack, address, (struct position){step, address + 16});
 }

@@ -85,7 +85,7 @@ static uint64_t size_of_file(struct job *job, const char *path)
     return size;
 }
 
-static void read_dump(struct snapshot *snapshot, const struct ini *ini,
+static void read_dump(struct coresight_snapshot *snapshot, const struct ini *ini,
                       const struct ini_section *section, unsigned core)
 {
     struct job *job = ini->job;
@@ -118,13 +118,14 @@ static void read_dump(struct snapshot *snapshot, const struct ini *ini,
     image_add(&snapshot->image, &region);
 }
 
-static const char *kept_text(struct snapshot *snapshot, const struct ini *ini, const char *key)
+static const char *kept_text(struct coresight_snapshot *snapshot, const struct ini *ini,
+                             const char *key)
 {
     const char *text = ini_text(ini, ini_section(ini, "device"), key);
     return arena_copy_text(ini->job, &snapshot->memory, text, strlen(text));
 }
 
-static void read_device(struct snapshot *snapshot, const struct ini *ini)
+static void read_device(struct coresight_snapshot *snapshot, const struct ini *ini)
 {
     struct snapshot_device device = {
         .name = kept_text(snapshot, ini, "name"),
@@ -156,7 +157,7 @@ static void read_device(struct snapshot *snapshot, const struct ini *ini)
         *added = device;
 }
 
-void snapshot_load_device(struct snapshot *snapshot, const char *path)
+void snapshot_load_device(struct coresight_snapshot *snapshot, const char *path)
 {
     struct ini ini = {0};
     if (system_path_kind(path) != PATH_FILE)

@@ -8,7 +8,7 @@
 #include "base/parse.h"
 #include "base/system.h"
 
-const char *snapshot_path(struct snapshot *snapshot, const char *name)
+const char *snapshot_path(struct coresight_snapshot *snapshot, const char *name)
 {
     bool is_absolute = name[0] == '/' || (name[0] && name[1] == ':');
     size_t start = is_absolute ? 0 : strlen(snapshot->folder);
@@ -32,7 +32,7 @@ static bool names_device(const char *text, const struct snapshot_device *device)
            (strncmp(text, device->name, length) == 0 && text[length] == '(');
 }
 
-static void find_core(const struct snapshot *snapshot, const struct ini *ini,
+static void find_core(const struct coresight_snapshot *snapshot, const struct ini *ini,
                       struct snapshot_device *source)
 {
     const struct ini_section *section = ini_section(ini, "core_trace_sources");
@@ -62,7 +62,7 @@ static const char *buffers_of(const struct ini *ini, const struct snapshot_devic
     return "";
 }
 
-static void add_source(struct snapshot *snapshot, struct snapshot_buffer *buffer,
+static void add_source(struct coresight_snapshot *snapshot, struct snapshot_buffer *buffer,
                        const struct snapshot_device *source)
 {
     struct trace *trace = snapshot->trace;
@@ -92,7 +92,8 @@ static void add_source(struct snapshot *snapshot, struct snapshot_buffer *buffer
         *added = config;
 }
 
-static void read_buffer(struct snapshot *snapshot, const struct ini *ini, const char *section_name)
+static void read_buffer(struct coresight_snapshot *snapshot, const struct ini *ini,
+                        const char *section_name)
 {
     struct job *job = ini->job;
     const struct ini_section *section = ini_section(ini, section_name);
@@ -123,7 +124,7 @@ static void read_buffer(struct snapshot *snapshot, const struct ini *ini, const 
         };
 }
 
-static void place_source(struct snapshot *snapshot, const struct ini *ini,
+static void place_source(struct coresight_snapshot *snapshot, const struct ini *ini,
                          struct snapshot_device *source)
 {
     const char *list = buffers_of(ini, source);
@@ -147,7 +148,7 @@ static void place_source(struct snapshot *snapshot, const struct ini *ini,
     job_warn(ini->job, "%s is left out: %s lists no buffer %s", source->name, ini->path, name);
 }
 
-static void warn_of_unknown_source(const struct snapshot *snapshot, const struct ini *ini)
+static void warn_of_unknown_source(const struct coresight_snapshot *snapshot, const struct ini *ini)
 {
     const struct ini_section *section = ini_section(ini, "source_buffers");
     for (size_t i = 0; i < section->count; i++) {
@@ -163,7 +164,7 @@ static void warn_of_unknown_source(const struct snapshot *snapshot, const struct
     }
 }
 
-static void read_metadata(struct snapshot *snapshot, const struct ini *ini)
+static void read_metadata(struct coresight_snapshot *snapshot, const struct ini *ini)
 {
     struct job *job = ini->job;
     const char *list = ini_text(ini, ini_section(ini, "trace_buffers"), "buffers");
@@ -184,7 +185,7 @@ static void read_metadata(struct snapshot *snapshot, const struct ini *ini)
         snapshot->frequency = ini_number(ini, frequency, UINT64_MAX, 0);
 }
 
-static void read_index(struct snapshot *snapshot, const struct ini *index)
+static void read_index(struct coresight_snapshot *snapshot, const struct ini *index)
 {
     struct job *job = index->job;
     const struct ini_section *devices = ini_section(index, "device_list");
@@ -207,13 +208,13 @@ static void read_index(struct snapshot *snapshot, const struct ini *index)
     ini_free(&ini);
 }
 
-bool snapshot_has_file(struct snapshot *snapshot, const char *path)
+bool snapshot_has_file(struct coresight_snapshot *snapshot, const char *path)
 {
     return system_path_kind(path) == PATH_FILE ||
            job_fail(snapshot->trace->job, TRC_BAD_INPUT, "the snapshot lacks the file %s", path);
 }
 
-bool snapshot_load(struct snapshot *snapshot, struct trace *trace, const char *path)
+bool snapshot_load(struct coresight_snapshot *snapshot, struct trace *trace, const char *path)
 {
     struct job *job = trace->job;
     snapshot->trace = trace;
@@ -227,7 +228,7 @@ bool snapshot_load(struct snapshot *snapshot, struct trace *trace, const char *p
     return job_ok(job);
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void snapshot_free(struct coresight_snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->buffers.count; i++)
         free(snapshot->buffers.items[i].sources.items);

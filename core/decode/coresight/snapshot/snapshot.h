@@ -25,7 +25,7 @@ struct snapshot_buffer {
 };
 
 /* Zero it; free it whether or not it loads. */
-struct snapshot {
+struct coresight_snapshot {
     struct trace *trace;
     struct arena memory;
     const char *folder; /* empty, or ends in a separator */
@@ -39,16 +39,16 @@ struct snapshot {
 };
 
 /* `path` is that of the snapshot.ini. With --trace-id, other sources are left out. */
-bool snapshot_load(struct snapshot *snapshot, struct trace *trace, const char *path);
-void snapshot_free(struct snapshot *snapshot);
+bool snapshot_load(struct coresight_snapshot *snapshot, struct trace *trace, const char *path);
+void snapshot_free(struct coresight_snapshot *snapshot);
 
 /* A file that an ini file names. Null when the job fails. */
-const char *snapshot_path(struct snapshot *snapshot, const char *name);
+const char *snapshot_path(struct coresight_snapshot *snapshot, const char *name);
 
 /* Fails the job unless the path is that of a plain file. */
-bool snapshot_has_file(struct snapshot *snapshot, const char *path);
+bool snapshot_has_file(struct coresight_snapshot *snapshot, const char *path);
 
 /* Adds the device that a file describes, and its dumps. */
-void snapshot_load_device(struct snapshot *snapshot, const char *path);
+void snapshot_load_device(struct coresight_snapshot *snapshot, const char *path);
 
 #endif

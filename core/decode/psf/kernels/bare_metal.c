@@ -1,7 +1,7 @@
 /* The event codes of the port for no kernel, which custom kernels build on. */
 #include "decode/psf/kernels/kernel.h"
 
-static const struct rule rules[] = {
+static const struct psf_rule rules[] = {
     {0x04, "priority_set", 0, "task priority", PRIORITISES},
     {0x05, "isr_create", 0, "isr priority ...", NAMES},
     {0x08, "instance_end_next"},

@@ -62,7 +62,7 @@ static const struct {
     {"work_queue", FIELD_NAME},
 };
 
-static void look_up(struct field *field)
+static void look_up(struct psf_field *field)
 {
     for (size_t i = 0; i < COUNT_OF(known_fields); i++) {
         const char *word = known_fields[i].word;
@@ -78,7 +78,7 @@ static void look_up(struct field *field)
     }
 }
 
-bool fields_next(const char **fields, struct field *field)
+bool fields_next(const char **fields, struct psf_field *field)
 {
     const char *word = *fields;
     if (!word || !*word)
@@ -87,12 +87,12 @@ bool fields_next(const char **fields, struct field *field)
     *fields = word + length + (word[length] == ' ');
 
     if (word[0] == '+') {
-        *field = (struct field){.type = FIELD_FLAG, .key = word + 1, .key_length = length - 1};
+        *field = (struct psf_field){.type = FIELD_FLAG, .key = word + 1, .key_length = length - 1};
         return true;
     }
     bool is_optional = word[length - 1] == '?';
-    *field =
-        (struct field){.key = word, .key_length = length - is_optional, .is_optional = is_optional};
+    *field = (struct psf_field){
+        .key = word, .key_length = length - is_optional, .is_optional = is_optional};
     look_up(field);
     return true;
 }
@@ -100,7 +100,7 @@ bool fields_next(const char **fields, struct field *field)
 struct field_counts fields_count(const char *fields)
 {
     struct field_counts counts = {0};
-    for (struct field field; fields_next(&fields, &field);) {
+    for (struct psf_field field; fields_next(&fields, &field);) {
         if (field.type == FIELD_GAP) {
             counts.is_open = true;
         } else if (field.type != FIELD_FLAG) {

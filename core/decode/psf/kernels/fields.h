@@ -18,7 +18,7 @@ enum field_type {
     FIELD_FLAG
 };
 
-struct field {
+struct psf_field {
     enum field_type type;
     enum object_class object_class;
     const char *key;
@@ -27,7 +27,7 @@ struct field {
 };
 
 /* Reads the field at `*fields`, which may be null, and moves past it. False at the end. */
-bool fields_next(const char **fields, struct field *field);
+bool fields_next(const char **fields, struct psf_field *field);
 
 /* How many words the fields take. An open list takes any number more. */
 struct field_counts {

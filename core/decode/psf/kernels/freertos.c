@@ -1,7 +1,7 @@
 /* The event codes of FreeRTOS, which ESP-IDF shares. */
 #include "decode/psf/kernels/kernel.h"
 
-static const struct rule rules[] = {
+static const struct psf_rule rules[] = {
     {0x04, "priority_set", 0, "task priority", PRIORITISES},
     {0x05, "priority_inherit", 0, "task priority"},
     {0x06, "priority_disinherit", 0, "task priority"},
@@ -199,7 +199,7 @@ static const struct rule rules[] = {
 };
 
 /* Release 4.5, whose bare-metal port uses these codes too. */
-static const struct rule rules_before_version_10[] = {
+static const struct psf_rule rules_before_version_10[] = {
     {0x39, "free", 0, "address negated_size"},
     {0xCA, "task_notify_take", OK, "task timeout"},
     {0xCB, "task_notify_take", BLOCKED, "task timeout"},

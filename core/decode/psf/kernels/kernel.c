@@ -12,7 +12,7 @@ const struct kernel *const kernels[] = {&freertos_kernel, &zephyr_kernel, &threa
 static const struct kernel unknown_kernel = {0};
 
 /* Every kernel port of the recorder starts a trace alike. */
-static const struct rule shared_rules[] = {
+static const struct psf_rule shared_rules[] = {
     {0x00, "null_event"},
     {0x01, "trace_start", 0, "...", STARTS_TRACE},
     {0x02, "timer_config", 0, "frequency tick_rate type threshold period?"},
@@ -20,8 +20,8 @@ static const struct rule shared_rules[] = {
     {0},
 };
 
-static const struct rule log_of_text = {0, "log", 0, "...", LOGS_TEXT};
-static const struct rule log_of_handle = {0, "log", 0, "...", LOGS_HANDLE};
+static const struct psf_rule log_of_text = {0, "log", 0, "...", LOGS_TEXT};
+static const struct psf_rule log_of_handle = {0, "log", 0, "...", LOGS_HANDLE};
 
 const struct kernel *kernel_of_platform(unsigned platform)
 {
@@ -32,7 +32,7 @@ const struct kernel *kernel_of_platform(unsigned platform)
     return &unknown_kernel;
 }
 
-static bool rule_fits(const struct rule *rule, unsigned words)
+static bool rule_fits(const struct psf_rule *rule, unsigned words)
 {
     struct field_counts counts = fields_count(rule->fields);
     /* Release 4.6.0 adds a word of options to every create. */
@@ -41,11 +41,11 @@ static bool rule_fits(const struct rule *rule, unsigned words)
     return words >= counts.least && (words <= counts.most || counts.is_open);
 }
 
-static const struct rule *search(const struct rule *rules, unsigned code, unsigned words,
-                                 bool *fits)
+static const struct psf_rule *search(const struct psf_rule *rules, unsigned code, unsigned words,
+                                     bool *fits)
 {
-    const struct rule *first = NULL;
-    for (const struct rule *rule = rules; rule && rule->kind; rule++) {
+    const struct psf_rule *first = NULL;
+    for (const struct psf_rule *rule = rules; rule && rule->kind; rule++) {
         if (rule->code != code)
             continue;
         *fits = rule_fits(rule, words);
@@ -56,7 +56,7 @@ static const struct rule *search(const struct rule *rules, unsigned code, unsign
     return first;
 }
 
-static const struct rule *log_rule(unsigned index, unsigned words)
+static const struct psf_rule *log_rule(unsigned index, unsigned words)
 {
     if (index >= LOG_CODES)
         return NULL;
@@ -66,10 +66,10 @@ static const struct rule *log_rule(unsigned index, unsigned words)
     return words > index ? &log_of_text : NULL;
 }
 
-const struct rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
-                               unsigned words, bool *fits)
+const struct psf_rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
+                                   unsigned words, bool *fits)
 {
-    const struct rule *rule = NULL;
+    const struct psf_rule *rule = NULL;
     *fits = false;
     if (!kernel->name)
         return NULL;

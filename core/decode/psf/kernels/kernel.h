@@ -52,7 +52,7 @@ enum effect {
  *
  * Of several rows for one code, the first that fits the record's length applies.
  */
-struct rule {
+struct psf_rule {
     uint16_t code;
     const char *kind;
     unsigned outcome;
@@ -68,8 +68,8 @@ struct kernel {
     bool low_priority_number_wins;
     unsigned first_log_code;
     /* Each table ends in a row with no kind. */
-    const struct rule *rules;
-    const struct rule *rules_before_version_10; /* these come first there; may be null */
+    const struct psf_rule *rules;
+    const struct psf_rule *rules_before_version_10; /* these come first there; may be null */
 };
 
 extern const struct kernel freertos_kernel, zephyr_kernel, threadx_kernel, bare_metal_kernel;
@@ -81,7 +81,7 @@ extern const struct kernel *const kernels[];
 const struct kernel *kernel_of_platform(unsigned platform);
 
 /* The rule for a record of this many words, or null. `fits` says if that length is usual for it. */
-const struct rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
-                               unsigned words, bool *fits);
+const struct psf_rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
+                                   unsigned words, bool *fits);
 
 #endif

@@ -1,7 +1,7 @@
 /* The event codes of ThreadX. They are its own, plus 1000, 2000 or 3000 for how a call ended. */
 #include "decode/psf/kernels/kernel.h"
 
-static const struct rule rules[] = {
+static const struct psf_rule rules[] = {
     /* Scheduling. */
     {5, "time_slice", 0, "next_task", PREEMPTS},
     {7, "isr_create", 0, "isr priority ...", NAMES},

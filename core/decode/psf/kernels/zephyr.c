@@ -1,7 +1,7 @@
 /* The event codes of Zephyr. Until release 4.8 a call repeats its arguments before its status. */
 #include "decode/psf/kernels/kernel.h"
 
-static const struct rule rules[] = {
+static const struct psf_rule rules[] = {
     /* Threads and interrupts. */
     {0x04, "priority_set", 0, "task priority"},
     {0x05, "priority_inherit", 0, "task priority"},

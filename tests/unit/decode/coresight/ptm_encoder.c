@@ -56,7 +56,7 @@ static void put_context_id(struct ptm_encoder *encoder, uint64_t *seed)
 
 static void put_i_sync(struct ptm_encoder *encoder, uint64_t *seed)
 {
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     bool is_thumb = random_below(seed, 2);
     state->isa = !is_thumb ? ISA_ARM : encoder->alternative_isa ? ISA_THUMB_EE : ISA_THUMB;
     state->address = random_next(seed) & (is_thumb ? 0xFFFFFFFE : 0xFFFFFFFC);
@@ -76,7 +76,7 @@ static void put_i_sync(struct ptm_encoder *encoder, uint64_t *seed)
 
 static void put_atoms(struct ptm_encoder *encoder, uint64_t *seed)
 {
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     state->atom_count = is_cycle_accurate(encoder) ? 1 : 1 + random_below(seed, 5);
     state->atoms = random_below(seed, 1U << state->atom_count);
     state->fields = FIELD_ATOMS;
@@ -99,7 +99,7 @@ static void put_address(struct ptm_encoder *encoder, uint64_t *seed, unsigned si
                  [ISA_JAZELLE] = {0, 0x20}};
     static const enum isa choices[] = {ISA_ARM, ISA_THUMB, ISA_JAZELLE};
     static const unsigned widths[] = {[1] = 6, [2] = 12, [3] = 19, [4] = 26};
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     if (size == 5)
         state->isa = choices[random_below(seed, 3)];
     if (state->isa == ISA_THUMB || state->isa == ISA_THUMB_EE)
@@ -120,7 +120,7 @@ static void put_address(struct ptm_encoder *encoder, uint64_t *seed, unsigned si
 
 static void put_branch(struct ptm_encoder *encoder, uint64_t *seed)
 {
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     unsigned size = 1 + random_below(seed, 5);
     unsigned exception_size = size > 1 ? random_below(seed, 3) : 0;
     if (exception_size)
@@ -155,7 +155,7 @@ static void put_waypoint(struct ptm_encoder *encoder, uint64_t *seed)
 
 static void put_timestamp(struct ptm_encoder *encoder, uint64_t *seed)
 {
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     bool is_long = encoder->config.registers[ETMCCER] >> 29 & 1;
     unsigned size = 1 + random_below(seed, is_long ? 9 : 7);
     unsigned bits = MIN(size == 9 ? 64 : 7 * size, is_long ? 64U : 48U);
@@ -181,7 +181,7 @@ static void put_packet(struct ptm_encoder *encoder, uint64_t *seed, enum ptm_typ
         [PTM_BRANCH] = put_branch,       [PTM_WAYPOINT] = put_waypoint,
         [PTM_TIMESTAMP] = put_timestamp, [PTM_CONTEXT_ID] = put_context_id,
     };
-    struct packet *state = &encoder->state;
+    struct coresight_packet *state = &encoder->state;
     state->offset = encoder->bytes.count;
     state->fields = 0;
     if (headers[type])
@@ -226,7 +226,7 @@ struct collector {
     struct read_packets packets;
 };
 
-static void collect(struct packet_sink *sink, const struct packet *packet)
+static void collect(struct packet_sink *sink, const struct coresight_packet *packet)
 {
     struct collector *collector = CONTAINER_OF(sink, struct collector, sink);
     struct read_packet *read = &collector->packets.items[collector->packets.count++];
@@ -243,7 +243,7 @@ struct read_packets read_ptm(const struct source_config *config, const uint8_t *
     struct collector collector = {
         {collect}, trace_new(&job), {calloc(length + 2, sizeof(struct read_packet))}};
     assert_non_null(collector.packets.items);
-    struct reader *reader = reader_new(collector.trace, config, &collector.sink);
+    struct packet_splitter *reader = reader_new(collector.trace, config, &collector.sink);
     for (size_t at = 0; at < length;) {
         size_t size = 1 + random_below(&seed, most);
         size = MIN(size, length - at);
@@ -257,7 +257,7 @@ struct read_packets read_ptm(const struct source_config *config, const uint8_t *
     return collector.packets;
 }
 
-void assert_same_packet(const struct packet *got, const struct packet *wanted)
+void assert_same_packet(const struct coresight_packet *got, const struct coresight_packet *wanted)
 {
     const struct {
         const char *name;

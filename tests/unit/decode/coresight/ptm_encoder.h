@@ -6,7 +6,7 @@
 
 struct written_packet {
     enum ptm_type type;
-    struct packet meaning;
+    struct coresight_packet meaning;
 };
 
 /* Zero it, and set `config`. */
@@ -16,7 +16,7 @@ struct ptm_encoder {
     struct written_packet *packets;
     size_t count;
 
-    struct packet state;
+    struct coresight_packet state;
     bool alternative_isa;
 };
 
@@ -31,7 +31,7 @@ void ptm_encoder_free(struct ptm_encoder *encoder);
 
 struct read_packet {
     char type[24];
-    struct packet packet;
+    struct coresight_packet packet;
 };
 
 struct read_packets {
@@ -44,6 +44,6 @@ struct read_packets read_ptm(const struct source_config *config, const uint8_t *
                              size_t length, uint64_t seed, uint32_t most);
 
 /* Compares the place, and every field that the packets have. */
-void assert_same_packet(const struct packet *got, const struct packet *wanted);
+void assert_same_packet(const struct coresight_packet *got, const struct coresight_packet *wanted);
 
 #endif

@@ -15,7 +15,7 @@ struct comparison {
     unsigned seen_types;
 };
 
-static unsigned fields_of(const ocsd_ptm_pkt *packet, const struct packet *ours)
+static unsigned fields_of(const ocsd_ptm_pkt *packet, const struct coresight_packet *ours)
 {
     bool is_i_sync = packet->type == PTM_PKT_I_SYNC;
     bool has_address = is_i_sync || packet->type == PTM_PKT_BRANCH_ADDRESS ||
@@ -50,7 +50,7 @@ static void compare(const void *user, int operation, uint32_t index, const void 
     text[strcspn(text, " ")] = '\0';
     assert_string_equal(ours->type, text);
 
-    struct packet theirs = {
+    struct coresight_packet theirs = {
         .offset = index,
         .size = size,
         .fields = fields_of(packet, &ours->packet),

@@ -40,7 +40,7 @@ static void a_cut_stream_gives_its_whole_packets_and_reports_the_cut_one(void **
     ptm_write_random(&encoder, &seed, 60);
     ptm_write_random(&encoder, &seed, 10);
     for (size_t whole = 1; whole < encoder.count; whole++) {
-        const struct packet *next = &encoder.packets[whole].meaning;
+        const struct coresight_packet *next = &encoder.packets[whole].meaning;
         for (size_t part = 0; part < next->size; part++) {
             struct read_packets read = read_ptm(&encoder.config, encoder.bytes.items,
                                                 (size_t)next->offset + part, seed, 100);

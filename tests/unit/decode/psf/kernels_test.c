@@ -18,9 +18,9 @@ static struct psf_encoder started(unsigned platform, unsigned version)
     return encoder;
 }
 
-static void check_rules(const struct kernel *kernel, const struct rule *rules, unsigned version)
+static void check_rules(const struct kernel *kernel, const struct psf_rule *rules, unsigned version)
 {
-    for (const struct rule *rule = rules; rule && rule->kind; rule++) {
+    for (const struct psf_rule *rule = rules; rule && rule->kind; rule++) {
         bool is_reached = false, fits;
         for (unsigned words = 0; words <= PSF_MAX_WORDS; words++)
             is_reached |= kernel_rule(kernel, version, rule->code, words, &fits) == rule && fits;
@@ -29,7 +29,7 @@ static void check_rules(const struct kernel *kernel, const struct rule *rules, u
 
         size_t args = 0, objects = 0;
         const char *fields = rule->fields;
-        for (struct field field; fields_next(&fields, &field);) {
+        for (struct psf_field field; fields_next(&fields, &field);) {
             objects += field.type == FIELD_OBJECT || field.type == FIELD_HANDLE;
             args += field.type <= FIELD_NAME || field.type == FIELD_FLAG;
         }
@@ -53,7 +53,7 @@ static void every_code_of_any_length_is_one_event(void **state)
     static const uint64_t words[] = {TASK, LOCK, 3, 4, 5, 6, 7};
     for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
         struct psf_encoder encoder = started((*kernel)->platform, 14);
-        for (const struct rule *rule = (*kernel)->rules; rule->kind; rule++) {
+        for (const struct psf_rule *rule = (*kernel)->rules; rule->kind; rule++) {
             for (size_t count = 0; count <= COUNT_OF(words); count++)
                 psf_encode(&encoder, 1, rule->code, words, count, NULL);
         }

@@ -9,7 +9,7 @@
 #include "support/allocation.h"
 
 /* Lists of steps end in one of no kind. */
-struct step {
+struct flow_step {
     uint64_t ns; /* 0 for none */
     trc_name kind;
     const char *object;
@@ -20,7 +20,7 @@ struct step {
 };
 
 struct source {
-    const struct step *steps;
+    const struct flow_step *steps;
     struct bytes packets; /* for Perfetto's reader, when there are no steps */
 };
 
@@ -29,7 +29,7 @@ static const struct {
     struct sink *(*open)(struct trace *trace, struct writer *out);
 } writers[] = {{"perfetto", perfetto_export_open}, {"fxt", fxt_export_open}};
 
-static void add_step(struct trace *trace, const struct step *step)
+static void add_step(struct trace *trace, const struct flow_step *step)
 {
     bool from_itm = step->kind >= TRC_ITM_WRITE && step->kind <= TRC_OVERFLOW;
     struct trc_event *event =
@@ -55,7 +55,7 @@ static void add_step(struct trace *trace, const struct step *step)
 static void add_source(struct trace *trace, struct source source)
 {
     trace->info.frequency = NS_PER_SECOND;
-    for (const struct step *step = source.steps; step && step->kind; step++)
+    for (const struct flow_step *step = source.steps; step && step->kind; step++)
         add_step(trace, step);
     struct decoder *decoder = source.steps ? NULL : format_named("perfetto")->open(trace);
     if (decoder) {
@@ -116,7 +116,7 @@ static void assert_lines_with(const char *listed, const char *part, const char *
     free(kept.items);
 }
 
-static const struct step two_tasks[] = {
+static const struct flow_step two_tasks[] = {
     {10, TRC_TASK_SWITCH, "Rx", .key = TRC_KEY_PRIORITY, 2},
     {11, TRC_QUEUE_CREATE, "Q"},
     {12, TRC_QUEUE_RECEIVE, "Q", TRC_BLOCKED},
@@ -180,7 +180,7 @@ static void a_task_shows_its_states_and_an_arrow_from_what_woke_it(void **state)
     free(listed);
 }
 
-static const struct step with_a_loss[] = {
+static const struct flow_step with_a_loss[] = {
     {0, TRC_LOG, "Boot", .text = "before any time"},
     {10, TRC_TASK_SWITCH, "Main"},
     {11, TRC_STATE_CHANGE, "Door", .key = TRC_KEY_STATE, .text = "Open"},
@@ -222,7 +222,7 @@ static void a_loss_is_marked_and_ends_what_was_known(void **state)
         ns, TRC_ITM_WRITE, .key = (port), (word)                                                   \
     }
 
-static const struct step over_swo[] = {
+static const struct flow_step over_swo[] = {
     WRITE(1, 0, 'h'),
     WRITE(2, 1, 'A'),
     WRITE(3, 0, 'i' | '\r' << 8 | '\n' << 16),
@@ -260,11 +260,11 @@ static void itm_gives_lines_values_and_exceptions(void **state)
 static void itm_times_are_not_mixed_with_a_recorder_s(void **state)
 {
     (void)state;
-    static const struct step steps[] = {WRITE(9000, 0, 'a' | '\n' << 8),
-                                        {10, TRC_TASK_SWITCH, "Main"},
-                                        {20, TRC_OS_TICK},
-                                        {9001, TRC_EXCEPTION_ENTER, "SysTick"},
-                                        {0}};
+    static const struct flow_step steps[] = {WRITE(9000, 0, 'a' | '\n' << 8),
+                                             {10, TRC_TASK_SWITCH, "Main"},
+                                             {20, TRC_OS_TICK},
+                                             {9001, TRC_EXCEPTION_ENTER, "SysTick"},
+                                             {0}};
     char *listed = round_trip((struct source){steps}, 0, false);
     assert_lines_with(listed, " instant ",
                       "10 instant a\n20 instant os_tick\n20 instant exception_enter SysTick\n");

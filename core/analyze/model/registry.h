@@ -4,15 +4,15 @@
  * A handle is used again after its object is deleted, so a deleted member loses its handle. A later
  * object of the same name takes its place: a worker that is started a million times is one member.
  */
-#ifndef TRC_ANALYZE_MODEL_ROSTER_H
-#define TRC_ANALYZE_MODEL_ROSTER_H
+#ifndef TRC_ANALYZE_MODEL_REGISTRY_H
+#define TRC_ANALYZE_MODEL_REGISTRY_H
 
 #include "base/id_map.h"
 #include "base/names.h"
 
-enum { ROSTER_MAX_MEMBERS = 1 << 19 };
+enum { REGISTRY_MAX_MEMBERS = 1 << 19 };
 
-/* The start of whatever a roster holds. */
+/* The start of whatever a registry holds. */
 struct member {
     trc_name name;
     uint32_t index;
@@ -22,7 +22,7 @@ struct member {
 };
 
 /* Zero it, and set the first two members. */
-struct roster {
+struct registry {
     struct trc_names *names;
     size_t member_size;
     ARRAY_OF(struct member *) members;
@@ -31,20 +31,20 @@ struct roster {
     struct arena memory;
 };
 
-static inline struct member *roster_find(const struct roster *roster, trc_name name)
+static inline struct member *registry_find(const struct registry *registry, trc_name name)
 {
-    return name < roster->by_name.capacity ? roster->by_name.items[name] : NULL;
+    return name < registry->by_name.capacity ? registry->by_name.items[name] : NULL;
 }
 
 /*
- * For a name that roster_find() does not know. A member that is new is zeroed beyond its start.
+ * For a name that registry_find() does not know. A member that is new is zeroed beyond its start.
  * `*displaced` is the one that had this handle under another name, or null. Null when the job
  * fails.
  */
-struct member *roster_admit(struct roster *roster, trc_name name, struct member **displaced);
+struct member *registry_admit(struct registry *registry, trc_name name, struct member **displaced);
 
-void roster_retire(struct roster *roster, struct member *member);
-bool roster_has_retired(const struct roster *roster, trc_name name);
-void roster_free(struct roster *roster);
+void registry_retire(struct registry *registry, struct member *member);
+bool registry_has_retired(const struct registry *registry, trc_name name);
+void registry_free(struct registry *registry);
 
 #endif

@@ -1,5 +1,5 @@
 /* Compares two classic snapshots by their counters and clocks. */
-#include "decode/classic/sequel.h"
+#include "decode/classic/continuity.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Drives a call stack for each trace id, and turns what it finds into slices. */
-#include "analyze/call_folder.h"
+#include "analyze/call_slices.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,9 +27,9 @@ static const char *const entry_texts[ENTRY_COUNT] = {
 /* On a Cortex-M, an exception that follows another at once "returns" to such an address. */
 #define IS_EXCEPTION_RETURN_CODE(address) ((address) >> 8 == 0xFFFFFF)
 
-struct track {
+struct call_track {
     struct call_stack stack;
-    struct call_folder *folder;
+    struct call_slicer *slicer;
     unsigned id;
     trc_name name;
     uint64_t instructions;
@@ -38,14 +38,14 @@ struct track {
     uint64_t address; /* within the last instruction that is known to have been reached */
 };
 
-struct call_folder {
+struct call_slicer {
     struct sink sink;
     struct sink *next;
     struct trace *trace;
     enum call_axis axis;
     bool has_noted_axis;
     trc_name words[WORD_COUNT], keys[CALL_KEY_COUNT], entries[ENTRY_COUNT];
-    struct track *tracks[TRACE_ID_COUNT];
+    struct call_track *tracks[TRACE_ID_COUNT];
 };
 
 struct draft {
@@ -68,7 +68,7 @@ static void add_source_line(struct draft *draft, trc_name file_key, trc_name lin
     }
 }
 
-static void begin_draft(struct draft *draft, const struct track *track, trc_name kind,
+static void begin_draft(struct draft *draft, const struct call_track *track, trc_name kind,
                         trc_name object)
 {
     draft->event = track->latest;
@@ -77,38 +77,38 @@ static void begin_draft(struct draft *draft, const struct track *track, trc_name
     draft->event.args = draft->args;
     draft->event.arg_count = 0;
     draft->event.message = NULL;
-    if (track->folder->axis == CALLS_COUNT_INSTRUCTIONS) {
+    if (track->slicer->axis == CALLS_COUNT_INSTRUCTIONS) {
         draft->event.ticks = draft->event.ns = track->instructions;
         draft->event.flags |= TRC_HAS_TICKS | TRC_HAS_NS;
         draft->event.context = track->name;
     }
     add(draft, TRC_KEY_TRACK, TRC_ARG_UNSIGNED, track->id);
-    add(draft, track->folder->keys[CALL_KEY_INSTRUCTION], TRC_ARG_UNSIGNED, track->instructions);
+    add(draft, track->slicer->keys[CALL_KEY_INSTRUCTION], TRC_ARG_UNSIGNED, track->instructions);
 }
 
-static void send(struct call_folder *folder, const struct trc_event *event)
+static void send(struct call_slicer *slicer, const struct trc_event *event)
 {
-    if (job_ok(folder->trace->job))
-        folder->next->consume(folder->next, event, 1);
+    if (job_ok(slicer->trace->job))
+        slicer->next->consume(slicer->next, event, 1);
 }
 
-static trc_name frame_name(struct call_folder *folder, const struct call_frame *frame)
+static trc_name frame_name(struct call_slicer *slicer, const struct call_frame *frame)
 {
     if (frame->place.function)
         return frame->place.function;
     char text[2 + DIGITS_ROOM] = "0x";
-    return names_add(&folder->trace->names, text,
+    return names_add(&slicer->trace->names, text,
                      (size_t)(digits_hex(text + 2, frame->address, 8) - text));
 }
 
 static void send_begin(struct call_stack *stack, const struct call_frame *frame)
 {
-    struct track *track = CONTAINER_OF(stack, struct track, stack);
-    struct call_folder *folder = track->folder;
+    struct call_track *track = CONTAINER_OF(stack, struct call_track, stack);
+    struct call_slicer *slicer = track->slicer;
     struct draft draft;
-    begin_draft(&draft, track, TRC_SLICE_BEGIN, frame_name(folder, frame));
-    add(&draft, folder->keys[CALL_KEY_DEPTH], TRC_ARG_UNSIGNED, stack->frames.count - 1);
-    add(&draft, folder->keys[CALL_KEY_ENTRY], TRC_ARG_NAME, folder->entries[frame->entry]);
+    begin_draft(&draft, track, TRC_SLICE_BEGIN, frame_name(slicer, frame));
+    add(&draft, slicer->keys[CALL_KEY_DEPTH], TRC_ARG_UNSIGNED, stack->frames.count - 1);
+    add(&draft, slicer->keys[CALL_KEY_ENTRY], TRC_ARG_NAME, slicer->entries[frame->entry]);
     if (frame->entry != ENTRY_EXCEPTION)
         add(&draft, TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, frame->address);
     add_source_line(&draft, TRC_KEY_FILE, TRC_KEY_LINE, &frame->place);
@@ -116,78 +116,78 @@ static void send_begin(struct call_stack *stack, const struct call_frame *frame)
         /* A branch has ended at that address; an exception comes before what is there. */
         uint64_t site = frame->from.address - (frame->from.step != STEP_ONWARD);
         struct code_place caller = program_locate(stack->program, site);
-        add(&draft, folder->keys[CALL_KEY_CALLER], TRC_ARG_NAME, caller.function);
-        add_source_line(&draft, folder->keys[CALL_KEY_CALL_FILE], folder->keys[CALL_KEY_CALL_LINE],
+        add(&draft, slicer->keys[CALL_KEY_CALLER], TRC_ARG_NAME, caller.function);
+        add_source_line(&draft, slicer->keys[CALL_KEY_CALL_FILE], slicer->keys[CALL_KEY_CALL_LINE],
                         &caller);
     }
-    send(folder, &draft.event);
+    send(slicer, &draft.event);
 }
 
 static void send_end(struct call_stack *stack, const struct call_frame *frame, bool is_cut)
 {
-    struct track *track = CONTAINER_OF(stack, struct track, stack);
+    struct call_track *track = CONTAINER_OF(stack, struct call_track, stack);
     struct draft draft;
-    begin_draft(&draft, track, TRC_SLICE_END, frame_name(track->folder, frame));
+    begin_draft(&draft, track, TRC_SLICE_END, frame_name(track->slicer, frame));
     if (is_cut)
-        add(&draft, track->folder->keys[CALL_KEY_CUT], TRC_ARG_BOOL, true);
-    send(track->folder, &draft.event);
+        add(&draft, track->slicer->keys[CALL_KEY_CUT], TRC_ARG_BOOL, true);
+    send(track->slicer, &draft.event);
 }
 
-static void send_remark(struct track *track, const char *remark, bool with_place)
+static void send_remark(struct call_track *track, const char *remark, bool with_place)
 {
-    struct call_folder *folder = track->folder;
+    struct call_slicer *slicer = track->slicer;
     struct draft draft;
-    begin_draft(&draft, track, TRC_INSTANT, names_add_string(&folder->trace->names, remark));
-    add(&draft, folder->keys[CALL_KEY_DEPTH], TRC_ARG_UNSIGNED, track->stack.frames.count);
+    begin_draft(&draft, track, TRC_INSTANT, names_add_string(&slicer->trace->names, remark));
+    add(&draft, slicer->keys[CALL_KEY_DEPTH], TRC_ARG_UNSIGNED, track->stack.frames.count);
     if (with_place && track->has_address) {
-        struct code_place place = program_locate(folder->trace->program, track->address);
+        struct code_place place = program_locate(slicer->trace->program, track->address);
         add(&draft, TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, track->address);
         add(&draft, TRC_KEY_FUNCTION, TRC_ARG_NAME, place.function);
         add_source_line(&draft, TRC_KEY_FILE, TRC_KEY_LINE, &place);
     }
-    send(folder, &draft.event);
+    send(slicer, &draft.event);
 }
 
-static struct track *find_track(struct call_folder *folder, const struct trc_event *event)
+static struct call_track *find_track(struct call_slicer *slicer, const struct trc_event *event)
 {
-    struct trace *trace = folder->trace;
+    struct trace *trace = slicer->trace;
     unsigned id = (unsigned)(event_number(event, TRC_KEY_TRACE_ID, 0) % TRACE_ID_COUNT);
     /* Without the program's image there are no calls, and so no track. */
-    if (folder->tracks[id] ||
-        (event->kind != TRC_INSTRUCTIONS && event->kind != folder->words[WORD_IMAGE_GAP] &&
-         !event_arg(event, folder->words[WORD_RETURN_ADDRESS])))
-        return folder->tracks[id];
-    struct track *track = folder->tracks[id] = job_alloc(trace->job, 1, sizeof *track);
+    if (slicer->tracks[id] ||
+        (event->kind != TRC_INSTRUCTIONS && event->kind != slicer->words[WORD_IMAGE_GAP] &&
+         !event_arg(event, slicer->words[WORD_RETURN_ADDRESS])))
+        return slicer->tracks[id];
+    struct call_track *track = slicer->tracks[id] = job_alloc(trace->job, 1, sizeof *track);
     if (!track)
         return NULL;
     char name[64] = "calls (1 ns is 1 instruction)";
     if (id)
         snprintf(name, sizeof name, "calls of trace id %u (1 ns is 1 instruction)", id);
-    *track = (struct track){
+    *track = (struct call_track){
         {trace->job, trace->program, send_begin, send_end},
-        folder,
+        slicer,
         id,
         names_add_string(&trace->names, name),
     };
-    if (folder->axis == CALLS_COUNT_INSTRUCTIONS && !folder->has_noted_axis)
+    if (slicer->axis == CALLS_COUNT_INSTRUCTIONS && !slicer->has_noted_axis)
         job_note(trace->job, "instruction trace has no time for each call, so its tracks count "
                              "instructions: 1 ns stands for 1 instruction");
-    folder->has_noted_axis = true;
+    slicer->has_noted_axis = true;
     return track;
 }
 
-static void reach(struct track *track, uint64_t address, struct position next)
+static void reach(struct call_track *track, uint64_t address, struct position next)
 {
     call_stack_run(&track->stack, address, next);
     track->has_address = true;
     track->address = address;
 }
 
-static void take_range(struct track *track, const struct trc_event *event)
+static void take_range(struct call_track *track, const struct trc_event *event)
 {
     static const struct {
         enum word branch;
-        enum step step;
+        enum flow_step step;
     } steps[] = {
         {WORD_DIRECT, STEP_JUMP},
         {WORD_CALL, STEP_CALL},
@@ -195,7 +195,7 @@ static void take_range(struct track *track, const struct trc_event *event)
         {WORD_INDIRECT, STEP_INDIRECT},
         {WORD_EXCEPTION_RETURN, STEP_OUT_OF_HANDLER},
     };
-    const trc_name *words = track->folder->words;
+    const trc_name *words = track->slicer->words;
     uint64_t branch = event_number(event, words[WORD_BRANCH], TRC_NO_NAME);
     struct position next = {STEP_ONWARD, event_number(event, TRC_KEY_END, 0)};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
@@ -207,9 +207,9 @@ static void take_range(struct track *track, const struct trc_event *event)
     track->instructions += event_number(event, TRC_KEY_COUNT, 0);
 }
 
-static void take_interruption(struct track *track, const struct trc_event *event)
+static void take_interruption(struct call_track *track, const struct trc_event *event)
 {
-    const trc_name *words = track->folder->words;
+    const trc_name *words = track->slicer->words;
     const struct trc_arg *where = event_arg(event, words[WORD_RETURN_ADDRESS]);
     if (where && !IS_EXCEPTION_RETURN_CODE(where->value.number))
         reach(track, where->value.number, (struct position){STEP_ONWARD, where->value.number});
@@ -219,16 +219,16 @@ static void take_interruption(struct track *track, const struct trc_event *event
         call_stack_take_exception(&track->stack, event->object);
 }
 
-static void lose_track(struct track *track, const char *remark)
+static void lose_track(struct call_track *track, const char *remark)
 {
     call_stack_forget(&track->stack);
     send_remark(track, remark, false);
     track->has_address = false;
 }
 
-static void take_event(struct track *track, const struct trc_event *event)
+static void take_event(struct call_track *track, const struct trc_event *event)
 {
-    const trc_name *words = track->folder->words;
+    const trc_name *words = track->slicer->words;
     trc_name kind = event->kind;
     bool has_switched = track->latest.context && event->context != track->latest.context;
     track->latest = *event;
@@ -255,59 +255,59 @@ static void take_event(struct track *track, const struct trc_event *event)
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
-    struct call_folder *folder = CONTAINER_OF(sink, struct call_folder, sink);
+    struct call_slicer *slicer = CONTAINER_OF(sink, struct call_slicer, sink);
     size_t passed = 0;
-    for (size_t i = 0; i < count && job_ok(folder->trace->job); i++) {
+    for (size_t i = 0; i < count && job_ok(slicer->trace->job); i++) {
         const struct trc_event *event = &events[i];
         bool is_ours = event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM;
         if (event->source == TRC_FROM_INPUT) {
             for (size_t id = 0; id < TRACE_ID_COUNT; id++) {
-                if (folder->tracks[id])
-                    lose_track(folder->tracks[id], "trace lost");
+                if (slicer->tracks[id])
+                    lose_track(slicer->tracks[id], "trace lost");
             }
         }
         if (!is_ours)
             continue;
         if (i > passed)
-            folder->next->consume(folder->next, events + passed, i - passed);
+            slicer->next->consume(slicer->next, events + passed, i - passed);
         passed = i + 1;
-        struct track *track = find_track(folder, event);
+        struct call_track *track = find_track(slicer, event);
         if (track)
             take_event(track, event);
     }
     if (count > passed)
-        folder->next->consume(folder->next, events + passed, count - passed);
+        slicer->next->consume(slicer->next, events + passed, count - passed);
 }
 
 static void idle(struct sink *sink)
 {
-    struct sink *next = CONTAINER_OF(sink, struct call_folder, sink)->next;
+    struct sink *next = CONTAINER_OF(sink, struct call_slicer, sink)->next;
     if (next->idle)
         next->idle(next);
 }
 
 static void finish(struct sink *sink)
 {
-    struct call_folder *folder = CONTAINER_OF(sink, struct call_folder, sink);
+    struct call_slicer *slicer = CONTAINER_OF(sink, struct call_slicer, sink);
     for (size_t id = 0; id < TRACE_ID_COUNT; id++) {
-        struct track *track = folder->tracks[id];
-        if (track && track->has_address && track->latest.kind != folder->words[WORD_HALT])
+        struct call_track *track = slicer->tracks[id];
+        if (track && track->has_address && track->latest.kind != slicer->words[WORD_HALT])
             send_remark(track, "trace ends", true);
     }
-    if (folder->next->finish && job_ok(folder->trace->job))
-        folder->next->finish(folder->next);
+    if (slicer->next->finish && job_ok(slicer->trace->job))
+        slicer->next->finish(slicer->next);
 }
 
 static void destroy(struct sink *sink)
 {
-    struct call_folder *folder = CONTAINER_OF(sink, struct call_folder, sink);
+    struct call_slicer *slicer = CONTAINER_OF(sink, struct call_slicer, sink);
     for (size_t id = 0; id < TRACE_ID_COUNT; id++) {
-        if (folder->tracks[id])
-            free(folder->tracks[id]->stack.frames.items);
-        free(folder->tracks[id]);
+        if (slicer->tracks[id])
+            free(slicer->tracks[id]->stack.frames.items);
+        free(slicer->tracks[id]);
     }
-    folder->next->destroy(folder->next);
-    free(folder);
+    slicer->next->destroy(slicer->next);
+    free(slicer);
 }
 
 void call_names_add(struct trc_names *names, trc_name keys[CALL_KEY_COUNT],
@@ -319,19 +319,19 @@ void call_names_add(struct trc_names *names, trc_name keys[CALL_KEY_COUNT],
         entries[i] = names_add_string(names, entry_texts[i]);
 }
 
-struct sink *call_folder_open(struct trace *trace, enum call_axis axis, struct sink *next)
+struct sink *call_slices_open(struct trace *trace, enum call_axis axis, struct sink *next)
 {
-    struct call_folder *folder = next ? job_alloc(trace->job, 1, sizeof *folder) : NULL;
-    if (!folder) {
+    struct call_slicer *slicer = next ? job_alloc(trace->job, 1, sizeof *slicer) : NULL;
+    if (!slicer) {
         if (next)
             next->destroy(next);
         return NULL;
     }
-    *folder = (struct call_folder){{consume, idle, finish, destroy}, next, trace, axis};
-    words_add(&trace->names, folder->words);
-    call_names_add(&trace->names, folder->keys, folder->entries);
+    *slicer = (struct call_slicer){{consume, idle, finish, destroy}, next, trace, axis};
+    words_add(&trace->names, slicer->words);
+    call_names_add(&trace->names, slicer->keys, slicer->entries);
     if (job_ok(trace->job))
-        return &folder->sink;
-    destroy(&folder->sink);
+        return &slicer->sink;
+    destroy(&slicer->sink);
     return NULL;
 }

@@ -8,8 +8,8 @@
  *   instant      `object` says what broke or ended the flow; `address`, `function`, `file`, `line`.
  * What is still running at the end gets no slice_end. Events of other sources pass unchanged.
  */
-#ifndef TRC_ANALYZE_CALL_FOLDER_H
-#define TRC_ANALYZE_CALL_FOLDER_H
+#ifndef TRC_ANALYZE_CALL_SLICES_H
+#define TRC_ANALYZE_CALL_SLICES_H
 
 #include "analyze/call_stack.h"
 #include "decode/trace.h"
@@ -41,6 +41,6 @@ void call_names_add(struct trc_names *names, trc_name keys[CALL_KEY_COUNT],
                     trc_name entries[ENTRY_COUNT]);
 
 /* Takes `next` over, also when it fails. Null when the job fails, and for a null `next`. */
-struct sink *call_folder_open(struct trace *trace, enum call_axis axis, struct sink *next);
+struct sink *call_slices_open(struct trace *trace, enum call_axis axis, struct sink *next);
 
 #endif

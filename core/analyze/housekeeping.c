@@ -1,5 +1,5 @@
-/* Cuts each run of routine events down to its last. */
-#include "analyze/routine.h"
+/* Cuts each run of housekeeping events down to its last. */
+#include "analyze/housekeeping.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "base/event_queue.h"
 #include "trc/vocabulary.h"
 
-struct routine_filter {
+struct housekeeping_filter {
     struct sink sink;
     struct trace *trace;
     struct sink *next;
@@ -17,12 +17,12 @@ struct routine_filter {
     bool recorder_runs;
 };
 
-static bool is_recorders_task(const struct routine_filter *self, trc_name name)
+static bool is_recorders_task(const struct housekeeping_filter *self, trc_name name)
 {
     return !strcmp(names_label(&self->trace->names, name), "TzCtrl");
 }
 
-static bool is_routine_switch(struct routine_filter *self, trc_name task)
+static bool is_housekeeping_switch(struct housekeeping_filter *self, trc_name task)
 {
     bool is_return = self->recorder_runs && task == self->last_task;
     self->recorder_runs = is_recorders_task(self, task);
@@ -31,13 +31,13 @@ static bool is_routine_switch(struct routine_filter *self, trc_name task)
     return self->recorder_runs || is_return;
 }
 
-static bool is_routine(struct routine_filter *self, const struct trc_event *event)
+static bool is_housekeeping(struct housekeeping_filter *self, const struct trc_event *event)
 {
     switch (event->kind) {
     case TRC_OS_TICK:
         return true;
     case TRC_TASK_SWITCH:
-        return is_routine_switch(self, event->object);
+        return is_housekeeping_switch(self, event->object);
     case TRC_TASK_READY:
         return is_recorders_task(self, event->object);
     case TRC_TASK_DELAY:
@@ -48,7 +48,7 @@ static bool is_routine(struct routine_filter *self, const struct trc_event *even
     }
 }
 
-static void pass_held(struct routine_filter *self)
+static void pass_held(struct housekeeping_filter *self)
 {
     if (self->held.count) {
         self->next->consume(self->next, event_queue_front(&self->held), 1);
@@ -58,9 +58,9 @@ static void pass_held(struct routine_filter *self)
 
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
-    struct routine_filter *self = CONTAINER_OF(sink, struct routine_filter, sink);
+    struct housekeeping_filter *self = CONTAINER_OF(sink, struct housekeeping_filter, sink);
     for (const struct trc_event *event = events; event < events + count; event++) {
-        if (!is_routine(self, event)) {
+        if (!is_housekeeping(self, event)) {
             pass_held(self);
             self->next->consume(self->next, event, 1);
             continue;
@@ -75,7 +75,7 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
 
 static void finish(struct sink *sink)
 {
-    struct routine_filter *self = CONTAINER_OF(sink, struct routine_filter, sink);
+    struct housekeeping_filter *self = CONTAINER_OF(sink, struct housekeeping_filter, sink);
     pass_held(self);
     if (self->next->finish)
         self->next->finish(self->next);
@@ -83,15 +83,15 @@ static void finish(struct sink *sink)
 
 static void destroy(struct sink *sink)
 {
-    struct routine_filter *self = CONTAINER_OF(sink, struct routine_filter, sink);
+    struct housekeeping_filter *self = CONTAINER_OF(sink, struct housekeeping_filter, sink);
     self->next->destroy(self->next);
     event_queue_free(&self->held);
     free(self);
 }
 
-struct sink *routine_filter_open(struct trace *trace, uint64_t *left_out, struct sink *next)
+struct sink *housekeeping_filter_open(struct trace *trace, uint64_t *left_out, struct sink *next)
 {
-    struct routine_filter *self = next ? job_alloc(trace->job, 1, sizeof *self) : NULL;
+    struct housekeeping_filter *self = next ? job_alloc(trace->job, 1, sizeof *self) : NULL;
     if (!self) {
         if (next)
             next->destroy(next);

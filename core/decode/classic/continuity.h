@@ -1,6 +1,6 @@
 /* How one classic snapshot goes on from an earlier one of the same recorder. */
-#ifndef TRC_DECODE_CLASSIC_SEQUEL_H
-#define TRC_DECODE_CLASSIC_SEQUEL_H
+#ifndef TRC_DECODE_CLASSIC_CONTINUITY_H
+#define TRC_DECODE_CLASSIC_CONTINUITY_H
 
 #include "decode/classic/layout.h"
 
