@@ -79,8 +79,8 @@ void psf_translator_begin(struct psf_translator *translator, const struct psf_he
     }
 }
 
-NEVER_INLINE void psf_batch_cursor_store(struct psf_translator *translator, struct trc_event *event,
-                                         struct trc_arg *args)
+NEVER_INLINE void psf_commit_events(struct psf_translator *translator, struct trc_event *event,
+                                    struct trc_arg *args)
 {
     translator->trace->next_event = event;
     translator->trace->next_arg = args;

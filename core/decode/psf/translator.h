@@ -69,13 +69,13 @@ psf_batch_cursor_load(const struct psf_translator *translator, unsigned core)
 }
 
 /* Out of line, or gcc keeps the two pointers in one vector register throughout the loop. */
-void psf_batch_cursor_store(struct psf_translator *translator, struct trc_event *event,
-                            struct trc_arg *args);
+void psf_commit_events(struct psf_translator *translator, struct trc_event *event,
+                       struct trc_arg *args);
 
 static ALWAYS_INLINE void psf_batch_cursor_store(struct psf_translator *translator,
                                                  const struct psf_batch_cursor *cursor)
 {
-    psf_batch_cursor_store(translator, cursor->event, cursor->args);
+    psf_commit_events(translator, cursor->event, cursor->args);
     translator->cores[cursor->core].context = cursor->context;
 }
 
