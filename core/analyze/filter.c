@@ -151,7 +151,7 @@ static void hold(struct filter *self, const struct trc_event *event)
 {
     const struct filter_options *options = &self->options;
     struct trc_event *kept = event_queue_push(self->trace->job, &self->held, event);
-    if (kept && self->trace->options.layer == LAYER_EVENTS)
+    if (kept && !trace_needs(self->trace, NEED_PACKETS))
         kept->ticks = self->now;
     bool may_trim = options->has_last && !counts_from_end(options->has_until, &options->until);
     while (self->held.count && ((may_trim && self->held.count > options->last) ||

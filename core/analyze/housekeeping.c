@@ -2,7 +2,6 @@
 #include "analyze/housekeeping.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/event_queue.h"
 #include "trc/vocabulary.h"
@@ -19,7 +18,7 @@ struct housekeeping_filter {
 
 static bool is_recorders_task(const struct housekeeping_filter *self, trc_name name)
 {
-    return !strcmp(names_label(&self->trace->names, name), "TzCtrl");
+    return names_role(&self->trace->names, name) == NAME_IS_RECORDERS_TASK;
 }
 
 static bool is_housekeeping_switch(struct housekeeping_filter *self, trc_name task)

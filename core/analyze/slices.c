@@ -93,7 +93,7 @@ void slices_consume(struct slices *slices, const struct trc_event *events, size_
         if (!(event->flags & TRC_HAS_TICKS))
             continue;
         slices->now = event->ticks;
-        if (event->kind < TRC_SLICE_BEGIN || event->kind > TRC_SLICE)
+        if (!kind_has(event->kind, KIND_IS_SLICE))
             continue;
         uint64_t track = event_number(event, TRC_KEY_TRACK, 0);
         uint32_t place = id_map_get(&slices->innermost, track);

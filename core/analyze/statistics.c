@@ -5,7 +5,7 @@
 enum route { TO_MODEL = 1, TO_PROFILE = 2 };
 
 /* Where events go that are not a recorder's. Most are only counted. */
-static const uint8_t routes[256] = {
+static const uint8_t routes[VOCABULARY_SIZE + 1] = {
     [TRC_TASK_SWITCH] = TO_MODEL,
     [TRC_TASK_READY] = TO_MODEL,
     [TRC_LOST] = TO_MODEL,
@@ -82,35 +82,22 @@ static void note_times(struct statistics *statistics, const struct trc_event *ev
 }
 
 /* Sorts the batch into lists without a branch, since its kinds come in no order to predict. */
-static void route(struct statistics *statistics, const struct trc_event *events, size_t count)
+static void route(struct statistics *statistics, const struct trc_event *events, size_t count,
+                  bool feeds_model)
 {
     const struct trc_event *for_model[BATCH_EVENTS];
     const struct trc_event *for_profile[BATCH_EVENTS];
     size_t model_count = 0;
     size_t profile_count = 0;
-    bool models_all = statistics->model.observes_events;
     for (const struct trc_event *event = events; event < events + count; event++) {
         unsigned to = routes[MIN(event->kind, COUNT_OF(routes) - 1)];
         for_model[model_count] = for_profile[profile_count] = event;
         model_count += to & TO_MODEL;
         profile_count += to / TO_PROFILE;
-        models_all |= event->source == TRC_FROM_RECORDER;
     }
-    if (models_all)
-        model_consume(&statistics->model, events, count);
-    else
+    if (feeds_model)
         model_consume_chosen(&statistics->model, for_model, model_count);
     profile_add(statistics->trace->job, &statistics->profile, for_profile, profile_count);
-}
-
-static bool either_end_is_from(const struct trc_event *events, size_t count, enum trc_source source)
-{
-    return events[0].source == source || events[count - 1].source == source;
-}
-
-static bool is_instruction_trace(const struct trc_event *event)
-{
-    return event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM;
 }
 
 void statistics_consume(struct statistics *statistics, const struct trc_event *events, size_t count)
@@ -127,24 +114,21 @@ void statistics_consume(struct statistics *statistics, const struct trc_event *e
     kinds[TRC_ITM_WRITE] += trace->tallied_writes;
     statistics->events += count + trace->tallied_writes;
     trace->tallied_writes = 0;
-    if (trace->options.any_order && (either_end_is_from(events, count, TRC_FROM_PERFETTO) ||
-                                     either_end_is_from(events, count, TRC_FROM_FXT))) {
+    if (trace->info.is_unsorted) {
         statistics->unsorted = true;
         /* Only processor time can do with events that are in order within each core. */
         statistics->model.wants_timing = statistics->model.is_timing = false;
     }
     note_times(statistics, events, count);
 
-    bool has_samples = samples != kinds[TRC_PC_SAMPLE];
-    /* Instruction trace has nothing for the model. It may share a stream with the ITM, though. */
-    bool only_counted = !statistics->model.observes_events && !kinds[TRC_PC_SAMPLE] &&
-                        !kinds[TRC_EXCEPTION_ENTER] && !kinds[TRC_TASK_SWITCH] &&
-                        is_instruction_trace(&events[0]);
-    if (statistics->model.source == TRC_FROM_RECORDER && !has_samples) {
+    bool models_all = statistics->model.observes_events || trace_may_have(trace, TRC_FROM_RECORDER);
+    if (models_all)
         model_consume(&statistics->model, events, count);
-    } else if (!only_counted) {
+    /* Instruction trace by itself has nothing for the model or the profile. */
+    const unsigned instruction_trace = 1U << TRC_FROM_PTM | 1U << TRC_FROM_ETM;
+    if (models_all ? samples != kinds[TRC_PC_SAMPLE] : trace->info.sources & ~instruction_trace) {
         for (size_t done = 0; done < count; done += BATCH_EVENTS)
-            route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS));
+            route(statistics, events + done, MIN(count - done, (size_t)BATCH_EVENTS), !models_all);
     }
     for (size_t i = 0; losses != kinds[TRC_LOST] && i < count; i++) {
         if (events[i].kind == TRC_LOST)

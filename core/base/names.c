@@ -123,8 +123,8 @@ bool names_init(struct trc_names *names, struct job *job)
     if (!none || !grow_slots(names))
         return false;
     *none = (struct name){.text = empty, .is_plain = true};
-    for (size_t id = 1; id < vocabulary_size; id++) {
-        if (!names_add_string(names, vocabulary[id]))
+    for (size_t id = 1; id < VOCABULARY_SIZE; id++) {
+        if (!names_add_string(names, vocabulary[id].text))
             return false;
     }
     return true;

@@ -13,12 +13,22 @@
 
 enum { NAMES_MAX_COUNT = 1 << 24, NAMES_MAX_LENGTH = 1 << 16 };
 
+/* What a decoder knows a name to stand for, so that no analysis need know the name itself. */
+enum name_role {
+    NAME_IS_ORDINARY,
+    NAME_IS_IDLE_TASK,
+    NAME_IS_STARTUP,        /* the code that runs before the scheduler, shown as a task */
+    NAME_IS_RECORDERS_TASK, /* it is built to run only in spare time */
+    NAME_IS_RECORDERS_LOG   /* the channel on which the recorder gives its own warnings */
+};
+
 struct name {
     const char *text; /* ends in NUL, and has ARENA_SLACK after it */
     uint32_t length;
     trc_name identity; /* for a text that names no object, its own id */
     bool is_handle;    /* the text only stands in for a name that the trace does not give */
     bool is_plain;     /* printable ASCII that no output format has to escape */
+    uint8_t role;      /* an enum name_role */
 };
 
 struct trc_names {
@@ -58,6 +68,20 @@ static inline const char *names_label(const struct trc_names *names, trc_name id
 static inline trc_name names_identity(const struct trc_names *names, trc_name id)
 {
     return names_get(names, id)->identity;
+}
+
+/* A role that is given to an identity holds for the object under any name. Returns `id`. */
+static inline trc_name names_give_role(struct trc_names *names, trc_name id, enum name_role role)
+{
+    if (id && role != NAME_IS_ORDINARY)
+        names->entries.items[id].role = (uint8_t)role;
+    return id;
+}
+
+static inline enum name_role names_role(const struct trc_names *names, trc_name id)
+{
+    const struct name *name = names_get(names, id);
+    return (enum name_role)(name->role ? name->role : names_get(names, name->identity)->role);
 }
 
 #endif

@@ -29,7 +29,7 @@ static struct sink *open_info(struct invocation *invocation)
     struct info_sink *self = job_alloc(&invocation->job, 1, sizeof *self);
     if (!self)
         return NULL;
-    invocation->trace->options.shows_summary = true;
+    invocation->trace->needs = NEEDS_OF_SUMMARY;
     *self = (struct info_sink){{.consume = ignore_events, .finish = report, .destroy = sink_free},
                                invocation};
     return &self->sink;

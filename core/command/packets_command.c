@@ -6,7 +6,7 @@ static struct sink *open_sink(struct invocation *invocation)
 {
     bool is_json = arguments_have(&invocation->arguments, "json");
     bool is_csv = arguments_have(&invocation->arguments, "csv");
-    invocation->trace->options.layer = LAYER_PACKETS;
+    invocation->trace->needs = NEEDS_OF_PACKETS;
     return packet_listing_open(invocation->trace, &invocation->out,
                                is_json  ? PACKETS_AS_JSON
                                : is_csv ? PACKETS_AS_CSV

@@ -75,7 +75,7 @@ static struct view *open_view(struct invocation *invocation)
         return NULL;
     *view = (struct view){{.consume = consume, .finish = finish, .destroy = destroy}, invocation};
 
-    trace->options.shows_summary = true;
+    trace->needs = NEEDS_OF_SUMMARY;
     struct filter_options filter = filter_options_from(&invocation->job, &invocation->arguments);
     bool is_chosen = filter.has_last || filter.has_since || filter.kinds.count ||
                      filter.contexts.count || filter.objects.count || filter.grep;

@@ -65,9 +65,8 @@ static struct sink *open_sink(struct invocation *invocation)
 
     struct filter_options window = filter_options_from(&invocation->job, arguments);
     bool wants_slices = arguments_have(arguments, "slices");
-    invocation->trace->options.any_order = !wants_slices && !window.has_since && !window.has_until;
-    invocation->trace->options.tallies_writes = invocation->trace->options.any_order;
-    invocation->trace->options.skip_details = true;
+    bool needs_order = wants_slices || window.has_since || window.has_until;
+    invocation->trace->needs = needs_order ? NEEDS_OF_SCHEDULE : NEEDS_OF_COUNTS;
     statistics_init(&stats->statistics, invocation->trace, wants_slices);
     return filter_open(invocation->trace, &window, &stats->sink);
 }

@@ -210,7 +210,7 @@ static struct sink *open_sink(struct invocation *invocation)
     timeline->window = filter_options_from(&invocation->job, &invocation->arguments);
     timeline->lanes = arguments_text(&invocation->arguments, "context");
     timeline->as_json = arguments_have(&invocation->arguments, "json");
-    invocation->trace->options.skip_details = true;
+    invocation->trace->needs = NEEDS_OF_SCHEDULE;
     model_init(&timeline->model, invocation->trace);
     schedule_init(&timeline->schedule, &timeline->model, add_span);
     return &timeline->sink;

@@ -146,7 +146,7 @@ static struct sink *open_sink(struct invocation *invocation)
     top->view.statistics = &top->statistics;
     top->as_json = arguments_have(&invocation->arguments, "json");
     top->interval_ms = interval_ms;
-    invocation->trace->options.skip_details = true;
+    invocation->trace->needs = NEEDS_OF_SCHEDULE;
     statistics_init(&top->statistics, invocation->trace, false);
     return &top->sink;
 }

@@ -58,7 +58,7 @@ struct format {
     /* For a stream. Without recognise() it is used only when --format names it. */
     enum match (*recognise)(const uint8_t *head, size_t length);
     struct decoder *(*open)(struct trace *trace); /* null when the job fails */
-    bool has_packets;                             /* it can yield LAYER_PACKETS */
+    bool has_packets;                             /* it can meet NEED_PACKETS */
 
     /* For a recorder in memory. `bytes` begin at the start marker. */
     const uint8_t *start_marker, *end_marker;

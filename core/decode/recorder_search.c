@@ -30,6 +30,7 @@ void recorder_image_decode(const struct recorder_image *image, struct trace *tra
     size_t length = MIN(image->bytes.count - image->marker_at, extent->size);
     trace->info.format = image->format->name;
     trace->info.is_snapshot = true;
+    trace->info.sources = 0;
     trace->info.size = extent->lead + extent->size + extent->trail;
     image->format->decode(trace, bytes, length, image->offset);
 

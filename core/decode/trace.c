@@ -19,6 +19,7 @@ struct trace *trace_new(struct job *job)
     if (!trace)
         return NULL;
     trace->job = job;
+    trace->needs = NEEDS_OF_LISTING;
     trace->next_event = trace->events;
     trace->next_arg = trace->args;
     if (names_init(&trace->names, job))
@@ -72,7 +73,7 @@ static void note_times(struct trace *trace, const struct trc_event *events, size
 static void warn_of_recorder(struct trace *trace)
 {
     const struct trace_info *info = &trace->info;
-    if (trace->warned_of_recorder || trace->options.shows_summary)
+    if (trace->warned_of_recorder || !trace_needs(trace, NEED_WARNINGS))
         return;
     trace->warned_of_recorder = true;
     if (info->recorder_error)
@@ -91,7 +92,7 @@ void trace_pass(struct trace *trace, const struct trc_event *events, size_t coun
     if (!count || !job_ok(trace->job))
         return;
     trace->event_count += count;
-    if (trace->options.layer == LAYER_EVENTS)
+    if (!trace_needs(trace, NEED_PACKETS))
         note_times(trace, events, count);
     if (trace->sink)
         trace->sink->consume(trace->sink, events, count);
@@ -144,7 +145,7 @@ struct trc_event *trace_add_damage(struct trace *trace, enum trc_source source, 
         job_warn(trace->job, "there is more damage; `trc events --kind damage` lists it all");
 
     struct trc_event *event = trace_add_event(trace, source, TRC_DAMAGE);
-    if (trace->options.layer == LAYER_PACKETS)
+    if (trace_needs(trace, NEED_PACKETS))
         event->ticks = offset;
     else
         event_add(trace, event, TRC_KEY_OFFSET, TRC_ARG_UNSIGNED, offset);

@@ -10,14 +10,29 @@
 #include "decode/trace_info.h"
 #include "input/program.h"
 
-/* What a sink wants its events to stand for. */
-enum layer {
-    LAYER_EVENTS,
+/* What a sink needs of the decoders. They may save the work for whatever it does not. */
+enum need {
+    NEED_ORDER = 1,      /* events sorted by time */
+    NEED_TIMES = 2,      /* without it, no event waits for its timestamp */
+    NEED_DETAILS = 4,    /* messages, and arguments outside the vocabulary */
+    NEED_EACH_WRITE = 8, /* without it, most ITM writes are only added to `tallied_writes` */
+    NEED_ALL_PORTS = 16, /* without it, only the raw writes to `options.port`, and gaps */
+    NEED_WARNINGS = 32,  /* of a recorder's error, which a sink may rather tell of itself */
+    NEED_TEXT = 64,      /* a stream of plain text, read as the writes of ITM port 0 */
     /*
-     * Wire packets. `kind` is the packet's type and the arguments are its fields, led by
-     * TRC_KEY_TRACE_ID where there is one. `ticks` holds its offset, and TRC_HAS_TICKS is off.
+     * Wire packets in place of events. `kind` is the packet's type and the arguments are its
+     * fields, led by TRC_KEY_TRACE_ID where there is one. `ticks` holds its offset, and
+     * TRC_HAS_TICKS is off.
      */
-    LAYER_PACKETS
+    NEED_PACKETS = 128,
+
+    NEEDS_OF_COUNTS = NEED_TIMES | NEED_ALL_PORTS | NEED_WARNINGS,
+    NEEDS_OF_SCHEDULE = NEEDS_OF_COUNTS | NEED_ORDER | NEED_EACH_WRITE,
+    NEEDS_OF_LISTING = NEEDS_OF_SCHEDULE | NEED_DETAILS, /* those of a new trace */
+    NEEDS_OF_SUMMARY = NEEDS_OF_LISTING & ~NEED_WARNINGS,
+    NEEDS_OF_CONSOLE = NEEDS_OF_LISTING | NEED_TEXT,
+    NEEDS_OF_PORT = NEEDS_OF_CONSOLE & ~NEED_ALL_PORTS & ~NEED_TIMES,
+    NEEDS_OF_PACKETS = NEEDS_OF_LISTING | NEED_PACKETS
 };
 
 struct sink {
@@ -32,8 +47,8 @@ struct sink {
 /* The `destroy` of a sink that is the first member of its only allocation. */
 void sink_free(struct sink *sink);
 
+/* What the user has said of the input. */
 struct trace_options {
-    /* From the user. */
     const char *format;
     uint64_t frequency;
     uint64_t itm_clock; /* of ITM timestamps alone, so a recorder on a port keeps its own rate */
@@ -43,18 +58,6 @@ struct trace_options {
     /* "NAME=VALUE" for each --register, and for --etmcr, --etmidr and --etmccer. */
     const char *const *registers;
     size_t register_count;
-
-    /* From the command, which sets them as it opens its sink. */
-    enum layer layer;
-    bool any_order;      /* events need not be sorted by time */
-    bool skip_details;   /* messages, and arguments outside the vocabulary, will not be looked at */
-    bool shows_summary;  /* the sink itself tells of a recorder's error, so no warning need */
-    bool untimed;        /* times will not be looked at, so no event need wait for one */
-    bool tallies_writes; /* ITM writes are only counted, so most may go to `tallied_writes` unbuilt
-                          */
-    bool raw_ports;      /* ITM ports give their writes, even those that hold PSF */
-    bool accepts_text;   /* a stream of plain text is read as the writes of ITM port 0 */
-    bool has_port;       /* of ITM events, only overflows, damage and writes to `port` are wanted */
     unsigned port;
 };
 
@@ -63,6 +66,7 @@ enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
 struct trace {
     struct job *job;
     struct trace_options options;
+    unsigned needs; /* of enum need; the command sets it as it opens its sink */
     struct trace_info info;
     struct trc_names names;
     struct program *program; /* null when there are no symbols */
@@ -91,6 +95,22 @@ struct trace {
 /* Null when the job fails. The caller sets the sink, and destroys it. */
 struct trace *trace_new(struct job *job);
 void trace_free(struct trace *trace);
+
+static inline bool trace_needs(const struct trace *trace, enum need need)
+{
+    return trace->needs & need;
+}
+
+/* A decoder says, before its first event, where its events will be from. */
+static inline void trace_expect_source(struct trace *trace, enum trc_source source)
+{
+    trace->info.sources |= 1U << source;
+}
+
+static inline bool trace_may_have(const struct trace *trace, enum trc_source source)
+{
+    return !trace->info.sources || (trace->info.sources >> source & 1);
+}
 
 /* Hands the batch on, and polls the host. Decoders need not call it; long loops check job_ok(). */
 void trace_deliver(struct trace *trace);

@@ -3,20 +3,14 @@
 #define TRC_DECODE_TRACE_INFO_H
 
 #include "base/array.h"
-#include "trc/event.h"
+#include "base/vocabulary.h"
 
-enum object_class {
-    OBJECT_OTHER,
-    OBJECT_TASK,
-    OBJECT_ISR,
-    OBJECT_QUEUE,
-    OBJECT_SEMAPHORE,
-    OBJECT_MUTEX,
-    OBJECT_TIMER,
-    OBJECT_EVENT_GROUP,
-    OBJECT_STREAM_BUFFER,
-    OBJECT_MESSAGE_BUFFER,
-    OBJECT_CLASS_COUNT
+/* What a recorder or its port never writes, so that its absence from a trace proves nothing. */
+enum blind_spot {
+    BLIND_TO_RESULTS = 1,  /* whether a call succeeded, failed or blocked */
+    BLIND_TO_WAKE_UPS = 2, /* when a task becomes ready */
+    BLIND_TO_PRIORITIES = 4,
+    BLIND_TO_ISR_CALLS = 8 /* whether a call came from an interrupt, or from the task below it */
 };
 
 /* A kernel object as a snapshot's table shows it at the halt, or a stream's table at its start. */
@@ -40,6 +34,11 @@ struct trace_info {
 
     trc_name kernel;
     bool low_priority_number_wins; /* as in ThreadX and Zephyr */
+    bool stack_in_words;           /* `unused` counts words of the target, and not bytes */
+    unsigned blind_spots;          /* of enum blind_spot */
+    /* A bit for each enum trc_source, from trace_expect_source(). With none, any may come. */
+    unsigned sources;
+    bool is_unsorted; /* events come as they lie in the input, which the sink has allowed */
     trc_name recorder_error;
     /* Why a stream is empty or noise; set with trace_diagnose(). */
     trc_name diagnosis;

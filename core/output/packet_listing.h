@@ -1,4 +1,4 @@
-/* A sink that lists the wire packets of any format that yields LAYER_PACKETS, a line each. */
+/* A sink that lists the wire packets of any format that meets NEED_PACKETS, a line each. */
 #ifndef TRC_OUTPUT_PACKET_LISTING_H
 #define TRC_OUTPUT_PACKET_LISTING_H
 

@@ -40,7 +40,8 @@ static void finish(struct sink *sink)
         /* A held lock is all that is left of a deadlock that is older than the ring. */
         if (finding->severity != PROBLEM && finding->kind != FINDING_HELD_LOCK)
             continue;
-        if (finding->kind == FINDING_RECORDER_ERROR && lines->model.trace->options.shows_summary)
+        if (finding->kind == FINDING_RECORDER_ERROR &&
+            !trace_needs(lines->model.trace, NEED_WARNINGS))
             continue;
         if (!shown++)
             write_char(lines->out, '\n');

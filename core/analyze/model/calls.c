@@ -1,17 +1,6 @@
 /* Kernel calls: who waits for what, who holds which lock, and how full each queue is. */
 #include "analyze/model/parts.h"
 
-static enum object_class class_of(trc_name kind)
-{
-    if (kind >= TRC_QUEUE_CREATE && kind <= TRC_QUEUE_PEEK)
-        return OBJECT_QUEUE;
-    if (kind >= TRC_MUTEX_CREATE && kind <= TRC_MUTEX_GIVE)
-        return OBJECT_MUTEX;
-    if (kind >= TRC_SEMAPHORE_CREATE && kind <= TRC_SEMAPHORE_GIVE)
-        return OBJECT_SEMAPHORE;
-    return OBJECT_OTHER;
-}
-
 void set_holder(struct model *model, struct resource *lock, struct actor *holder,
                 const struct trc_event *take)
 {
@@ -60,7 +49,7 @@ static inline struct resource *resource_of(struct model *model, const struct trc
     struct member *member = registry_find(&model->resources, event->object);
     if (LIKELY(member) && LIKELY(CONTAINER_OF(member, struct resource, id)->listed))
         return CONTAINER_OF(member, struct resource, id);
-    return admit_resource(model, event->object, class_of(event->kind));
+    return admit_resource(model, event->object, kind_acts_on(event->kind));
 }
 
 static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event *event,
@@ -111,7 +100,7 @@ void apply_create(struct model *model, const struct trc_event *event)
     if (!resource)
         return;
     forget_resource(model, resource);
-    resource->type = class_of(event->kind);
+    resource->type = kind_acts_on(event->kind);
     resource->depth_known = resource->type == OBJECT_QUEUE;
     claim_blocks(model, event, 1);
 }

@@ -84,7 +84,7 @@ static void apply_gap(struct model *model, const struct trc_event *event)
 typedef void event_rule(struct model *model, const struct trc_event *event);
 
 /* The last place stands for every kind from there on, and has no rule. */
-enum { RULE_COUNT = TRC_OVERFLOW + 2 };
+enum { RULE_COUNT = VOCABULARY_SIZE + 1 };
 
 static event_rule *const rules[RULE_COUNT] = {
     [TRC_LOST] = apply_gap,

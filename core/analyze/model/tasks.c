@@ -1,17 +1,5 @@
 /* The life, state and priority of tasks. */
-#include <string.h>
-
 #include "analyze/model/parts.h"
-
-/* Whether the name is the word, in either case, alone or with a core's number after it. */
-static bool is_called(const char *name, const char *word)
-{
-    for (; *word; name++, word++) {
-        if ((*name | ' ') != *word)
-            return false;
-    }
-    return name[strspn(name, "0123456789 /_")] == '\0';
-}
 
 struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
 {
@@ -25,10 +13,10 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
         return NULL;
 
     struct actor *actor = CONTAINER_OF(member, struct actor, id);
-    const char *text = names_label(&model->trace->names, name);
+    enum name_role role = names_role(&model->trace->names, name);
     actor->is_isr = is_isr;
-    actor->is_idle = !is_isr && (is_called(text, "idle") || is_called(text, "swapper"));
-    actor->is_startup = strcmp(text, "(startup)") == 0;
+    actor->is_idle = !is_isr && role == NAME_IS_IDLE_TASK;
+    actor->is_startup = role == NAME_IS_STARTUP;
     const struct object_info *row = model_table_row(model, name);
     if (row && row->has_priority && !actor->has_priority) {
         actor->priority = row->priority;

@@ -1,6 +1,4 @@
 /* Faults of the trace itself: the recorder's errors and warnings, lost events, and damage. */
-#include <string.h>
-
 #include "analyze/rules/rule.h"
 
 struct occurrences {
@@ -44,7 +42,7 @@ static void see_event(struct observer *observer, const struct trc_event *event)
     } else if (event->kind == TRC_RECORDER_ERROR) {
         count(model, &state->errors, event);
     } else if (event->kind == TRC_LOG &&
-               strcmp(label_of(&state->rule, event->object), "#WFR") == 0) {
+               names_role(&model->trace->names, event->object) == NAME_IS_RECORDERS_LOG) {
         count(model, &state->warnings, event);
     }
 }

@@ -1,6 +1,4 @@
 /* Low stack, from the recorder's own measurements of how much each task has never used. */
-#include <string.h>
-
 #include "analyze/rules/rule.h"
 
 /* A Cortex-M task switch saves 16 words on the task's stack. */
@@ -31,7 +29,7 @@ static void see_event(struct observer *observer, const struct trc_event *event)
 static void conclude(struct rule *rule)
 {
     const struct stacks *state = RULE_STATE(struct stacks, rule);
-    bool in_words = strstr(label_of(rule, rule->model->trace->info.kernel), "FreeRTOS") != NULL;
+    bool in_words = rule->model->trace->info.stack_in_words;
     for (size_t i = 0; i < state->tasks.keyed.count; i++) {
         const struct headroom *least = &state->tasks.items[i];
         uint64_t words = in_words ? least->unused : least->unused / BYTES_PER_WORD;

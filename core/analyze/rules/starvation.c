@@ -1,6 +1,4 @@
 /* Starvation: a task stays ready, and others keep the processor. */
-#include <string.h>
-
 #include "analyze/rules/rule.h"
 
 enum {
@@ -129,7 +127,8 @@ static void report(const struct rule *rule, const struct ready_history *history)
 {
     const struct spell *spell = &history->worst;
     /* The recorder's own task is built to wait for spare time. */
-    bool is_recorders = strcmp(label_of(rule, spell->task->id.name), "TzCtrl") == 0;
+    bool is_recorders =
+        names_role(&rule->model->trace->names, spell->task->id.name) == NAME_IS_RECORDERS_TASK;
     struct finding *finding = findings_add(rule->findings, FINDING_STARVATION,
                                            history->unserved && !is_recorders ? PROBLEM : NOTE);
     finding_place(finding, history->unserved ? "since" : "at", spell->start, spell->end);

@@ -43,8 +43,10 @@ static void offer_values(struct writer *out, const struct option *option, const 
         for (const struct format *const *format = formats; *format; format++)
             offer(out, typed, "", (*format)->name);
     } else if (!strcmp(option->name, "kind")) {
-        for (size_t kind = TRC_TASK_SWITCH; kind < TRC_KEY_COUNT; kind++)
-            offer(out, typed, "", vocabulary[kind]);
+        for (trc_name kind = TRC_TASK_SWITCH; kind < VOCABULARY_SIZE; kind++) {
+            if (!kind_has(kind, WORD_IS_KEY))
+                offer(out, typed, "", vocabulary[kind].text);
+        }
     }
 }
 

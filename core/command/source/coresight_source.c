@@ -99,7 +99,7 @@ static size_t describe(struct coresight_snapshot *snapshot)
     trace->info.cores = snapshot->core_count;
     if (clocks && snapshot->frequency)
         trace_set_frequency(trace, snapshot->frequency);
-    if (snapshot->missing_dump_count && trace->options.layer == LAYER_EVENTS)
+    if (snapshot->missing_dump_count && !trace_needs(trace, NEED_PACKETS))
         job_warn(trace->job, "the snapshot lacks the memory dump %s", snapshot->missing_dump);
     return clocks;
 }
@@ -111,7 +111,7 @@ static void read_snapshot(struct invocation *invocation)
     struct coresight_snapshot snapshot = {0};
     struct sorter *sorter = NULL;
     if (path && snapshot_load(&snapshot, trace, path) && describe(&snapshot) > 1 &&
-        trace->options.layer == LAYER_EVENTS && !trace->options.any_order)
+        !trace_needs(trace, NEED_PACKETS) && trace_needs(trace, NEED_ORDER))
         sorter = sorter_open(trace, SORTER_USUAL_LIMITS);
 
     for (size_t i = 0; i < snapshot.buffers.count && job_ok(trace->job); i++)

@@ -26,7 +26,7 @@ enum occasion { MORE_CAME, TIME_PASSED, FELL_SILENT, ENDED };
 
 bool format_suits_sink(const struct format *format, struct trace *trace)
 {
-    return trace->options.layer != LAYER_PACKETS || format->has_packets ||
+    return !trace_needs(trace, NEED_PACKETS) || format->has_packets ||
            job_fail(
                trace->job, TRC_BAD_USAGE,
                "this is a %s trace, which has no packets to list; `trc events` shows what is in it",
@@ -53,6 +53,7 @@ static void start_decoder(struct stream *stream, const struct format *format)
     if (!format_suits_sink(format, trace))
         return;
     trace->info.format = format->name;
+    trace->info.sources = 0;
     stream->decoder = format->open(trace);
     if (stream->decoder && stream->held.count)
         stream->decoder->feed(stream->decoder, stream->held.items, stream->held.count);
@@ -211,7 +212,7 @@ void stream_skip(struct stream *stream, uint64_t length)
     if (length)
         snprintf(reason, sizeof reason, "%" PRIu64 " bytes of input were dropped", length);
     job_warn(trace->job, "%s", reason);
-    if (trace->options.layer == LAYER_EVENTS)
+    if (!trace_needs(trace, NEED_PACKETS))
         trace_add_loss(trace, TRC_FROM_INPUT, 0, reason);
 }
 

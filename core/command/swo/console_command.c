@@ -21,7 +21,7 @@ static struct sink *open_sink(struct invocation *invocation)
         .has_timestamps = arguments_have(&invocation->arguments, "timestamps"),
         .has_samples = arguments_have(&invocation->arguments, "samples") || filter.kinds.count,
     };
-    trace->options.accepts_text = true;
+    trace->needs = NEEDS_OF_CONSOLE;
     struct sink *listing = text_listing_open(trace, &invocation->out,
                                              (struct text_listing_options){.no_heading = true});
     return console_view_open(trace, &invocation->out, filter_open(trace, &filter, listing),

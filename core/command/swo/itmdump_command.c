@@ -40,7 +40,7 @@ static struct sink *open_sink(struct invocation *invocation)
         struct port_text_options options = {.port = (unsigned)dump - 1, .nuls = NULS_BUT_PADDING};
         return port_text_open(trace, &invocation->out, options);
     }
-    trace->options.layer = LAYER_PACKETS;
+    trace->needs = NEEDS_OF_PACKETS;
     return itmdump_listing_open(trace, &invocation->out);
 }
 

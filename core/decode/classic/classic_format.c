@@ -66,6 +66,7 @@ static void describe(struct trace *trace, const struct classic_layout *layout)
     info->word_bits = layout->logs.id_size == 8 ? 64 : 32;
     info->cores = 1;
     info->kernel = kernel_name(trace, header->kernel);
+    info->stack_in_words = header->kernel == CLASSIC_FREERTOS;
     info->recorder_error =
         layout->error.text ? names_add(&trace->names, layout->error.text, layout->error.length) : 0;
     /* The count goes below 0 when blocks are freed that were made before the recorder was. */

@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "decode/classic/log_buffer.h"
 #include "decode/classic/objects.h"
+#include "decode/tracerecorder/roles.h"
 #include "trc/vocabulary.h"
 
 #define TIMER_LAP (UINT64_C(1) << 32)
@@ -100,8 +101,10 @@ static struct trc_event *add_log(struct event_maker *maker, const struct buffere
                                 LOG_WITHOUT_TEXT);
     struct trc_event *event = add_event(maker, TRC_LOG);
     struct classic_text channel = classic_symbol(layout, log->channel);
+    struct trc_names *names = &maker->trace->names;
     if (channel.text)
-        event->object = names_add(&maker->trace->names, channel.text, channel.length);
+        event->object =
+            tracerecorder_mark_role(names, names_add(names, channel.text, channel.length));
     if (format.text)
         log_set_message(maker->trace, event, layout, format, arguments, log->argument_size);
     return event;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "decode/tracerecorder/roles.h"
 #include "trc/vocabulary.h"
 
 /* The first byte of an entry that was never given a name. An older name may follow it. */
@@ -73,7 +74,8 @@ static trc_name name_of(struct classic_objects *objects, unsigned type, unsigned
     if (!text.length || text.text[0] == UNNAMED_MARK)
         return identity;
     size_t room = objects->layout->classes[type].name_size;
-    return names_add_object(names, identity, text.text, MIN(text.length, room));
+    return tracerecorder_mark_role(
+        names, names_add_object(names, identity, text.text, MIN(text.length, room)));
 }
 
 static trc_name table_name(struct classic_objects *objects, unsigned type, unsigned handle)

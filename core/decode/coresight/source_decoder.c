@@ -65,15 +65,15 @@ static void take_packet(struct packet_sink *sink, const struct coresight_packet 
 static enum source_mode choose_mode(struct trace *trace, const struct source_config *config,
                                     struct image *image)
 {
-    if (trace->options.layer == LAYER_PACKETS)
+    if (trace_needs(trace, NEED_PACKETS))
         return SOURCE_LISTS_PACKETS;
     bool has_data = config_traces_data(config);
     if (image->regions.count && !has_data)
         return SOURCE_FOLLOWS_FLOW;
-    if (trace->options.has_port)
+    if (!trace_needs(trace, NEED_ALL_PORTS))
         return SOURCE_COUNTS_PACKETS;
 
-    bool counts = trace->options.skip_details;
+    bool counts = !trace_needs(trace, NEED_DETAILS);
     const char *what = counts ? "only packets are counted" : "this is only what the packets tell";
     if (has_data)
         job_note(trace->job, "OpenCSD cannot follow an ETM that traces data, so %s", what);
@@ -87,6 +87,7 @@ static enum source_mode choose_mode(struct trace *trace, const struct source_con
 struct source_decoder *source_decoder_new(struct trace *trace, const struct source_config *config,
                                           struct image *image)
 {
+    trace_expect_source(trace, config->protocol == PROTOCOL_PTM ? TRC_FROM_PTM : TRC_FROM_ETM);
     struct source_decoder *source = job_alloc(trace->job, 1, sizeof *source);
     if (!source)
         return NULL;

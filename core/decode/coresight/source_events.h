@@ -47,7 +47,7 @@ struct trc_event *source_add_exception(struct source_events *events, unsigned co
 /* Adds what a packet tells without the program. */
 void source_tell_packet(struct source_events *events, const struct coresight_packet *packet);
 
-/* Adds the packet itself, as an event of LAYER_PACKETS. */
+/* Adds the packet itself, for NEED_PACKETS. */
 void source_list_packet(struct source_events *events, const struct coresight_packet *packet);
 
 #endif

@@ -72,7 +72,7 @@ static bool decode_record(struct fxt_decoder *fxt, struct fxt_record *record)
 {
     struct importer *import = &fxt->state.import;
     const struct record_rule *rule = &record_rules[record_bits(record, 0, 3)];
-    if (UNLIKELY(import->trace->options.layer == LAYER_PACKETS)) {
+    if (UNLIKELY(trace_needs(import->trace, NEED_PACKETS))) {
         import_add_packet(import, rule->name, record->offset, fxt_record_size(record->header));
         return true;
     }

@@ -21,9 +21,11 @@ struct import_keys import_keys_in(struct trc_names *names)
 
 bool import_open(struct importer *import, struct trace *trace, enum trc_source source)
 {
-    *import = (struct importer){trace, source, !trace->options.skip_details};
+    *import = (struct importer){trace, source, trace_needs(trace, NEED_DETAILS)};
     import->keys = import_keys_in(&trace->names);
-    if (!trace->options.any_order && trace->options.layer == LAYER_EVENTS)
+    trace_expect_source(trace, source);
+    trace->info.is_unsorted = !trace_needs(trace, NEED_ORDER);
+    if (trace_needs(trace, NEED_ORDER) && !trace_needs(trace, NEED_PACKETS))
         import->sorter = sorter_open(trace, SORTER_USUAL_LIMITS);
     return threads_init(&import->threads, trace, import->sorter) && job_ok(trace->job);
 }

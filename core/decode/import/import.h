@@ -106,7 +106,7 @@ void import_add_series(struct importer *import, struct stamp stamp, struct track
 struct trc_event *import_add_loss(struct importer *import, const struct stamp *stamp,
                                   uint64_t count, const char *reason);
 
-/* For LAYER_PACKETS. */
+/* For NEED_PACKETS. */
 struct trc_event *import_add_packet(struct importer *import, const char *type, uint64_t offset,
                                     uint64_t size);
 

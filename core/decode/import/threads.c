@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/idle_name.h"
+
 bool threads_init(struct threads *threads, struct trace *trace, struct sorter *sorter)
 {
     *threads = (struct threads){.trace = trace, .sorter = sorter};
@@ -64,6 +66,7 @@ thread_id threads_on_core(struct threads *threads, uint64_t tid, unsigned core)
     if (id)
         return id;
     trc_name identity = names_add_handle(&threads->trace->names, "idle/%u", core);
+    names_give_role(&threads->trace->names, identity, NAME_IS_IDLE_TASK);
     return add(threads, &threads->idle_by_core, core, (struct thread){0, identity});
 }
 
@@ -93,7 +96,7 @@ void threads_rename(struct threads *threads, thread_id id, const void *text, siz
     struct name old = *names_get(names, thread->name);
     if (!id || !length || (old.length == length && memcmp(old.text, text, length) == 0))
         return;
-    trc_name name = names_add_object(names, old.identity, text, length);
+    trc_name name = mark_if_named_idle(names, names_add_object(names, old.identity, text, length));
     if (!name || name == old.identity)
         return;
     thread->name = name;

@@ -34,7 +34,7 @@ static struct event_layer *layer_of(struct itm_consumer *consumer)
 
 static bool wants_places(const struct trace *trace)
 {
-    return trace->program && !trace->options.skip_details;
+    return trace->program && trace_needs(trace, NEED_DETAILS);
 }
 
 static void add_place(struct trace *trace, struct trc_event *event, uint32_t pc)
@@ -67,9 +67,9 @@ static void lose_track(struct event_layer *layer)
 
 static bool is_event(struct event_layer *layer, enum itm_type type, itm_packet packet)
 {
-    const struct trace_options *options = &layer->trace->options;
+    const struct trace *trace = layer->trace;
     if (type == ITM_WRITE)
-        return !options->has_port || itm_port(packet) == options->port;
+        return trace_needs(trace, NEED_ALL_PORTS) || itm_port(packet) == trace->options.port;
     return type == ITM_OVERFLOW || type > ITM_WRITE;
 }
 
@@ -157,27 +157,28 @@ static ALWAYS_INLINE void add_events(struct event_layer *layer, size_t from, siz
 /* For a sink that only counts writes. Returns the new end of this stretch of the queue. */
 static size_t tally_writes(struct event_layer *layer, size_t from, size_t to)
 {
-    if (!layer->trace->options.tallies_writes || layer->ports.stream)
+    if (trace_needs(layer->trace, NEED_EACH_WRITE) || layer->ports.stream)
         return to;
     size_t end = itm_queue_remove_writes(&layer->queue, from, to);
     layer->trace->tallied_writes += to - end;
     return end;
 }
 
-static bool looks_for_recorder(const struct trace_options *options)
+static bool looks_for_recorder(const struct trace *trace)
 {
-    return !options->raw_ports && !(options->format && strcmp(options->format, "itm") == 0);
+    const char *format = trace->options.format;
+    return trace_needs(trace, NEED_ALL_PORTS) && !(format && strcmp(format, "itm") == 0);
 }
 
 /* Lets out the packets that have their time, and the others too if there are more than `most`. */
 static void release(struct event_layer *layer, size_t most)
 {
     struct trace *trace = layer->trace;
-    size_t dated = trace->options.untimed ? 0 : itm_queue_date(&layer->queue);
-    bool may_wait =
-        !trace->options.untimed && !layer->ports.stream && layer->queue.count - dated <= most;
+    size_t dated = trace_needs(trace, NEED_TIMES) ? itm_queue_date(&layer->queue) : 0;
+    bool may_wait = trace_needs(trace, NEED_TIMES) && !layer->ports.stream &&
+                    layer->queue.count - dated <= most;
     size_t count = may_wait ? dated : layer->queue.count;
-    if (looks_for_recorder(&trace->options))
+    if (looks_for_recorder(trace))
         recorder_ports_watch(&layer->ports, layer->queue.packets, count);
 
     /* A trace has one clock, and the recorder's comes first. */
@@ -232,13 +233,13 @@ static void destroy(struct itm_consumer *consumer)
     free(layer);
 }
 
-static bool is_queued(const struct trace_options *options, enum itm_type type, unsigned header)
+static bool is_queued(const struct trace *trace, enum itm_type type, unsigned header)
 {
     if (type == ITM_LOCAL_TIME || type == ITM_PAGE || type == ITM_EXTENSION)
         return false;
-    if (!options->has_port || type < ITM_WRITE)
+    if (trace_needs(trace, NEED_ALL_PORTS) || type < ITM_WRITE)
         return true;
-    return type == ITM_WRITE && itm_port(header) == options->port % ITM_PORTS_A_PAGE;
+    return type == ITM_WRITE && itm_port(header) == trace->options.port % ITM_PORTS_A_PAGE;
 }
 
 struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules *rules)
@@ -257,8 +258,8 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
             layer->forms.of[header].other_bits = UINT64_MAX;
         layer->queue.handling[header] = (struct itm_handling){
             .is_not_write = type != ITM_WRITE,
-            .is_queued = is_queued(&trace->options, type, header),
-            .is_local_time = type == ITM_LOCAL_TIME && !trace->options.untimed,
+            .is_queued = is_queued(trace, type, header),
+            .is_local_time = type == ITM_LOCAL_TIME && trace_needs(trace, NEED_TIMES),
         };
     }
     return &layer->consumer;

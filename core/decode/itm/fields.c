@@ -45,7 +45,7 @@ static void describe_counters(struct trace *trace, struct trc_event *event, uint
 {
     static const char *const counters[] = {"cpi", "exc", "sleep", "lsu", "fold", "cyc"};
     event->kind = TRC_COUNTER_WRAP;
-    for (size_t i = 0; i < COUNT_OF(counters) && !trace->options.skip_details; i++) {
+    for (size_t i = 0; i < COUNT_OF(counters) && trace_needs(trace, NEED_DETAILS); i++) {
         event_add(trace, event, names_add_string(&trace->names, counters[i]), TRC_ARG_BOOL,
                   wrapped >> i & 1);
     }
@@ -69,7 +69,7 @@ static void describe_data_trace(struct trace *trace, struct trc_event *event, en
         event->kind = is_pc ? TRC_DATA_PC : TRC_DATA_ADDRESS;
         event_add(trace, event, is_pc ? TRC_KEY_PC : TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, value);
         /* The other bits are those of the comparator, which the trace does not give. */
-        if (size < 4 && !trace->options.skip_details)
+        if (size < 4 && trace_needs(trace, NEED_DETAILS))
             event_add(trace, event, names_add_string(&trace->names, "low_bits"), TRC_ARG_UNSIGNED,
                       8 * (uint64_t)size);
     }

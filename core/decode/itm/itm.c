@@ -21,10 +21,11 @@ struct itm *itm_new(struct trace *trace, unsigned trace_id)
     struct itm *itm = job_alloc(trace->job, 1, sizeof *itm);
     if (!itm)
         return NULL;
+    trace_expect_source(trace, TRC_FROM_ITM);
     struct itm_rules *rules = &itm->splitter.experience.rules;
     itm_rules_init(rules);
-    itm->layer = trace->options.layer == LAYER_PACKETS ? packet_layer_new(trace, rules)
-                                                       : event_layer_new(trace, rules);
+    itm->layer = trace_needs(trace, NEED_PACKETS) ? packet_layer_new(trace, rules)
+                                                  : event_layer_new(trace, rules);
     if (!itm->layer) {
         free(itm);
         return NULL;

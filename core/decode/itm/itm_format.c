@@ -42,7 +42,8 @@ static struct swo *swo_of(struct decoder *decoder)
 /* Text that is not wrapped in packets, as on an RTT channel, is shown as port 0. */
 static void add_text(struct trace *trace, const uint8_t *bytes, size_t length)
 {
-    for (size_t i = 0; i < length && (!trace->options.has_port || !trace->options.port); i++) {
+    for (size_t i = 0; i < length && (trace_needs(trace, NEED_ALL_PORTS) || !trace->options.port);
+         i++) {
         struct trc_event *event = trace_add_event(trace, TRC_FROM_INPUT, TRC_ITM_WRITE);
         event_add(trace, event, TRC_KEY_PORT, TRC_ARG_UNSIGNED, 0);
         event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, 1);
@@ -56,7 +57,7 @@ static void pass_on(struct swo *swo, const uint8_t *bytes, size_t length)
         deframer_feed(swo->framed.deframer, bytes, length);
     } else if (swo->carrier == CARRIER_TEXT) {
         swo->text_size += length;
-        if (swo->trace->options.accepts_text)
+        if (trace_needs(swo->trace, NEED_TEXT))
             add_text(swo->trace, bytes, length);
     } else {
         itm_feed(swo->itm, &(struct piece){bytes, length, NULL, swo->offset});
@@ -99,7 +100,7 @@ static bool may_change_to(const struct swo *swo, enum carrier carrier)
         return false;
     if (carrier == CARRIER_TEXT)
         return !swo->trace->options.format && !itm_health(swo->itm)->packets &&
-               (swo->trace->options.accepts_text || swo->held >= LEAST_TEXT);
+               (trace_needs(swo->trace, NEED_TEXT) || swo->held >= LEAST_TEXT);
     if (swo->carrier == CARRIER_TEXT)
         return swo->held >= EVIDENCE_SURE_SIZE || swo->text_size < EVIDENCE_SURE_SIZE;
     return swo->carrier != CARRIER_FRAMES || swo->held >= EVIDENCE_SURE_SIZE;
@@ -157,7 +158,7 @@ static void warn_while_live(struct swo *swo)
 {
     const struct itm_health *health = itm_health(swo->itm);
     bool is_foreign = has_only_foreign_frames(swo);
-    bool is_text = swo->text_size >= NOISE_TO_WARN_OF && !swo->trace->options.accepts_text;
+    bool is_text = swo->text_size >= NOISE_TO_WARN_OF && !trace_needs(swo->trace, NEED_TEXT);
     bool is_wrong = is_foreign || is_text || health->present_noise.size >= NOISE_TO_WARN_OF;
     if (is_wrong && !swo->has_warned) {
         struct swo_diagnosis diagnosis =
@@ -241,7 +242,7 @@ static struct swo_diagnosis diagnose(const struct swo *swo)
     if (!health->packets && swo->carrier == CARRIER_FRAMES)
         return diagnose_frames(&swo->framed);
     if (!health->packets && swo->text_size > health->noise.size)
-        return swo->trace->options.accepts_text ? (struct swo_diagnosis){""} : diagnose_text();
+        return trace_needs(swo->trace, NEED_TEXT) ? (struct swo_diagnosis){""} : diagnose_text();
     if (is_mostly_noise(swo) && swo->has_instruction_sync)
         return diagnose_instructions();
     if (is_mostly_noise(swo))

@@ -21,6 +21,7 @@ static bool is_write(itm_packet packet)
 
 static void claim(struct recorder_ports *ports, unsigned port)
 {
+    trace_expect_source(ports->trace, TRC_FROM_RECORDER);
     if (!ports->stream)
         ports->stream = psf_stream_new(ports->trace);
     if (ports->stream)

@@ -39,7 +39,7 @@ void packet_decode(struct perfetto_state *state, const struct perfetto_packet *p
 /* What a packet with this field holds, or null if we know of no such thing. */
 const char *packet_type_name(uint32_t field);
 
-/* For LAYER_PACKETS. */
+/* For NEED_PACKETS. */
 void packet_list(struct perfetto_state *state, const struct perfetto_packet *packet, uint64_t size);
 
 /* Reports what is still to be told, when the input ends. */

@@ -148,7 +148,7 @@ static bool decode(struct packet_stream *stream, const uint8_t *bytes, size_t le
     if (!packet_scan(&packet, wire_over(bytes, length, &broken)))
         return false;
     state->packets++;
-    if (UNLIKELY(state->import->trace->options.layer == LAYER_PACKETS))
+    if (UNLIKELY(trace_needs(state->import->trace, NEED_PACKETS)))
         packet_list(state, &packet, size);
     else if (UNLIKELY(packet.compressed.id))
         read_compressed(stream, packet.compressed);

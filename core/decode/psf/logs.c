@@ -173,7 +173,7 @@ void psf_complete_log(struct psf_translator *translator, const struct plan *plan
         is_error = channel->is_error_channel;
         log.first_value = 1;
     }
-    if (translator->trace->options.skip_details && !is_error)
+    if (!trace_needs(translator->trace, NEED_DETAILS) && !is_error)
         return;
     if (!has_text)
         look_up_format(translator, &log);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/tracerecorder/roles.h"
+
 /* The recorder's handle for whatever runs before the first task. */
 enum { STARTUP_HANDLE = 2 };
 
@@ -12,8 +14,7 @@ enum { STARTUP_HANDLE = 2 };
 enum { MISSES_TO_REHASH = 512 };
 #define GOLDEN_RATIO UINT32_C(0x9E3779B1)
 
-static const char startup_name[] = "(startup)";
-static const char error_channel[] = "#WFR";
+static const char startup_name[] = TRACERECORDER_STARTUP_NAME;
 
 bool psf_objects_init(struct psf_objects *objects, struct trace *trace)
 {
@@ -93,7 +94,7 @@ void psf_object_rename(struct psf_objects *objects, struct psf_object *object, t
     *psf_recent_object(objects, object->address) = (struct recent_object){0};
     if (object->address == objects->deleted_task)
         objects->deleted_task = 0;
-    object->is_error_channel = strcmp(names_label(names, object->name), error_channel) == 0;
+    object->is_error_channel = names_role(names, object->name) == NAME_IS_RECORDERS_LOG;
 }
 
 void psf_object_name(struct psf_objects *objects, struct psf_object *object, const void *text,
@@ -102,7 +103,8 @@ void psf_object_name(struct psf_objects *objects, struct psf_object *object, con
     struct trc_names *names = &objects->trace->names;
     if (object->address) {
         trc_name identity = names_identity(names, object->name);
-        psf_object_rename(objects, object, names_add_object(names, identity, text, length));
+        trc_name name = names_add_object(names, identity, text, length);
+        psf_object_rename(objects, object, tracerecorder_mark_role(names, name));
     }
 }
 

@@ -66,7 +66,7 @@ static void add_word(struct plans *plans, struct plan *plan, const struct psf_fi
         [FIELD_BOOL] = TRC_ARG_BOOL,         [FIELD_NAME] = TRC_ARG_NAME,
     };
     trc_name key = names_add(&plans->trace->names, field->key, field->key_length);
-    if (plans->trace->options.skip_details && key >= vocabulary_size && plan->effect <= RUNS)
+    if (!trace_needs(plans->trace, NEED_DETAILS) && key >= VOCABULARY_SIZE && plan->effect <= RUNS)
         return;
 
     uint64_t sign = UINT64_C(1) << (plans->words.size * 8 - 1);

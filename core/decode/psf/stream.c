@@ -65,7 +65,7 @@ uint32_t psf_stream_lanes(const struct psf_stream *stream)
 
 static bool lists_packets(const struct psf_stream *stream)
 {
-    return stream->trace->options.layer == LAYER_PACKETS;
+    return trace_needs(stream->trace, NEED_PACKETS);
 }
 
 static void report(struct psf_stream *stream, uint64_t offset, const char *what)

@@ -29,6 +29,7 @@ static void describe_header(struct trace *trace, const struct psf_header *header
     info->word_bits = header->word_size * 8;
     info->cores = MAX(info->cores, header->cores);
     info->low_priority_number_wins = kernel->low_priority_number_wins;
+    info->stack_in_words = kernel->stack_in_words;
     if (kernel->name)
         info->kernel = names_add_string(&trace->names, kernel->name);
     else
@@ -154,7 +155,7 @@ static void list_words(struct psf_translator *translator, const struct plan *pla
     };
     struct trace *trace = translator->trace;
     event->object = plan->event.object;
-    for (size_t i = 0; i < psf_id_words(plan->id) && !trace->options.skip_details; i++)
+    for (size_t i = 0; i < psf_id_words(plan->id) && trace_needs(trace, NEED_DETAILS); i++)
         event_add(trace, event, names_add_string(&trace->names, keys[i]), TRC_ARG_ADDRESS,
                   psf_record_word(record, i, translator->plans.words));
 }

@@ -204,8 +204,7 @@ static void heap_changed(struct observer *observer)
 
 bool system_lanes_plot_priority(struct system_lanes *lanes, const struct trc_event *event)
 {
-    if (event->kind < TRC_PRIORITY_SET || event->kind > TRC_PRIORITY_DISINHERIT ||
-        event->result == TRC_FAILED)
+    if (!kind_has(event->kind, KIND_SETS_PRIORITY) || event->result == TRC_FAILED)
         return false;
     const struct member *id = registry_find(&lanes->model->actors, event->object);
     const struct actor *task = id ? model_actor(lanes->model, id->index) : NULL;

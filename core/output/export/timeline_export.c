@@ -33,19 +33,6 @@ static struct timeline_export *timeline_of(struct sink *sink)
     return CONTAINER_OF(sink, struct timeline_export, sink);
 }
 
-static bool is_loss(trc_name kind)
-{
-    return kind == TRC_LOST || kind == TRC_DAMAGE || kind == TRC_RESTART || kind == TRC_OVERFLOW;
-}
-
-/* Whether the slices that the model gives rise to say all that there is to say. */
-static bool only_changes_the_model(trc_name kind)
-{
-    return kind == TRC_TASK_SWITCH || kind == TRC_TASK_READY ||
-           (kind >= TRC_ISR_BEGIN && kind <= TRC_ISR_END) ||
-           (kind >= TRC_EXCEPTION_ENTER && kind <= TRC_EXCEPTION_RETURN);
-}
-
 static bool move_clock(struct timeline_export *timeline, const struct trc_event *event)
 {
     uint64_t ns;
@@ -59,7 +46,7 @@ static void draw(struct timeline_export *timeline, const struct trc_event *event
 {
     struct canvas *canvas = &timeline->canvas;
     bool on_our_clock = !timeline->recorder_keeps_time || event->source != TRC_FROM_ITM;
-    bool loss = is_loss(event->kind);
+    bool loss = kind_has(event->kind, KIND_IS_GAP);
     canvas->has_processes |= event->source == TRC_FROM_PERFETTO || event->source == TRC_FROM_FXT;
     /* A loss began just after the event before it, whenever it was noticed. */
     if (on_our_clock && !loss && move_clock(timeline, event) && canvas->in_loss)
@@ -78,7 +65,7 @@ static void draw(struct timeline_export *timeline, const struct trc_event *event
         draw_loss(canvas, event);
     } else if (!on_our_clock) {
         draw_as_instant(canvas, 0, event);
-    } else if (!only_changes_the_model(event->kind) &&
+    } else if (!kind_has(event->kind, KIND_SCHEDULES) &&
                !system_lanes_plot_priority(&timeline->system, event)) {
         draw_as_instant(canvas, system_lanes_caller(&timeline->system, event), event);
     }

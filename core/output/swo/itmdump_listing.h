@@ -5,7 +5,7 @@
 #include "base/writer.h"
 #include "decode/trace.h"
 
-/* It takes LAYER_PACKETS. Null when the job fails. */
+/* It takes packets. Null when the job fails. */
 struct sink *itmdump_listing_open(struct trace *trace, struct writer *out);
 
 #endif

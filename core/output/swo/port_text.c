@@ -102,8 +102,7 @@ struct sink *port_text_open(struct trace *trace, struct writer *out,
                                .trace = trace,
                                .options = options,
                                .text = {out, text_mode_for_results(trace->job)}};
-    trace->options.raw_ports = trace->options.has_port = trace->options.accepts_text = true;
+    trace->needs = NEEDS_OF_PORT | (options.has_timestamps ? NEED_TIMES : 0);
     trace->options.port = options.port;
-    trace->options.untimed = !options.has_timestamps;
     return &port->sink;
 }

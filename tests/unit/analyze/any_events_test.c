@@ -3,6 +3,7 @@
 
 #include "analyze/statistics.h"
 #include "command/command.h"
+#include "decode/tracerecorder/roles.h"
 #include "support/testing.h"
 
 enum { SEEDS = 60, EVENTS = 1500, HANDLES = 5 };
@@ -23,8 +24,8 @@ static trc_name any_object(struct trace *trace, uint64_t *seed)
     const char *text =
         texts[random_below(seed, 50) ? handle + 1 : random_below(seed, COUNT_OF(texts))];
     trc_name identity = names_add_handle(&trace->names, "#%u", (unsigned)handle);
-    return random_below(seed, 40) ? names_add_object(&trace->names, identity, text, strlen(text))
-                                  : TRC_NO_NAME;
+    trc_name name = names_add_object(&trace->names, identity, text, strlen(text));
+    return random_below(seed, 40) ? tracerecorder_mark_role(&trace->names, name) : TRC_NO_NAME;
 }
 
 static trc_name any_kind(uint64_t *seed)

@@ -32,8 +32,8 @@ static void the_vocabulary_has_the_same_ids_in_every_trace(void **state)
     struct job job = {0};
     struct trc_names names;
     assert_true(names_init(&names, &job));
-    for (size_t id = 1; id < vocabulary_size; id++)
-        assert_int_equal(names_add_string(&names, vocabulary[id]), id);
+    for (size_t id = 1; id < VOCABULARY_SIZE; id++)
+        assert_int_equal(names_add_string(&names, vocabulary[id].text), id);
     names_free(&names);
 }
 

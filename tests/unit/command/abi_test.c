@@ -132,8 +132,8 @@ static void the_vocabulary_keeps_its_ids(void **state)
         "end function file line flow ";
     for (size_t id = 1; *released; id++) {
         size_t length = strcspn(released, " ");
-        assert_true(id < vocabulary_size && strlen(vocabulary[id]) == length);
-        assert_memory_equal(vocabulary[id], released, length);
+        assert_true(id < VOCABULARY_SIZE && strlen(vocabulary[id].text) == length);
+        assert_memory_equal(vocabulary[id].text, released, length);
         released += length + 1;
     }
 }

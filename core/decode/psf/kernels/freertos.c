@@ -217,6 +217,7 @@ static const struct psf_rule rules_before_version_10[] = {
 const struct kernel freertos_kernel = {
     .name = "FreeRTOS",
     .platform = 0x1AA1,
+    .stack_in_words = true,
     .first_log_code = 0x90,
     .rules = rules,
     .rules_before_version_10 = rules_before_version_10,

@@ -65,7 +65,7 @@ enum { LOG_BY_HANDLE_MAX_VALUES = 4 };
 struct kernel {
     const char *name; /* null for a kernel that we do not know */
     unsigned platform;
-    bool low_priority_number_wins;
+    bool low_priority_number_wins, stack_in_words;
     unsigned first_log_code;
     /* Each table ends in a row with no kind. */
     const struct psf_rule *rules;

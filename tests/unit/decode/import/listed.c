@@ -92,8 +92,8 @@ char *list_events(struct listing_plan plan, const struct bytes *input)
     struct lister lister = {{.consume = consume}, trace, .with_places = plan.with_places};
     assert_true(writer_open_memory(&lister.out, &job, &text));
     trace->sink = &lister.sink;
-    trace->options.any_order = plan.any_order;
-    trace->options.skip_details = plan.skip_details;
+    trace->needs = NEEDS_OF_COUNTS | (plan.any_order ? 0 : NEED_ORDER) |
+                   (plan.skip_details ? 0 : NEED_DETAILS);
     trace->options.frequency = trace->info.frequency = plan.frequency;
     decode(trace, plan, input);
     writer_close(&lister.out);

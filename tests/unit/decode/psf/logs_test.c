@@ -133,7 +133,7 @@ static void the_recorders_own_error_is_kept_even_when_logs_are_not_wanted(void *
     ENCODE_TEXT(&encoder, 1, CODE_LOG + 1, "Recorder stopped in xTraceError(...)!", WARNINGS);
     struct decoding *decoding = decoding_open();
     struct trace *trace = decoding->trace;
-    trace->options.skip_details = true;
+    trace->needs = NEEDS_OF_SCHEDULE;
     decoding_feed(decoding, encoder.bytes.items, encoder.bytes.count);
     psf_stream_finish(decoding->stream);
     assert_string_equal(names_label(&trace->names, trace->info.recorder_error),

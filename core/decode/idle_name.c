@@ -1,0 +1,20 @@
+#include "decode/idle_name.h"
+
+#include <string.h>
+
+/* Whether the name is the word, in either case, alone or with a core's number after it. */
+static bool is_called(const char *name, const char *word)
+{
+    for (; *word; name++, word++) {
+        if ((*name | ' ') != *word)
+            return false;
+    }
+    return name[strspn(name, "0123456789 /_")] == '\0';
+}
+
+trc_name mark_if_named_idle(struct trc_names *names, trc_name task)
+{
+    const char *text = names_label(names, task);
+    bool is_idle = is_called(text, "idle") || is_called(text, "swapper");
+    return is_idle ? names_give_role(names, task, NAME_IS_IDLE_TASK) : task;
+}
