@@ -163,12 +163,8 @@ static struct call_track *find_track(struct call_slicer *slicer, const struct tr
     char name[64] = "calls (1 ns is 1 instruction)";
     if (id)
         snprintf(name, sizeof name, "calls of trace id %u (1 ns is 1 instruction)", id);
-    *track = (struct call_track){
-        {trace->job, trace->program, send_begin, send_end},
-        slicer,
-        id,
-        names_add_string(&trace->names, name),
-    };
+    *track = (struct call_track){{0}, slicer, id, names_add_string(&trace->names, name)};
+    call_stack_init(&track->stack, trace->job, trace->program, send_begin, send_end);
     if (slicer->axis == CALLS_COUNT_INSTRUCTIONS && !slicer->has_noted_axis)
         job_note(trace->job, "instruction trace has no time for each call, so its tracks count "
                              "instructions: 1 ns stands for 1 instruction");
@@ -303,7 +299,7 @@ static void destroy(struct sink *sink)
     struct call_slicer *slicer = CONTAINER_OF(sink, struct call_slicer, sink);
     for (size_t id = 0; id < TRACE_ID_COUNT; id++) {
         if (slicer->tracks[id])
-            free(slicer->tracks[id]->stack.frames.items);
+            call_stack_free(&slicer->tracks[id]->stack);
         free(slicer->tracks[id]);
     }
     slicer->next->destroy(slicer->next);

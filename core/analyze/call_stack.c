@@ -1,6 +1,8 @@
 /* Matching returns to calls, and noticing tail calls and switches of task. */
 #include "analyze/call_stack.h"
 
+#include <stdlib.h>
+
 /* A handler may return to the instruction that it interrupted, or to the one after. */
 enum { MAX_INSTRUCTION_SIZE = 4 };
 
@@ -150,6 +152,17 @@ static void arrive(struct call_stack *stack, uint64_t address)
     } else {
         jump(stack, target);
     }
+}
+
+void call_stack_init(struct call_stack *stack, struct job *job, struct program *program,
+                     call_entered *entered, call_left *left)
+{
+    *stack = (struct call_stack){.job = job, .program = program, .entered = entered, .left = left};
+}
+
+void call_stack_free(struct call_stack *stack)
+{
+    free(stack->frames.items);
 }
 
 void call_stack_run(struct call_stack *stack, uint64_t address, struct position next)

@@ -43,18 +43,24 @@ struct call_frame {
     uint64_t return_address;
 };
 
-/* Zero it, and set the first four members; free `frames.items`. */
+struct call_stack;
+/* Each is called with the frame on top. */
+typedef void call_entered(struct call_stack *stack, const struct call_frame *frame);
+typedef void call_left(struct call_stack *stack, const struct call_frame *frame, bool is_cut);
+
 struct call_stack {
     struct job *job;
     struct program *program;
-    /* Each is called with the frame on top. */
-    void (*entered)(struct call_stack *stack, const struct call_frame *frame);
-    void (*left)(struct call_stack *stack, const struct call_frame *frame, bool is_cut);
-
+    call_entered *entered;
+    call_left *left;
     ARRAY_OF(struct call_frame) frames;
     struct position position;
     bool was_paused;
 };
+
+void call_stack_init(struct call_stack *stack, struct job *job, struct program *program,
+                     call_entered *entered, call_left *left);
+void call_stack_free(struct call_stack *stack);
 
 /* Execution has reached `address`. Then it ran on to `next`. */
 void call_stack_run(struct call_stack *stack, uint64_t address, struct position next);

@@ -25,17 +25,18 @@ static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type
 
 void diagnosis_init(struct diagnosis *diagnosis, struct model *model)
 {
-    *diagnosis = (struct diagnosis){model, {model->trace}};
+    *diagnosis = (struct diagnosis){model};
+    findings_init(&diagnosis->findings, model->trace);
     model->defers_gaps = true;
     for (size_t i = 0; i < COUNT_OF(rule_types); i++)
         add_rule(diagnosis, rule_types[i]);
 }
 
-void diagnosis_follow_task(struct diagnosis *diagnosis, const char *name)
+void diagnosis_follow_tasks(struct diagnosis *diagnosis, const struct patterns *tasks)
 {
     struct rule *rule = add_rule(diagnosis, &task_state_rule);
     if (rule)
-        rule->subject = name;
+        rule->subjects = tasks;
 }
 
 void diagnosis_conclude(struct diagnosis *diagnosis)

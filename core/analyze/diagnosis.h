@@ -4,6 +4,7 @@
 
 #include "analyze/findings.h"
 #include "analyze/model.h"
+#include "base/pattern.h"
 
 struct diagnosis {
     struct model *model;
@@ -14,8 +15,8 @@ struct diagnosis {
 /* Neither may move afterwards. */
 void diagnosis_init(struct diagnosis *diagnosis, struct model *model);
 
-/* Adds a finding on the last state of the task with this name. `name` must outlive it. */
-void diagnosis_follow_task(struct diagnosis *diagnosis, const char *name);
+/* Adds a finding on the last state of each of these tasks. `tasks` must outlive it. */
+void diagnosis_follow_tasks(struct diagnosis *diagnosis, const struct patterns *tasks);
 
 /* Completes the findings, once the model has finished. */
 void diagnosis_conclude(struct diagnosis *diagnosis);

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/event_queue.h"
-#include "base/pattern.h"
 
 /* What a name matches, worked out once. */
 enum name_match {
@@ -41,15 +40,6 @@ bool filter_waits_for_end(const struct filter_options *options)
            counts_from_end(options->has_until, &options->until);
 }
 
-static bool any_matches(const struct patterns *patterns, const char *text)
-{
-    for (size_t i = 0; i < patterns->count; i++) {
-        if (*text && pattern_list_matches(patterns->items[i], text))
-            return true;
-    }
-    return !patterns->count;
-}
-
 static unsigned verdict_on(struct filter *self, trc_name id)
 {
     if (!ARRAY_RESERVE(self->trace->job, &self->verdicts, (size_t)id + 1))
@@ -59,9 +49,9 @@ static unsigned verdict_on(struct filter *self, trc_name id)
         const struct name *name = names_get(&self->trace->names, id);
         bool has_text = options->grep && text_contains(name->text, name->length, options->grep);
         self->verdicts.items[id] =
-            (uint8_t)(JUDGED | any_matches(&options->kinds, name->text) * KIND_MATCHES |
-                      any_matches(&options->contexts, name->text) * CONTEXT_MATCHES |
-                      any_matches(&options->objects, name->text) * OBJECT_MATCHES |
+            (uint8_t)(JUDGED | patterns_choose(&options->kinds, name->text) * KIND_MATCHES |
+                      patterns_choose(&options->contexts, name->text) * CONTEXT_MATCHES |
+                      patterns_choose(&options->objects, name->text) * OBJECT_MATCHES |
                       has_text * GREP_MATCHES);
     }
     return self->verdicts.items[id];

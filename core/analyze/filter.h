@@ -3,13 +3,8 @@
 #define TRC_ANALYZE_FILTER_H
 
 #include "base/parse.h"
+#include "base/pattern.h"
 #include "decode/trace.h"
-
-/* Patterns, any of which may match: each is a list with commas, and "*" and "?" are wildcards. */
-struct patterns {
-    const char *const *items;
-    size_t count;
-};
 
 struct filter_options {
     struct patterns kinds, contexts, objects;

@@ -1,8 +1,7 @@
 #include "analyze/findings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const struct finding_type finding_types[FINDING_KIND_COUNT] = {
     [FINDING_TASK_STATE] = {"task_state", "state unknown"},
@@ -27,6 +26,11 @@ const struct finding_type finding_types[FINDING_KIND_COUNT] = {
 };
 
 enum { MAX_PHRASE = 1024, MAX_ACCOUNT = 4096, NAMES_CHECKED_FOR_REPEATS = 16 };
+
+void findings_init(struct findings *findings, struct trace *trace)
+{
+    *findings = (struct findings){.trace = trace};
+}
 
 struct finding *findings_add(struct findings *findings, enum finding_kind kind,
                              enum severity severity)
@@ -106,13 +110,9 @@ void finding_say(struct finding *finding, const char *format, ...)
     if (!finding || finding->account.count >= MAX_ACCOUNT)
         return;
     char phrase[MAX_PHRASE];
-    va_list values;
-    va_start(values, format);
-    int length = vsnprintf(phrase, sizeof(phrase), format, values);
-    va_end(values);
+    FORMAT_ARGUMENTS(phrase, format);
     struct job *job = finding->trace->job;
-    if (length > 0)
-        bytes_append(job, &finding->account, phrase, MIN((size_t)length, sizeof(phrase) - 1));
+    bytes_append(job, &finding->account, phrase, strlen(phrase));
     if (finding->account.count >= MAX_ACCOUNT)
         bytes_append(job, &finding->account, " ...", 4);
 }

@@ -71,12 +71,13 @@ struct finding {
     size_t fact_count;
 };
 
-/* Zero it, and set the trace. */
 struct findings {
     struct trace *trace;
     ARRAY_OF(struct finding *) list;
     size_t counts[FINDING_KIND_COUNT][2]; /* by severity, with those that were left out */
 };
+
+void findings_init(struct findings *findings, struct trace *trace);
 
 /* Null when there are too many, or the job fails. Everything below accepts a null finding. */
 struct finding *findings_add(struct findings *findings, enum finding_kind kind,

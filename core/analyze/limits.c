@@ -11,9 +11,9 @@ static const struct {
     enum measure_of_time measure;
     const char *noun, *lack;
 } measured[] = {
-    [LIMIT_LATENCY] = {LATENCY, "latency", "it is never made ready"},
-    [LIMIT_RUN_TIME] = {RUN_TIME, "run time", "it never runs from start to finish"},
-    [LIMIT_PERIOD] = {PERIOD, "period", "it does not start twice in a row"},
+    [LIMIT_LATENCY] = {LATENCY, "latency", "is never made ready"},
+    [LIMIT_RUN_TIME] = {RUN_TIME, "run time", "never runs from start to finish"},
+    [LIMIT_PERIOD] = {PERIOD, "period", "does not start twice in a row"},
 };
 
 /* "80", "80%" or "2.5 %". */
@@ -40,50 +40,46 @@ bool limit_parse(struct job *job, struct limit *limit, enum limit_kind kind, con
                  const char *text)
 {
     const char *equals = strrchr(text, '=');
-    *limit = (struct limit){kind, option, text, equals ? (size_t)(equals - text) : 0};
+    *limit = (struct limit){kind, option, text, {text, equals ? (size_t)(equals - text) : 0}};
     const char *value = equals ? equals + 1 : text;
     if (kind == LIMIT_CPU)
         return (equals != text && parse_percent(value, &limit->millionths)) ||
                job_fail(job, TRC_BAD_USAGE,
                         "--%s takes a share up to 100%%, such as 80%% or Control=25%%, not %s",
                         option, text);
-    return (limit->name_length && parse_span(value, &limit->span) && !limit->span.negative) ||
+    return (limit->names.length && parse_span(value, &limit->span) && !limit->span.negative) ||
            job_fail(job, TRC_BAD_USAGE,
                     "--%s takes a name and a time, such as Control=200us, not %s", option, text);
 }
 
-static bool covers(const struct limit *limit, const struct model *model, const struct actor *actor)
-{
-    if (!limit->name_length)
-        return !actor->is_idle;
-    const char *name = model_label(model, &actor->id);
-    return strncmp(name, limit->text, limit->name_length) == 0 && !name[limit->name_length];
-}
-
 struct reading {
-    bool has_name, has_idle, has_value, cut_short;
+    const char *name; /* of the one that was worst; null if there is no such task or interrupt */
+    bool has_several, has_idle, has_value, cut_short;
     uint64_t cpu_ticks, worst, worst_at;
 };
 
-static struct reading take_reading(const struct limit *limit, const struct statistics *statistics)
+static struct reading take_reading(enum limit_kind kind, struct pattern names,
+                                   const struct model *model)
 {
     struct reading reading = {0};
-    for (size_t i = statistics->model.first_actor; i < model_actor_count(&statistics->model); i++) {
-        const struct actor *actor = model_actor(&statistics->model, i);
+    for (size_t i = model->first_actor; i < model_actor_count(model); i++) {
+        const struct actor *actor = model_actor(model, i);
+        const char *name = model_label(model, &actor->id);
         reading.has_idle |= actor->is_idle;
-        if (!covers(limit, &statistics->model, actor))
+        if (names.length ? !pattern_matches(names, name) : actor->is_idle)
             continue;
         const struct actor_timing *timing = timing_of(actor);
-        reading.has_name = true;
+        reading.name = reading.name ? reading.name : name;
+        reading.has_several |= strcmp(reading.name, name) != 0;
         reading.cpu_ticks += actor->cpu_ticks;
-        if (limit->kind == LIMIT_CPU)
+        if (kind == LIMIT_CPU)
             continue;
-        const struct distribution *values = &timing->measures[measured[limit->kind].measure];
+        const struct distribution *values = &timing->measures[measured[kind].measure];
         if (values->count && values->max >= reading.worst)
-            reading = (struct reading){true, .has_value = true, .worst = values->max,
+            reading = (struct reading){name, .has_value = true, .worst = values->max,
                                        .worst_at = values->max_at};
-        if (limit->kind == LIMIT_LATENCY && timing->unserved > reading.worst)
-            reading = (struct reading){true, .has_value = true, .cut_short = true,
+        if (kind == LIMIT_LATENCY && timing->unserved > reading.worst)
+            reading = (struct reading){name, .has_value = true, .cut_short = true,
                                        .worst = timing->unserved, .worst_at = timing->unserved_at};
     }
     return reading;
@@ -105,9 +101,12 @@ static void judge_cpu(const struct limit *limit, const struct statistics *statis
     }
     verdict->passed = reading->cpu_ticks <= scale_exactly(capacity, limit->millionths, MILLION);
     struct short_text share = percent_text(reading->cpu_ticks, capacity);
-    if (limit->name_length)
-        verdict->summary = job_format(job, "%.*s took %s of the processor", (int)limit->name_length,
-                                      limit->text, share.text);
+    if (limit->names.length && reading->has_several)
+        verdict->summary = job_format(job, "%.*s together took %s of the processor",
+                                      (int)limit->names.length, limit->text, share.text);
+    else if (limit->names.length)
+        verdict->summary =
+            job_format(job, "%s took %s of the processor", reading->name, share.text);
     else
         verdict->summary = job_format(job, "the processor was busy for %s of the time%s",
                                       share.text, reading->has_idle ? "" : "; no idle task ran");
@@ -117,10 +116,6 @@ static void judge_time(const struct limit *limit, const struct statistics *stati
                        const struct reading *reading, struct verdict *verdict)
 {
     const struct trace *trace = statistics->trace;
-    if (!reading->has_value) {
-        refuse(limit, trace->job, measured[limit->kind].lack);
-        return;
-    }
     if (!limit->span.in_ticks && !trace->info.frequency) {
         refuse(limit, trace->job, "the trace's clock rate is unknown; give --frequency");
         return;
@@ -133,21 +128,41 @@ static void judge_time(const struct limit *limit, const struct statistics *stati
     const char *qualifier = reading->cut_short ? "at least " : "";
     if (!verdict->passed && strcmp(worst.text, span_text(trace, allowed).text) == 0)
         qualifier = "just over ";
-    verdict->summary = job_format(trace->job, "the longest %s of %.*s was %s%s, at %s",
-                                  measured[limit->kind].noun, (int)limit->name_length, limit->text,
-                                  qualifier, worst.text, when_text(trace, reading->worst_at).text);
+    verdict->summary =
+        job_format(trace->job, "the longest %s of %s was %s%s, at %s", measured[limit->kind].noun,
+                   reading->name, qualifier, worst.text, when_text(trace, reading->worst_at).text);
+}
+
+/* Each name of a list must be measurable, or a slip in one would pass unseen. */
+static void require_each_name(const struct limit *limit, const struct model *model)
+{
+    struct pattern rest = limit->names, item = rest;
+    const char *found = take_reading(limit->kind, rest, model).name;
+    bool is_list = found && !strchr(found, ',') && pattern_take_item(&rest, &item);
+    do {
+        struct reading reading = take_reading(limit->kind, item, model);
+        if (!reading.name)
+            job_fail(model->job, TRC_BAD_INPUT,
+                     "cannot check --%s %s: the trace has no task or interrupt called %.*s; "
+                     "`trc stats` lists them",
+                     limit->option, limit->text, (int)item.length, item.text);
+        else if (limit->kind != LIMIT_CPU && !reading.has_value)
+            job_fail(model->job, TRC_BAD_INPUT, "cannot check --%s %s: %s %s", limit->option,
+                     limit->text, reading.name, measured[limit->kind].lack);
+    } while (is_list && pattern_take_item(&rest, &item));
 }
 
 void limit_judge(const struct limit *limit, const struct statistics *statistics,
                  struct verdicts *verdicts)
 {
     struct job *job = statistics->trace->job;
-    struct reading reading = take_reading(limit, statistics);
+    if (limit->names.length)
+        require_each_name(limit, &statistics->model);
+    if (!job_ok(job))
+        return;
+    struct reading reading = take_reading(limit->kind, limit->names, &statistics->model);
     struct verdict verdict = {job_format(job, "--%s %s", limit->option, limit->text)};
-    if (!reading.has_name && limit->name_length)
-        refuse(limit, job,
-               "the trace has no task or interrupt of that name; `trc stats` lists them");
-    else if (limit->kind == LIMIT_CPU)
+    if (limit->kind == LIMIT_CPU)
         judge_cpu(limit, statistics, &reading, &verdict);
     else
         judge_time(limit, statistics, &reading, &verdict);

@@ -4,13 +4,14 @@
 
 #include "analyze/statistics.h"
 #include "base/parse.h"
+#include "base/pattern.h"
 
 enum limit_kind { LIMIT_LATENCY, LIMIT_RUN_TIME, LIMIT_PERIOD, LIMIT_CPU };
 
 struct limit {
     enum limit_kind kind;
     const char *option, *text; /* as the user gave it */
-    size_t name_length;        /* of the name at the start of `text`; 0 for all that is not idle */
+    struct pattern names;      /* the start of `text`; empty for all that is not idle */
     struct span span;
     uint64_t millionths; /* of the processor */
 };

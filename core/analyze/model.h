@@ -232,6 +232,9 @@ const struct object_info *model_table_row(struct model *model, trc_name name);
 /* Adds the tasks that only that table knows of. */
 void model_adopt_table_tasks(struct model *model);
 
+/* Gives that table the owners of mutexes that it lacks, as the events have left them. */
+void model_complete_table_owners(const struct model *model);
+
 /* Whether that table shows the state just after the last event. */
 bool model_table_is_current(const struct model *model);
 

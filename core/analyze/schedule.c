@@ -87,8 +87,8 @@ void schedule_init(struct schedule *schedule, struct model *model,
                      .event = see_event},
         .model = model,
         .add = add,
-        .slices = {model->trace, slice_ended},
     };
+    slices_init(&schedule->slices, model->trace, slice_ended);
     model_observe(model, &schedule->observer);
 }
 

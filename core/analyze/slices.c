@@ -115,6 +115,11 @@ void slices_finish(struct slices *slices)
     id_map_clear(&slices->innermost);
 }
 
+void slices_init(struct slices *slices, struct trace *trace, slice_handler *ended)
+{
+    *slices = (struct slices){.trace = trace, .ended = ended};
+}
+
 void slices_free(struct slices *slices)
 {
     free(slices->open.items);

@@ -21,16 +21,19 @@ struct slice {
     uint32_t outer; /* one more than the index of the slice around it, or of the next free one */
 };
 
-/* Zero it, and set the first two members. */
+struct slices;
+typedef void slice_handler(struct slices *slices, const struct slice *slice);
+
 struct slices {
     struct trace *trace;
-    void (*ended)(struct slices *slices, const struct slice *slice);
+    slice_handler *ended;
     ARRAY_OF(struct slice) open;
     uint32_t first_free;
     struct id_map innermost; /* by track */
     uint64_t now;
 };
 
+void slices_init(struct slices *slices, struct trace *trace, slice_handler *ended);
 /* Other kinds of event only move the time on. */
 void slices_consume(struct slices *slices, const struct trc_event *events, size_t count);
 void slices_finish(struct slices *slices);

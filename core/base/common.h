@@ -2,9 +2,11 @@
 #ifndef TRC_BASE_COMMON_H
 #define TRC_BASE_COMMON_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -24,6 +26,16 @@
 #else
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 #endif
+
+/* In a PRINTF_LIKE function: formats its arguments into an array, cut to fit. */
+#define FORMAT_ARGUMENTS(array, format)                                                            \
+    do {                                                                                           \
+        va_list values;                                                                            \
+        va_start(values, format);                                                                  \
+        if (vsnprintf(array, sizeof(array), format, values) < 0)                                   \
+            (array)[0] = '\0';                                                                     \
+        va_end(values);                                                                            \
+    } while (0)
 
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)

@@ -38,7 +38,7 @@ static size_t aligned(size_t size)
     return (size + 7) & ~(size_t)7;
 }
 
-static size_t args_size(const struct trc_arg *args, size_t count)
+static inline size_t args_size(const struct trc_arg *args, size_t count)
 {
     size_t size = aligned(count * sizeof *args);
     for (size_t i = 0; i < count; i++) {
@@ -61,8 +61,7 @@ size_t event_copy_size(const struct trc_event *event)
 static void *append(char **end, const void *bytes, size_t size)
 {
     char *copy = *end;
-    if (size)
-        memcpy(copy, bytes, size);
+    memcpy(copy, bytes, size);
     *end += aligned(size);
     return copy;
 }
@@ -76,10 +75,13 @@ static const char *append_text(char **end, const char *text, size_t length)
     return copy;
 }
 
-static const struct trc_arg *append_args(char **end, const struct trc_arg *args, size_t count)
+static inline const struct trc_arg *append_args(char **end, const struct trc_arg *args,
+                                                size_t count)
 {
-    struct trc_arg *copies = append(end, args, count * sizeof *args);
+    struct trc_arg *copies = (void *)*end;
+    *end += aligned(count * sizeof *args);
     for (size_t i = 0; i < count; i++) {
+        copies[i] = args[i];
         if (args[i].type == TRC_ARG_TEXT)
             copies[i].value.text = append_text(end, args[i].value.text, strlen(args[i].value.text));
     }
@@ -98,4 +100,36 @@ struct trc_event *event_copy(void *to, const struct trc_event *event)
         copy->message = message;
     }
     return copy;
+}
+
+/* Where `part` is now, in bytes that have moved from `old` to `now`. */
+static void *moved(const void *part, uintptr_t old, char *now)
+{
+    return now + ((uintptr_t)part - old);
+}
+
+static inline struct trc_arg *relink_args(struct trc_arg *args, size_t count, uintptr_t old,
+                                          char *now)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (args[i].type == TRC_ARG_TEXT)
+            args[i].value.text = moved(args[i].value.text, old, now);
+    }
+    return args;
+}
+
+struct trc_arg *event_copy_relink(struct trc_event *copy)
+{
+    uintptr_t old = (uintptr_t)copy->args;
+    char *now = (char *)copy + aligned(sizeof *copy);
+    struct trc_arg *args = relink_args((void *)now, copy->arg_count, old, now);
+    copy->args = args;
+    if (copy->message) {
+        struct trc_message *message = moved(copy->message, old, now);
+        message->text = moved(message->text, old, now);
+        message->values =
+            relink_args(moved(message->values, old, now), message->value_count, old, now);
+        copy->message = message;
+    }
+    return args;
 }

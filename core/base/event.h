@@ -31,5 +31,7 @@ const char *event_result_text(unsigned result);
 /* The bytes, a multiple of 8, that event_copy() needs for the event and all that it points to. */
 size_t event_copy_size(const struct trc_event *event);
 struct trc_event *event_copy(void *to, const struct trc_event *event);
+/* Mends the pointers of a copy whose bytes have been moved. Returns its arguments. */
+struct trc_arg *event_copy_relink(struct trc_event *copy);
 
 #endif

@@ -31,23 +31,14 @@ void job_refresh_display(struct job *job)
     job_host_answered(job, status);
 }
 
-__attribute__((format(printf, 2, 0))) static void format_visibly(char to[JOB_MESSAGE_SIZE],
-                                                                 const char *format, va_list values)
-{
-    char raw[JOB_MESSAGE_SIZE] = "";
-    vsnprintf(raw, sizeof raw, format, values);
-    copy_visible(to, JOB_MESSAGE_SIZE, raw, strlen(raw));
-}
-
 bool job_fail(struct job *job, enum trc_status status, const char *format, ...)
 {
     if (!job_ok(job))
         return false;
     job->status = status;
-    va_list values;
-    va_start(values, format);
-    format_visibly(job->error, format, values);
-    va_end(values);
+    char text[JOB_MESSAGE_SIZE];
+    FORMAT_ARGUMENTS(text, format);
+    copy_visible(job->error, JOB_MESSAGE_SIZE, text, strlen(text));
     return false;
 }
 
@@ -88,30 +79,27 @@ bool job_write(struct job *job, enum trc_channel channel, const char *text, size
     return job_fail(job, TRC_IO_FAILED, "cannot write the output; is the disk full?");
 }
 
-__attribute__((format(printf, 3, 0))) static void tell(struct job *job, const char *prefix,
-                                                       const char *format, va_list values)
+static void tell(struct job *job, const char *prefix, const char *raw)
 {
     char text[JOB_MESSAGE_SIZE];
     char line[JOB_MESSAGE_SIZE + 32];
-    format_visibly(text, format, values);
+    copy_visible(text, sizeof text, raw, strlen(raw));
     snprintf(line, sizeof line, "%s%s\n", prefix, text);
     job_write(job, TRC_MESSAGES, line, strlen(line));
 }
 
 void job_warn(struct job *job, const char *format, ...)
 {
-    va_list values;
-    va_start(values, format);
-    tell(job, "trc: warning: ", format, values);
-    va_end(values);
+    char text[JOB_MESSAGE_SIZE];
+    FORMAT_ARGUMENTS(text, format);
+    tell(job, "trc: warning: ", text);
 }
 
 void job_note(struct job *job, const char *format, ...)
 {
-    va_list values;
-    va_start(values, format);
-    tell(job, "trc: ", format, values);
-    va_end(values);
+    char text[JOB_MESSAGE_SIZE];
+    FORMAT_ARGUMENTS(text, format);
+    tell(job, "trc: ", text);
 }
 
 bool job_continue(struct job *job)

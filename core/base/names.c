@@ -1,6 +1,5 @@
 #include "base/names.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -149,11 +148,8 @@ trc_name names_add_string(struct trc_names *names, const char *text)
 
 trc_name names_add_handle(struct trc_names *names, const char *format, ...)
 {
-    char text[HANDLE_TEXT_SIZE] = "";
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
+    char text[HANDLE_TEXT_SIZE];
+    FORMAT_ARGUMENTS(text, format);
     return intern(names, OWNER_HANDLE, text, strlen(text));
 }
 

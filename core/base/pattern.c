@@ -28,18 +28,37 @@ static bool matches(const char *pattern, const char *end, const char *text)
     return pattern == end;
 }
 
-bool pattern_list_matches(const char *list, const char *text)
+bool pattern_take_item(struct pattern *list, struct pattern *item)
 {
-    if (matches(list, list + strlen(list), text))
-        return true;
+    for (; list->length && (*list->text == ' ' || *list->text == ','); list->length--)
+        list->text++;
+    *item = (struct pattern){list->text, MIN(strcspn(list->text, ","), list->length)};
+    *list = (struct pattern){list->text + item->length, list->length - item->length};
+    return item->length;
+}
+
+bool pattern_matches(struct pattern list, const char *name)
+{
+    struct pattern item = list;
     do {
-        list += strspn(list, " ");
-        const char *end = list + strcspn(list, ",");
-        if (end > list && matches(list, end, text))
+        if (matches(item.text, item.text + item.length, name))
             return true;
-        list = end;
-    } while (*list++);
+    } while (pattern_take_item(&list, &item));
     return false;
+}
+
+bool pattern_list_matches(const char *list, const char *name)
+{
+    return pattern_matches((struct pattern){list, strlen(list)}, name);
+}
+
+bool patterns_choose(const struct patterns *patterns, const char *name)
+{
+    for (size_t i = 0; i < patterns->count; i++) {
+        if (*name && pattern_list_matches(patterns->items[i], name))
+            return true;
+    }
+    return !patterns->count;
 }
 
 bool text_contains(const char *text, size_t length, const char *part)

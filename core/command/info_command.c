@@ -1,23 +1,39 @@
 /* trc info */
+#include <stdlib.h>
+
+#include "analyze/model.h"
 #include "command/command.h"
 #include "output/info_report.h"
 
 struct info_sink {
     struct sink sink;
     struct invocation *invocation;
+    struct model model;
 };
 
-/* The trace itself counts the events and notes their times. */
-static void ignore_events(struct sink *sink, const struct trc_event *events, size_t count)
+static struct info_sink *info_of(struct sink *sink)
 {
-    (void)sink;
-    (void)events;
-    (void)count;
+    return CONTAINER_OF(sink, struct info_sink, sink);
+}
+
+/* The trace itself counts the events. Only a snapshot has a state at its end to work out. */
+static void consume(struct sink *sink, const struct trc_event *events, size_t count)
+{
+    struct model *model = &info_of(sink)->model;
+    if (model->trace->info.is_snapshot)
+        model_consume(model, events, count);
+}
+
+static void destroy(struct sink *sink)
+{
+    model_free(&info_of(sink)->model);
+    free(info_of(sink));
 }
 
 static void report(struct sink *sink)
 {
-    struct invocation *invocation = CONTAINER_OF(sink, struct info_sink, sink)->invocation;
+    struct invocation *invocation = info_of(sink)->invocation;
+    model_complete_table_owners(&info_of(sink)->model);
     if (arguments_have(&invocation->arguments, "json"))
         info_write_json(&invocation->out, invocation->trace);
     else
@@ -30,8 +46,9 @@ static struct sink *open_info(struct invocation *invocation)
     if (!self)
         return NULL;
     invocation->trace->needs = NEEDS_OF_SUMMARY;
-    *self = (struct info_sink){{.consume = ignore_events, .finish = report, .destroy = sink_free},
-                               invocation};
+    *self =
+        (struct info_sink){{.consume = consume, .finish = report, .destroy = destroy}, invocation};
+    model_init(&self->model, invocation->trace);
     return &self->sink;
 }
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "analyze/moment.h"
-#include "base/pattern.h"
 #include "command/command.h"
 #include "output/json.h"
 #include "output/timeline/drawing.h"
@@ -19,7 +18,6 @@ struct timeline_view {
     struct sink sink;
     struct invocation *invocation;
     struct filter_options window;
-    const char *lanes; /* patterns, or null */
     bool as_json;
     struct model model;
     struct schedule schedule;
@@ -32,7 +30,7 @@ struct timeline_view {
 };
 
 static const struct option timeline_options[] = {
-    {"context", OPTION_TEXT, "NAMES", "Show only these tasks, interrupts or threads"},
+    {"context", OPTION_TEXT, "NAME,...", "Show only these tasks, interrupts or threads"},
     {"width", OPTION_NUMBER, "COLUMNS", "Draw this wide, not as wide as the terminal"},
     {"ascii", OPTION_FLAG, NULL, "Draw with ASCII characters only"},
     {"all-rows", OPTION_FLAG, NULL, "Show every row, not only the 40 busiest"},
@@ -102,11 +100,10 @@ static bool is_wanted(const struct timeline_view *timeline, const struct lane_sp
 {
     if (span->activity == ACTIVITY_SLICE && span->level)
         return false;
-    return !timeline->lanes || span->activity == ACTIVITY_GAP ||
-           pattern_list_matches(
-               timeline->lanes,
-               names_label(&timeline->model.trace->names,
-                           lane_name(&timeline->schedule.lanes.items[span->lane])));
+    return span->activity == ACTIVITY_GAP ||
+           patterns_choose(&timeline->window.contexts,
+                           names_label(&timeline->model.trace->names,
+                                       lane_name(&timeline->schedule.lanes.items[span->lane])));
 }
 
 static void add_span(struct schedule *schedule, const struct lane_span *span)
@@ -148,7 +145,7 @@ static void explain_emptiness(const struct timeline_view *timeline)
     else
         job_note(trace->job, "nothing to draw there: the trace covers %s%s",
                  span_text(trace, trace->last_ticks - trace->first_ticks).text,
-                 timeline->lanes ? ", and `trc stats` lists its names" : "");
+                 timeline->window.contexts.count ? ", and `trc stats` lists its names" : "");
 }
 
 static void draw(struct timeline_view *timeline, uint64_t end)
@@ -208,7 +205,6 @@ static struct sink *open_sink(struct invocation *invocation)
     timeline->sink = (struct sink){consume, NULL, finish, destroy};
     timeline->invocation = invocation;
     timeline->window = filter_options_from(&invocation->job, &invocation->arguments);
-    timeline->lanes = arguments_text(&invocation->arguments, "context");
     timeline->as_json = arguments_have(&invocation->arguments, "json");
     invocation->trace->needs = NEEDS_OF_SCHEDULE;
     model_init(&timeline->model, invocation->trace);

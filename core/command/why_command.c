@@ -8,13 +8,14 @@
 struct why {
     struct sink sink;
     struct invocation *invocation;
-    const char *task;
+    struct patterns tasks;
     struct model model;
     struct diagnosis diagnosis;
 };
 
 static const struct option why_options[] = {
-    {"task", OPTION_TEXT, "NAME", "Say what this task waits for, and show only its findings"},
+    {"task", OPTION_TEXT, "NAME,...",
+     "Say what these tasks wait for, and show only their findings"},
     {0},
 };
 
@@ -23,25 +24,25 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
     model_consume(&CONTAINER_OF(sink, struct why, sink)->model, events, count);
 }
 
-static bool concerns(const struct finding *finding, const char *task)
+static bool concerns(const struct finding *finding, const struct patterns *tasks)
 {
-    for (size_t i = 0; task && i < finding->tasks.count; i++) {
-        if (strcmp(names_label(&finding->trace->names, finding->tasks.items[i]), task) == 0)
+    for (size_t i = 0; i < finding->tasks.count; i++) {
+        if (patterns_choose(tasks, names_label(&finding->trace->names, finding->tasks.items[i])))
             return true;
     }
-    return !task;
+    return !tasks->count;
 }
 
 static void write_for_people(struct writer *out, const struct why *why)
 {
     const struct findings *findings = &why->diagnosis.findings;
-    bool started = !why->task && !findings_count(findings, PROBLEM);
+    bool started = !why->tasks.count && !findings_count(findings, PROBLEM);
     char *all_clear = started ? diagnosis_all_clear(&why->diagnosis) : NULL;
     if (all_clear)
         write_format(out, "%s\n", all_clear);
     free(all_clear);
     for (size_t i = 0; i < findings->list.count; i++) {
-        if (!concerns(findings->list.items[i], why->task))
+        if (!concerns(findings->list.items[i], &why->tasks))
             continue;
         if (started)
             write_char(out, '\n');
@@ -56,7 +57,7 @@ static void write_for_programs(struct writer *out, const struct why *why, bool a
     if (as_csv)
         write_string(out, FINDING_CSV_HEADINGS);
     for (size_t i = 0; i < findings->list.count; i++) {
-        if (concerns(findings->list.items[i], why->task))
+        if (concerns(findings->list.items[i], &why->tasks))
             (as_csv ? write_finding_csv : write_finding_json)(out, findings->list.items[i]);
     }
 }
@@ -97,11 +98,11 @@ static struct sink *open_sink(struct invocation *invocation)
         return NULL;
     why->sink = (struct sink){consume, NULL, finish, destroy};
     why->invocation = invocation;
-    why->task = arguments_text(&invocation->arguments, "task");
+    why->tasks = patterns_from(&invocation->job, &invocation->arguments, "task");
     model_init(&why->model, invocation->trace);
     diagnosis_init(&why->diagnosis, &why->model);
-    if (why->task)
-        diagnosis_follow_task(&why->diagnosis, why->task);
+    if (why->tasks.count)
+        diagnosis_follow_tasks(&why->diagnosis, &why->tasks);
     return &why->sink;
 }
 

@@ -1,6 +1,5 @@
 #include "input/unpack.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,10 +34,7 @@ void unpacker_report(struct unpacker *unpacker, const char *format, ...)
 {
     if (unpacker->input.flaw[0])
         return;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(unpacker->input.flaw, sizeof unpacker->input.flaw, format, values);
-    va_end(values);
+    FORMAT_ARGUMENTS(unpacker->input.flaw, format);
 }
 
 /* Unless it has begun, a silence settles it too, because a live stream must not be kept waiting. */

@@ -1,7 +1,5 @@
 #include "output/table.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
@@ -9,11 +7,8 @@
 /* One very long cell overflows its column, and does not widen it for all the others. */
 enum { CELL_ROOM = 1024, MAX_COLUMN_WIDTH = 64, COLUMN_GAP = 2, NO_STYLE = -1 };
 
-__attribute__((format(printf, 3, 0))) static void add_cell(struct table *table, int style,
-                                                           const char *format, va_list values)
+static void add_cell(struct table *table, int style, const char *text)
 {
-    char text[CELL_ROOM] = "";
-    vsnprintf(text, sizeof text, format, values);
     struct table_cell added = {table->text.count, strlen(text), style, false};
     /* The NUL keeps `text.items` from being null. */
     struct table_cell *cell = bytes_append(table->job, &table->text, text, added.length + 1)
@@ -25,18 +20,16 @@ __attribute__((format(printf, 3, 0))) static void add_cell(struct table *table, 
 
 void table_add(struct table *table, const char *format, ...)
 {
-    va_list values;
-    va_start(values, format);
-    add_cell(table, NO_STYLE, format, values);
-    va_end(values);
+    char text[CELL_ROOM];
+    FORMAT_ARGUMENTS(text, format);
+    add_cell(table, NO_STYLE, text);
 }
 
 void table_add_styled(struct table *table, enum trc_style style, const char *format, ...)
 {
-    va_list values;
-    va_start(values, format);
-    add_cell(table, (int)style, format, values);
-    va_end(values);
+    char text[CELL_ROOM];
+    FORMAT_ARGUMENTS(text, format);
+    add_cell(table, (int)style, text);
 }
 
 void table_end_row(struct table *table)

@@ -50,8 +50,10 @@ def test_lost_events_fail_only_on_request(trc):
 @pytest.mark.parametrize(
     ("option", "value", "says"),
     [
-        ("--max-latency", "Contro=1s", "no task or interrupt of that name"),
-        ("--max-cpu", "Nobody=50%", "no task or interrupt of that name"),
+        ("--max-latency", "Contro=1s", "no task or interrupt called Contro;"),
+        ("--max-latency", "Control,Contro=1s", "no task or interrupt called Contro;"),
+        ("--max-latency", "Control,unused=1s", "Unused is never made ready"),
+        ("--max-cpu", "Nobody=50%", "no task or interrupt called Nobody"),
         ("--max-latency", "Unused=1s", "never made ready"),
         ("--max-latency", "200us", "a name and a time"),
         ("--max-latency", "Control=-1ms", "a name and a time"),

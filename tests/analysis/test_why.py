@@ -373,3 +373,16 @@ def test_csv_has_a_row_a_finding(trc):
     (row,) = csv.DictReader(trc.text("why", dump, "--csv").splitlines())
     assert row == {key: str(trc.record("why", dump)[key]) for key in row}
     assert row["kind"] == "deadlock"
+
+
+@pytest.mark.parametrize(
+    ("name", "owners"),
+    [
+        ("rb-deadlock", {"BusMutex": "Radio", "FlashMutex": "FlashWriter"}),
+        ("rb-head-at-end", {"ConfigLock": None, "SpiMutex": "Consumer"}),
+        ("rb-4.11-stop-when-full", {}),
+    ],
+)
+def test_info_has_the_owners_that_the_events_leave(trc, name, owners):
+    objects = trc.record("info", DATA / f"ringbuffer/{name}.bin")["objects"]
+    assert {row["name"]: row["owner"] for row in objects if "owner" in row} == owners

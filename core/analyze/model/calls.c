@@ -209,6 +209,19 @@ void adopt_table_owners(struct model *model)
     }
 }
 
+void model_complete_table_owners(const struct model *model)
+{
+    struct trace_info *info = &model->trace->info;
+    for (size_t i = 0; i < info->objects.count && model_table_is_current(model); i++) {
+        struct object_info *row = &info->objects.items[i];
+        const struct resource *lock = model_find_resource(model, row->name);
+        if (row->type != OBJECT_MUTEX || row->has_owner || !lock)
+            continue;
+        row->has_owner = lock->holder ? !resource_is_abandoned(lock) : lock->given_back;
+        row->owner = lock->holder ? lock->holder->id.name : TRC_NO_NAME;
+    }
+}
+
 void forget_resources(struct model *model)
 {
     for (size_t i = 0; i < model->known_resources.count; i++) {

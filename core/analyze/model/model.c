@@ -14,10 +14,9 @@ void model_init(struct model *model, struct trace *trace)
         .preempted_key = names_add_string(&trace->names, "preempted"),
         .signature = NO_SIGNATURE,
         .first_run = UINT64_MAX,
-
-        .actors = {&trace->names, sizeof(struct actor)},
-        .resources = {&trace->names, sizeof(struct resource)},
     };
+    registry_init(&model->actors, &trace->names, sizeof(struct actor));
+    registry_init(&model->resources, &trace->names, sizeof(struct resource));
 }
 
 void model_free(struct model *model)

@@ -92,6 +92,11 @@ bool registry_has_retired(const struct registry *registry, trc_name name)
     return id_map_get(&registry->retired, hash_text(names_label(registry->names, name))) != 0;
 }
 
+void registry_init(struct registry *registry, struct trc_names *names, size_t member_size)
+{
+    *registry = (struct registry){.names = names, .member_size = member_size};
+}
+
 void registry_free(struct registry *registry)
 {
     free(registry->members.items);

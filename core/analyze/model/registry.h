@@ -21,7 +21,6 @@ struct member {
     uint32_t next_retired; /* one more than the index of another of the same name, or 0 */
 };
 
-/* Zero it, and set the first two members. */
 struct registry {
     struct trc_names *names;
     size_t member_size;
@@ -30,6 +29,9 @@ struct registry {
     struct id_map retired;             /* by a hash of the name's text */
     struct arena memory;
 };
+
+/* `member_size` is that of the structure which starts with a struct member. */
+void registry_init(struct registry *registry, struct trc_names *names, size_t member_size);
 
 static inline struct member *registry_find(const struct registry *registry, trc_name name)
 {

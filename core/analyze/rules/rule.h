@@ -22,7 +22,7 @@ struct rule {
     const struct rule_type *type;
     struct model *model;
     struct findings *findings;
-    const char *subject; /* the task that the user asked about */
+    const struct patterns *subjects; /* the tasks that the user asked about */
 };
 
 struct rule_type {

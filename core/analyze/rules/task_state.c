@@ -3,6 +3,7 @@
 
 #include "analyze/rules/rule.h"
 #include "analyze/wording.h"
+#include "base/pattern.h"
 
 enum { MAX_CHAIN = 16, MAX_LOCKS_SHOWN = 8, MAX_NAMES_SUGGESTED = 12 };
 
@@ -116,8 +117,9 @@ static void refuse(const struct rule *rule)
         bytes_append(model->job, &known, lead, strlen(lead));
         bytes_append(model->job, &known, name, strlen(name));
     }
-    job_fail(model->job, TRC_BAD_USAGE, "the trace has no task called %s%.*s", rule->subject,
-             (int)known.count, known.count ? (const char *)known.items : "");
+    job_fail(model->job, TRC_BAD_USAGE, "the trace has no task called %s%.*s",
+             rule->subjects->items[0], (int)known.count,
+             known.count ? (const char *)known.items : "");
     free(known.items);
 }
 
@@ -131,7 +133,7 @@ static void forgetting(struct observer *observer)
     bool found = false;
     for (size_t i = 0; i < model_actor_count(model); i++) {
         const struct actor *task = model_actor(model, i);
-        if (!task->is_isr && strcmp(model_label(model, &task->id), rule->subject) == 0) {
+        if (!task->is_isr && patterns_choose(rule->subjects, model_label(model, &task->id))) {
             describe_task(rule, task);
             found = true;
         }

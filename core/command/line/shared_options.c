@@ -107,7 +107,7 @@ bool trace_options_from(struct job *job, struct arguments *arguments, struct tra
     return collect_registers(job, arguments, options);
 }
 
-static struct patterns patterns_from(struct job *job, struct arguments *arguments, const char *name)
+struct patterns patterns_from(struct job *job, struct arguments *arguments, const char *name)
 {
     struct patterns patterns;
     patterns.items = arguments_all(job, arguments, name, &patterns.count);

@@ -16,6 +16,8 @@ bool trace_options_from(struct job *job, struct arguments *arguments,
                         struct trace_options *options);
 
 /* From `filter_options` and `window_options`, whichever the command takes. */
+/* For every option that takes names, so that all of them match alike. */
+struct patterns patterns_from(struct job *job, struct arguments *arguments, const char *name);
 struct filter_options filter_options_from(struct job *job, struct arguments *arguments);
 
 #endif

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/framer.h"
 #include "decode/format.h"
 #include "decode/fxt/readers.h"
-#include "decode/import/framer.h"
 #include "decode/perfetto/packet_reader.h"
 
 /* All that can come before the payload of a large blob: two strings, and its arguments. */
@@ -190,7 +190,7 @@ static struct decoder *open_decoder(struct trace *trace)
         return NULL;
     fxt->decoder = (struct decoder){
         .feed = feed, .flush = flush, .gap = gap, .finish = finish, .destroy = destroy};
-    fxt->framer = (struct framer){read_record, trace->job};
+    framer_init(&fxt->framer, trace->job, read_record);
     trace->info.format = "fxt";
     trace->info.title = "Fuchsia trace";
     if (import_open(&fxt->state.import, trace, TRC_FROM_FXT) &&

@@ -1,7 +1,6 @@
 /* A sentence for each way in which a capture goes wrong. */
 #include "decode/itm/diagnosis.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/scan.h"
@@ -9,10 +8,7 @@
 PRINTF_LIKE(1) static struct swo_diagnosis say(const char *format, ...)
 {
     struct swo_diagnosis diagnosis;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(diagnosis.text, sizeof diagnosis.text, format, values);
-    va_end(values);
+    FORMAT_ARGUMENTS(diagnosis.text, format);
     return diagnosis;
 }
 

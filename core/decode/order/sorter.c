@@ -86,7 +86,7 @@ static void spill(struct sorter *sorter)
 static void hold(struct sorter *sorter, const struct trc_event *event)
 {
     struct job *job = sorter->trace->job;
-    size_t size = packed_event_size(event);
+    size_t size = offsetof(struct packed_event, event) + event_copy_size(event);
     if (sorter->held.count && sorter->held.count + size > sorter->limits.memory)
         spill(sorter);
     if (!ARRAY_RESERVE(job, &sorter->held, sorter->held.count + size))
@@ -99,7 +99,11 @@ static void hold(struct sorter *sorter, const struct trc_event *event)
     else if (event->source == TRC_FROM_PTM || event->source == TRC_FROM_ETM)
         sorter->latest = (struct moment){0};
     *entry = (struct sort_entry){sorter->latest, sorter->held.count};
-    packed_event_write(held_at(sorter, entry->offset), size, event, sorter->latest);
+    struct packed_event *packed = held_at(sorter, entry->offset);
+    packed->size = size;
+    event_copy(&packed->event, event);
+    packed->event.ns = sorter->latest.ns;
+    packed->event.ticks = sorter->latest.ticks;
     sorter->held.count += size;
     sorter->bytes_taken += size;
 }
@@ -131,8 +135,10 @@ static trc_name best_name(const struct sorter *sorter, trc_name name)
 static void add_to_batch(struct run_output *output, struct packed_event *packed)
 {
     struct sorter *sorter = CONTAINER_OF(output, struct sorter, output);
-    struct trc_event event = packed_event_read(packed);
-    struct trc_arg *args = packed_event_args(packed);
+    struct trc_arg *args = event_copy_relink(&packed->event);
+    struct trc_event event = packed->event;
+    if (!(event.flags & TRC_HAS_TICKS))
+        event.ns = event.ticks = 0;
     event.context = best_name(sorter, event.context);
     event.object = best_name(sorter, event.object);
     for (size_t i = 0; i < event.arg_count; i++) {

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "decode/import/framer.h"
+#include "base/framer.h"
 #include "decode/perfetto/packet.h"
 #include "input/inflate.h"
 
@@ -243,7 +243,9 @@ struct packet_reader *packet_reader_new(struct importer *import)
         return NULL;
     reader->state.import = import;
     reader->state.clocks = (struct clocks){job, CLOCK_ID_BOOTTIME};
-    reader->outer = reader->unpacked = (struct packet_stream){{read_field, job}, reader};
+    reader->outer.reader = reader;
+    framer_init(&reader->outer.framer, job, read_field);
+    reader->unpacked = reader->outer;
     return reader;
 }
 

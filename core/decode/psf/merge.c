@@ -85,6 +85,11 @@ void psf_merge_drain(struct psf_merge *merge)
     }
 }
 
+void psf_merge_init(struct psf_merge *merge, struct psf_translator *translator)
+{
+    *merge = (struct psf_merge){.translator = translator};
+}
+
 void psf_merge_free(struct psf_merge *merge)
 {
     for (size_t core = 0; core < PSF_MAX_CORES; core++)

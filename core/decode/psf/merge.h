@@ -12,7 +12,6 @@ struct merge_queue {
     size_t taken;
 };
 
-/* Zero it, and set `translator`. */
 struct psf_merge {
     struct psf_translator *translator;
     struct merge_queue queues[PSF_MAX_CORES];
@@ -22,6 +21,7 @@ struct psf_merge {
     uint64_t patience; /* in ticks, for a live source; 0 is no limit */
 };
 
+void psf_merge_init(struct psf_merge *merge, struct psf_translator *translator);
 /* Copies the record, and translates those that no later one can precede. */
 void psf_merge_add(struct psf_merge *merge, const struct timed_record *record);
 void psf_merge_drain(struct psf_merge *merge);

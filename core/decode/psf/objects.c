@@ -176,8 +176,6 @@ void psf_objects_describe(const struct psf_objects *objects, bool with_state)
             .priority = object->priority,
             .has_count = is_current && object->has_count,
             .count = object->count,
-            .has_owner = is_current && object->has_owner,
-            .owner = object->owner,
         };
     }
 }

@@ -24,9 +24,8 @@ struct psf_object {
     bool has_priority;
     /* What is known of it holds while the `losses` of its table are still these. */
     uint64_t named_since, seen_since;
-    bool has_count, has_owner;
+    bool has_count;
     uint64_t count;
-    trc_name owner;
     struct open_call call;
 };
 
@@ -92,7 +91,7 @@ void psf_object_delete(struct psf_objects *objects, struct psf_object *object);
 /* Records were lost. */
 void psf_objects_lose_track(struct psf_objects *objects);
 
-/* Lists the kernel objects in trace->info, with counts and owners if `with_state`. */
+/* Lists the kernel objects in trace->info, with counts if `with_state`. */
 void psf_objects_describe(const struct psf_objects *objects, bool with_state);
 
 #endif

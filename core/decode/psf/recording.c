@@ -8,7 +8,7 @@ enum { LIVE_WAITS_PER_SECOND = 20 };
 
 bool psf_recording_init(struct psf_recording *recording, struct trace *trace)
 {
-    recording->merge.translator = &recording->translator;
+    psf_merge_init(&recording->merge, &recording->translator);
     return psf_translator_init(&recording->translator, trace);
 }
 

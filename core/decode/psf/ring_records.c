@@ -272,10 +272,11 @@ static int compare_items(const void *left, const void *right)
     return a->order < b->order ? -1 : 1;
 }
 
-void ring_records_read(struct ring_records *ring)
+void ring_records_read(struct ring_records *ring, struct psf_translator *translator,
+                       const struct ring_layout *layout, const uint8_t *bytes, size_t length)
 {
-    struct trace_info *info = &ring->translator->trace->info;
-    const struct ring_layout *layout = ring->layout;
+    *ring = (struct ring_records){translator, layout, bytes, length};
+    struct trace_info *info = &translator->trace->info;
     bool holds_start = false;
     for (unsigned core = 0; core < layout->header.cores; core++) {
         info->buffer_size += layout->shares[core].capacity;

@@ -12,7 +12,6 @@ struct ring_item {
     trc_name name;              /* of its object from here on, if it creates or deletes one */
 };
 
-/* Zero it, and set the first four. */
 struct ring_records {
     struct psf_translator *translator;
     const struct ring_layout *layout;
@@ -25,7 +24,8 @@ struct ring_records {
 };
 
 /* Finds the items, oldest first, and says in trace->info how full the buffers are. */
-void ring_records_read(struct ring_records *ring);
+void ring_records_read(struct ring_records *ring, struct psf_translator *translator,
+                       const struct ring_layout *layout, const uint8_t *bytes, size_t length);
 void ring_records_free(struct ring_records *ring);
 
 #endif

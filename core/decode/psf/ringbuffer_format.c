@@ -49,36 +49,20 @@ static void carry_names_back(struct ring_records *ring)
     }
 }
 
-static void follow_mutex(struct psf_object *mutex, const struct trc_event *event)
-{
-    bool is_held = mutex->has_owner && mutex->owner;
-    if (event->kind == TRC_MUTEX_TAKE) {
-        mutex->count = is_held && mutex->owner == event->context ? mutex->count + 1 : 1;
-        mutex->owner = event->context;
-        mutex->has_owner = event->context != TRC_NO_NAME;
-    } else if (!is_held || !--mutex->count) {
-        mutex->owner = TRC_NO_NAME;
-        mutex->has_owner = true;
-    }
-}
-
-/* The table has no counts or owners, so those at the halt are what the newest events left. */
+/* The table has no counts, so those at the halt are what the newest events left. */
 static void follow_state(struct psf_objects *objects, struct psf_object *object,
                          const struct trc_event *event)
 {
     if (object->seen_since != objects->losses)
-        object->has_count = object->has_owner = false;
+        object->has_count = false;
     object->seen_since = objects->losses;
 
     const struct trc_arg *waiting = event_arg(event, TRC_KEY_WAITING);
     const struct trc_arg *priority = event_arg(event, TRC_KEY_PRIORITY);
-    bool took_effect = event->result == TRC_OK;
     if (waiting) {
         object->has_count = true;
         object->count = waiting->value.number;
-    } else if (took_effect && (event->kind == TRC_MUTEX_TAKE || event->kind == TRC_MUTEX_GIVE)) {
-        follow_mutex(object, event);
-    } else if (took_effect) {
+    } else if (event->result == TRC_OK) {
         object->has_count = false;
     } else if (priority && event->kind == TRC_TASK_SWITCH && !object->has_priority) {
         object->has_priority = true;
@@ -175,18 +159,18 @@ static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uin
     trace_set_frequency(trace, header->timer.frequency);
 
     struct psf_translator translator;
-    struct ring_records ring = {&translator, &layout, bytes, length};
     if (psf_translator_init(&translator, trace)) {
         size_t entries =
             MIN(header->entry_count, (length - layout.entries_at) / header->entry_size);
         psf_translator_begin(&translator, header, bytes + RECORDER_MARKER_SIZE, entries);
         if (has_area) {
             trace->info.size = layout.extent.lead + layout.extent.size + layout.extent.trail;
-            ring_records_read(&ring);
+            struct ring_records ring;
+            ring_records_read(&ring, &translator, &layout, bytes, length);
             translate_items(&ring, offset);
+            ring_records_free(&ring);
         }
     }
-    ring_records_free(&ring);
     psf_translator_free(&translator);
 }
 

@@ -7,10 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/framer.h"
 #include "decode/psf/packets.h"
-
-/* How much of a new buffer is first added to the bytes that a lane held over. */
-enum { LEAST_REFILL = 512 };
 
 enum lane_state {
     AT_BOUNDARY, /* something should start here */
@@ -20,9 +18,10 @@ enum lane_state {
 };
 
 struct psf_channel {
+    struct framer framer;
+    struct psf_stream *stream;
     enum lane_state state;
-    struct bytes held;
-    uint64_t offset; /* in the input, of the first byte that is not used yet */
+    enum psf_future future;
 };
 
 struct psf_stream {
@@ -34,12 +33,18 @@ struct psf_stream {
     struct psf_channel lanes[PSF_MAX_LANES];
 };
 
+static framer_reader read_next;
+
 struct psf_stream *psf_stream_new(struct trace *trace)
 {
     struct psf_stream *stream = job_alloc(trace->job, 1, sizeof *stream);
     if (!stream)
         return NULL;
     stream->trace = trace;
+    for (struct psf_channel *lane = stream->lanes; lane < stream->lanes + PSF_MAX_LANES; lane++) {
+        lane->stream = stream;
+        framer_init(&lane->framer, trace->job, read_next);
+    }
     trace->info.format = "psf";
     trace->info.title = "TraceRecorder stream";
     if (psf_recording_init(&stream->recording, trace))
@@ -53,7 +58,7 @@ void psf_stream_free(struct psf_stream *stream)
     if (!stream)
         return;
     for (size_t i = 0; i < PSF_MAX_LANES; i++)
-        free(stream->lanes[i].held.items);
+        framer_free(&stream->lanes[i].framer);
     psf_recording_free(&stream->recording);
     free(stream);
 }
@@ -107,19 +112,19 @@ static void begin_recording(struct psf_stream *stream, struct psf_channel *lane,
     settle_lanes(stream, PSF_PAUSED, lane);
     if (!stream->recording.has_header && stream->bytes_without_header) {
         trace->info.diagnosis = TRC_NO_NAME;
-        trace_add_damage(trace, TRC_FROM_RECORDER, lane->offset,
+        trace_add_damage(trace, TRC_FROM_RECORDER, lane->framer.offset,
                          "%" PRIu64 " byte%s before the first header could not be decoded",
                          stream->bytes_without_header,
                          stream->bytes_without_header == 1 ? "" : "s");
     }
     size_t entries = (end - MIN(end, header->entries_at)) / header->entry_size;
     if (lists_packets(stream))
-        psf_list_header(&stream->recording, header, lane->offset);
+        psf_list_header(&stream->recording, header, lane->framer.offset);
     else
         psf_recording_begin(&stream->recording, header, view.bytes,
                             MIN(entries, header->entry_count));
     if (end < header->size)
-        report(stream, lane->offset + end, "the table of names is cut short");
+        report(stream, lane->framer.offset + end, "the table of names is cut short");
 }
 
 /* Each of these steps returns how many bytes it used. It waits by using none, in the same state. */
@@ -148,7 +153,7 @@ static size_t read_header(struct psf_stream *stream, struct psf_channel *lane, s
     }
     if (view.future != PSF_ENDED)
         return 0;
-    report(stream, lane->offset, "the stream ends inside its header");
+    report(stream, lane->framer.offset, "the stream ends inside its header");
     lane->state = SEARCHING;
     return view.length;
 }
@@ -205,7 +210,7 @@ static size_t lose_step(struct psf_stream *stream, struct psf_channel *lane, str
     bool is_cut = view.future == PSF_ENDED &&
                   (view.length < PSF_RECORD_HEAD_SIZE ||
                    view.length < psf_record_size(view.bytes, stream->recording.step.plans->words));
-    report(stream, lane->offset,
+    report(stream, lane->framer.offset,
            is_cut ? "the stream ends inside a record"
                   : "the records are damaged here; going on at the next sound one");
     lane->state = SEARCHING;
@@ -240,11 +245,11 @@ static size_t read_record(struct psf_stream *stream, struct psf_channel *lane, s
         return whole == PSF_WAIT ? 0 : lose_step(stream, lane, view);
     if (next == PSF_YES && !lists_packets(stream) && !psf_is_magic(rest.bytes) &&
         psf_recording_doubts_stamp(recording, view.bytes, rest.bytes)) {
-        report(stream, lane->offset, "a record has an impossible time, and is left out");
+        report(stream, lane->framer.offset, "a record has an impossible time, and is left out");
         return size;
     }
     if (lists_packets(stream))
-        psf_list_record(recording, view.bytes, lane->offset);
+        psf_list_record(recording, view.bytes, lane->framer.offset);
     else
         psf_recording_take(recording, view.bytes);
     lane->state = next == PSF_YES ? AT_START : AT_BOUNDARY;
@@ -293,53 +298,25 @@ static size_t take_step(struct psf_stream *stream, struct psf_channel *lane, str
     return verdict == PSF_NO && lane->state == AT_BOUNDARY ? lose_step(stream, lane, view) : at;
 }
 
-static size_t consume(struct psf_stream *stream, struct psf_channel *lane, struct psf_view view)
+static uint64_t read_next(struct framer *framer, const uint8_t *bytes, size_t length)
 {
-    size_t at = 0;
-    while (at < view.length && job_ok(stream->trace->job)) {
+    struct psf_channel *lane = CONTAINER_OF(framer, struct psf_channel, framer);
+    for (;;) {
         enum lane_state state = lane->state;
-        size_t used = take_step(stream, lane, psf_view_from(view, at));
-        if (!used && lane->state == state)
-            break;
-        at += used;
-        lane->offset += used;
+        size_t used = take_step(lane->stream, lane, (struct psf_view){bytes, length, lane->future});
+        if (used || lane->state == state)
+            return used;
     }
-    return at;
-}
-
-static void consume_held(struct psf_stream *stream, struct psf_channel *lane,
-                         enum psf_future future)
-{
-    struct psf_view view = {lane->held.items, lane->held.count, future};
-    size_t used = consume(stream, lane, view);
-    if (used)
-        bytes_drop_front(&lane->held, used);
 }
 
 void psf_stream_feed(struct psf_stream *stream, unsigned lane_index, const uint8_t *bytes,
                      size_t length, uint64_t offset)
 {
-    struct job *job = stream->trace->job;
     struct psf_channel *lane = &stream->lanes[lane_index];
     stream->lanes_in_use |= UINT32_C(1) << lane_index;
-    lane->offset = offset - MIN(offset, lane->held.count);
-
-    /* Only what lies across two buffers is copied. */
-    size_t at = 0;
-    while (lane->held.count && at < length) {
-        size_t more = MIN(length - at, MAX(lane->held.count, LEAST_REFILL));
-        if (!bytes_append(job, &lane->held, bytes + at, more))
-            return;
-        at += more;
-        consume_held(stream, lane, PSF_MORE_COMES);
-        if (lane->held.count <= at && at < length) {
-            at -= lane->held.count;
-            lane->held.count = 0;
-        }
-    }
-    at += consume(stream, lane, (struct psf_view){bytes + at, length - at, PSF_MORE_COMES});
-    if (at < length && job_ok(job))
-        bytes_append(job, &lane->held, bytes + at, length - at);
+    lane->framer.offset = offset - MIN(offset, lane->framer.held.count);
+    lane->future = PSF_MORE_COMES;
+    framer_feed(&lane->framer, bytes, length);
 }
 
 /* A header on one lane also ends what the others hold; one found meanwhile does not do so again. */
@@ -350,8 +327,10 @@ static void settle_lanes(struct psf_stream *stream, enum psf_future future,
         return;
     stream->is_settling = true;
     for (struct psf_channel *lane = stream->lanes; lane < stream->lanes + PSF_MAX_LANES; lane++) {
-        if (lane != except)
-            consume_held(stream, lane, future);
+        if (lane == except)
+            continue;
+        lane->future = future;
+        framer_retry(&lane->framer);
     }
     stream->is_settling = false;
 }

@@ -1,7 +1,6 @@
 /* Keeps what is written well formed: every lane described, and no end without its beginning. */
 #include "output/export/canvas.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -110,21 +109,11 @@ lane_id canvas_add_lane(struct canvas *canvas, enum section section, uint64_t ke
     return id;
 }
 
-__attribute__((format(printf, 2, 0))) static trc_name
-format_name(struct canvas *canvas, const char *format, va_list values)
-{
-    char text[MAX_LABEL_LENGTH];
-    vsnprintf(text, sizeof text, format, values);
-    return names_add_string(&canvas->trace->names, text);
-}
-
 trc_name canvas_name(struct canvas *canvas, const char *format, ...)
 {
-    va_list values;
-    va_start(values, format);
-    trc_name name = format_name(canvas, format, values);
-    va_end(values);
-    return name;
+    char text[MAX_LABEL_LENGTH];
+    FORMAT_ARGUMENTS(text, format);
+    return names_add_string(&canvas->trace->names, text);
 }
 
 lane_id canvas_lane(struct canvas *canvas, enum section section, uint64_t key, const char *format,
@@ -133,11 +122,10 @@ lane_id canvas_lane(struct canvas *canvas, enum section section, uint64_t key, c
     lane_id id = canvas_find(canvas, section, key);
     if (id)
         return id;
-    va_list values;
-    va_start(values, format);
-    trc_name name = format_name(canvas, format, values);
-    va_end(values);
-    return canvas_add_lane(canvas, section, key, name, NULL);
+    char text[MAX_LABEL_LENGTH];
+    FORMAT_ARGUMENTS(text, format);
+    return canvas_add_lane(canvas, section, key, names_add_string(&canvas->trace->names, text),
+                           NULL);
 }
 
 trc_name canvas_label(struct canvas *canvas, trc_name first, trc_name second)

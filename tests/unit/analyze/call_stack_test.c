@@ -60,14 +60,14 @@ static int set_up(void **state)
     job_init(&fixture->job, &fixture->host);
     fixture->trace = trace_new(&fixture->job);
     fixture->trace->program = program_open(&fixture->job, &fixture->trace->names, NULL);
-    fixture->stack = (struct call_stack){&fixture->job, fixture->trace->program, entered, left};
+    call_stack_init(&fixture->stack, &fixture->job, fixture->trace->program, entered, left);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct fixture *fixture = *state;
-    free(fixture->stack.frames.items);
+    call_stack_free(&fixture->stack);
     trace_free(fixture->trace);
     free(fixture);
     return 0;

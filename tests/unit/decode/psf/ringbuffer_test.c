@@ -255,9 +255,6 @@ static void the_state_at_the_halt_is_described(void **state)
     assert_int_equal(object_named(decoding, "Consumer")->type, OBJECT_TASK);
     assert_int_equal(object_named(decoding, "Consumer")->priority, 2);
     assert_int_equal(object_named(decoding, "Mail")->count, 3);
-    assert_true(object_named(decoding, "Bus")->has_owner);
-    assert_int_equal(object_named(decoding, "Bus")->owner,
-                     object_named(decoding, "Consumer")->name);
     decoding_free(decoding);
 }
 
@@ -270,7 +267,7 @@ static void a_ring_that_stopped_when_full_does_not_know_the_state_at_the_halt(vo
     struct decoding *decoding = decode_as_ring(&encoder, 104, false);
     assert_contains(decoding_lines(decoding), "7 - lost - count=1\n7 - task_ready Producer\n");
     assert_true(decoding->trace->info.stopped_when_full && !decoding->trace->info.wrapped);
-    assert_false(object_named(decoding, "Bus")->has_owner);
+    assert_false(object_named(decoding, "Mail")->has_count);
     decoding_free(decoding);
 }
 

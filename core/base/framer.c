@@ -1,9 +1,14 @@
 /* Only a record that straddles two buffers is copied. */
-#include "decode/import/framer.h"
+#include "base/framer.h"
 
 #include <stdlib.h>
 
 enum { LEAST_TOP_UP = 512 };
+
+void framer_init(struct framer *framer, struct job *job, framer_reader *read)
+{
+    *framer = (struct framer){.read = read, .job = job};
+}
 
 /* Returns how many of the bytes were used. */
 static size_t read_records(struct framer *framer, const uint8_t *bytes, size_t length)
@@ -45,6 +50,13 @@ void framer_feed(struct framer *framer, const uint8_t *bytes, size_t length)
     size_t used = read_records(framer, bytes, length);
     if (used < length && job_ok(framer->job))
         bytes_append(framer->job, held, bytes + used, length - used);
+}
+
+void framer_retry(struct framer *framer)
+{
+    size_t used = read_records(framer, framer->held.items, framer->held.count);
+    if (used)
+        bytes_drop_front(&framer->held, used);
 }
 
 uint64_t framer_end(struct framer *framer)
