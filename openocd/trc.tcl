@@ -8,7 +8,18 @@ if {[exists -command trc]} {
     return
 }
 
-set ::trc::home [file dirname [file normalize [info script]]]
+proc trc::is_windows {} {
+    expr {$::tcl_platform(platform) eq "windows"}
+}
+
+# Jim's `file` takes only / for a separator.
+proc trc::with_slashes {path} {
+    string map [expr {[trc::is_windows] ? {\\ /} : {}}] $path
+}
+
+# On Windows, Jim 0.81 has no `file normalize`.
+set ::trc::home [file dirname [expr {[trc::is_windows]
+    ? [file join [pwd] [trc::with_slashes [info script]]] : [file normalize [info script]]}]]
 
 apply {{} {
     foreach part [readdir $::trc::home/hook] {

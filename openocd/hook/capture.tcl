@@ -30,7 +30,7 @@ proc trc::start_capture {settings} {
         received 0   save_file ""   is_connected 0   retry_at 0   trouble ""   reported ""
         report_silence_at 0
     }]
-    set capture(folder) [trc::make_temporary_folder]
+    set capture(folder) [trc::make_spool_folder]
     lappend ::trc::captures $id
     if {[catch {trc::open_capture $id} problem]} {
         trc::close_capture $id

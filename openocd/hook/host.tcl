@@ -1,4 +1,4 @@
-# This computer: messages, files and the trc program.
+# This computer: messages and files.
 
 proc trc::say {text} {
     echo "trc: $text"
@@ -45,22 +45,22 @@ proc trc::make_way {path} {
     if {![file exists $path] || [trc::is_special $path]} {
         return
     }
-    for {set n 1} {[file exists $path.$n]} {incr n} {}
+    # Above every number in use, so that the numbers stay in order when old files are deleted.
+    set n 1
+    foreach name [readdir [file dirname $path]] {
+        if {[regexp {^(.*)\.([1-9][0-9]{0,8})$} $name -> stem number]
+                && $stem eq [file tail $path] && $number >= $n} {
+            set n [expr {$number + 1}]
+        }
+    }
     file rename $path $path.$n
     trc::say "the old $path is now $path.$n"
 }
 
-proc trc::make_temporary_folder {} {
-    set parent [env TMPDIR [env TEMP /tmp]]
-    if {[catch {file tempfile $parent/trc-XXXXXX} folder]} {
-        error "cannot write in $parent; set TMPDIR to another folder"
-    }
-    file delete $folder
-    file mkdir $folder
-    if {[file type $folder] ne "directory" || ![trc::is_windows] && ![file owned $folder]} {
-        error "somebody else has made $folder"
-    }
-    return $folder
+# Jim cannot make a folder that only its owner may read.
+proc trc::make_spool_folder {} {
+    set parent [trc::with_slashes [env TMPDIR [env TEMP /tmp]]]
+    return $parent/[trc::ask spool $parent]
 }
 
 proc trc::remove_folder {folder} {
@@ -68,81 +68,4 @@ proc trc::remove_folder {folder} {
         catch {file delete $folder/$name}
     }
     catch {file delete $folder}
-}
-
-proc trc::is_windows {} {
-    expr {$::tcl_platform(platform) eq "windows"}
-}
-
-# The program of the installed tree that holds this file, or of the checkout's build folder.
-proc trc::program {} {
-    set name [expr {[trc::is_windows] ? "trc.exe" : "trc"}]
-    foreach folder {../../../bin ../build/bin} {
-        if {[file isfile $::trc::home/$folder/$name]} {
-            return [file normalize $::trc::home/$folder/$name]
-        }
-    }
-    error "there is no bin/$name beside this hook; source the file that 'trc path openocd' names"
-}
-
-# `exec` takes a word that starts with <, > or | for a redirection, so each word is given a prefix
-# that the program removes.
-proc trc::shield {words} {
-    lmap word $words {string cat : $word}
-}
-
-# Starts a tool of the program, and returns its process id.
-proc trc::spawn {tool words input output} {
-    exec [trc::program] $tool {*}[trc::shield $words] <@$input >@$output 2>@stderr &
-}
-
-# "" while the child runs, "finished" after it did, and otherwise what went wrong.
-proc trc::child_fate {pid} {
-    lassign [wait -nohang $pid] kind waited detail
-    switch $kind {
-        CHILDSTATUS {expr {$detail == 0 ? "finished" : "ended with status $detail"}}
-        CHILDKILLED {return "was killed by $detail"}
-        default {expr {$waited == -1 && ![trc::is_windows] ? "ended" : ""}}
-    }
-}
-
-# Waits for a child that was told to end, and returns its fate. It is killed when the result of
-# `progress` stays the same for 3 s, or after 10 s in all.
-proc trc::await_child {pid {progress list}} {
-    set began_at [trc::now]
-    set moved_at $began_at
-    set seen [{*}$progress]
-    catch {kill SIGCONT $pid}
-    while {[set fate [trc::child_fate $pid]] eq ""} {
-        if {[set latest [{*}$progress]] ne $seen} {
-            set seen $latest
-            set moved_at [trc::now]
-        }
-        if {[trc::now] > $moved_at + 3000 || [trc::now] > $began_at + 10000} {
-            if {![catch {kill SIGKILL $pid}]} {
-                wait $pid
-            }
-            return "did not finish, and was killed"
-        }
-        # Unlike Tcl's `after`, this keeps GDB and any other capture alive.
-        sleep 2
-    }
-    return $fate
-}
-
-# Returns a dict: `ram` lists the writable sections as {ADDRESS SIZE}, and each of `symbols` that
-# the ELF file has gives its {ADDRESS SIZE}.
-proc trc::read_layout {elf symbols} {
-    if {[catch {exec [trc::program] layout {*}[trc::shield [list $elf {*}$symbols]] 2>@1} text]} {
-        error [regsub {^trc: } [lindex [split $text \n] 0] ""]
-    }
-    set layout {ram {}}
-    foreach {name address size} $text {
-        if {$name eq "ram"} {
-            lappend layout(ram) [list $address $size]
-        } else {
-            set layout($name) [list $address $size]
-        }
-    }
-    return $layout
 }

@@ -1,4 +1,4 @@
-# The options of a command, and numbers as people write them.
+# The options of the hook's own commands.
 
 # Returns a dict with a value for each option in `known`, which has rows of NAME TYPE DEFAULT.
 # A type other than `flag` names one of the parse_ procedures below. With `operands` 1, one word
@@ -38,26 +38,20 @@ proc trc::parse_text {option text} {
 
 # `open` would run a name that starts with | as a command, and - starts an option.
 proc trc::parse_path {option text} {
-    regsub {^[|-]} $text {./&}
+    regsub {^[|-]} [trc::with_slashes $text] {./&}
 }
 
+# The program reads numbers, so that they mean here what they mean to every other command.
 proc trc::parse_number {option text} {
-    trc::parse_scaled $option $text "" {"" 1} "a whole number"
+    trc::ask number whole $option $text
 }
 
 proc trc::parse_size {option text} {
-    set units {"" 1 k 1024 m 1048576 g 1073741824}
-    trc::parse_scaled $option $text {i?b} $units "a size, such as 65536 or 64K"
+    trc::ask number size $option $text
 }
 
 proc trc::parse_frequency {option text} {
-    set example "a frequency, such as 168000000 or 168MHz"
-    set units {"" 1 k 1000 m 1000000 g 1000000000}
-    set hertz [trc::parse_scaled $option $text {hz|baud} $units $example]
-    if {$hertz == 0 || $hertz > 0xFFFFFFFF} {
-        error "$option needs $example, not '$text'"
-    }
-    return $hertz
+    trc::ask number frequency $option $text
 }
 
 proc trc::parse_range {option text} {
@@ -70,25 +64,6 @@ proc trc::parse_range {option text} {
         error "$option has a size of 0"
     }
     return $range
-}
-
-# A whole number, hexadecimal or decimal, with one of `units` and then perhaps `suffix`.
-proc trc::parse_scaled {option text suffix units example} {
-    set plain [string tolower [string map {_ "" " " ""} $text]]
-    if {[regexp {^0x[0-9a-f]{1,15}$} $plain]} {
-        return [expr {$plain + 0}]
-    }
-    if {$suffix ne ""} {
-        regsub "($suffix)\$" $plain "" plain
-    }
-    if {[regexp {^([0-9]+(\.[0-9]+)?(e[0-9])?)([a-z]?)$} $plain -> digits -> -> unit]
-            && [dict exists $units $unit]} {
-        set value [expr {[scan $digits %f] * $units($unit)}]
-        if {$value < 1e15 && abs($value - round($value)) < 1e-3} {
-            return [expr {round($value)}]
-        }
-    }
-    error "$option needs $example, not '$text'"
 }
 
 proc trc::min {a b} {

@@ -190,8 +190,8 @@ proc trc::swo_collect {id} {
 proc trc::swo_take_bytes {id} {
     upvar #0 $id capture
     set path $capture(folder)/arriving.part
-    if {[file exists $path] && [file size $path] > 0} {
-        set bytes [trc::read_file $path]
+    # Windows can give an old `file size` for a file that is open.
+    if {[file exists $path] && [set bytes [trc::read_file $path]] ne ""} {
         [open $path wb] close
         trc::deliver $id $bytes
     }

@@ -89,6 +89,12 @@ def test_bytes_beyond_the_spool_are_dropped_and_reported_as_lost(start, tmp_path
         assert events == expected_events()[: len(events)]
 
 
+def test_only_its_owner_can_enter_the_spool(start, tmp_path):
+    with start(SWO):
+        (spool,) = tmp_path.iterdir()
+        assert spool.stat().st_mode & 0o777 == 0o700
+
+
 def test_the_decoder_holds_none_of_openocds_sockets(start):
     with start("init") as board:
         board.tcl(SWO)

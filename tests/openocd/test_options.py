@@ -39,15 +39,27 @@ def test_existing_files_are_renamed(board):
         assert [(board.folder / f"{name}.{n}").read_text() for n in (1, 2)] == ["first", "second"]
 
 
+def test_a_renamed_file_gets_a_number_above_those_that_are_left(board):
+    for name in ("kept", "kept.2", "kept.10"):
+        (board.folder / name).write_text(name)
+    board.tcl(f"{SWO} -save kept; trc stop")
+    assert (board.folder / "kept.11").read_text() == "kept"
+
+
 @pytest.mark.parametrize(
     ("command", "error"),
     [
         ("trc frobnicate", "there is no command 'frobnicate'"),
         ("trc swo", "needs -clock"),
         ("trc swo -clock", "-clock needs a value"),
-        ("trc swo -clock fast", "-clock needs a frequency"),
-        ("trc swo -clock 0", "-clock needs a frequency"),
-        ("trc swo -clock {[exit]}", "-clock needs a frequency"),
+        ("trc swo -clock fast", "-clock needs a whole rate"),
+        ("trc swo -clock 0", "-clock needs a whole rate"),
+        ("trc swo -clock 168.000", "-clock needs a whole rate in Hz, .* not '168.000'"),
+        ("trc swo -clock 5GHz", "-clock is at most 4294967295"),
+        ("trc rtt -elf $ELF -channel 1.0", "-channel needs a whole number"),
+        ("trc rtt -range {0x20000000 1.000}", "-range needs a size"),
+        ("trc rtt -range {0xFFFFFFFFFFFFFFFF 1K}", "-range is at most"),
+        ("trc swo -clock {[exit]}", "-clock needs a whole rate"),
         (f"{SWO} -colour", "does not take '-colour'"),
         (f"{SWO} -command {{events --colour}}", "--colour"),
         (f"{SWO} -save missing/raw", "there is no folder missing"),

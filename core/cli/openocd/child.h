@@ -2,7 +2,7 @@
 #ifndef TRC_CLI_OPENOCD_CHILD_H
 #define TRC_CLI_OPENOCD_CHILD_H
 
-#include <stdbool.h>
+#include "base/job.h"
 
 /*
  * Lets go of the sockets and the probe that were inherited, and leaves Ctrl-C to OpenOCD, which
@@ -16,13 +16,16 @@ bool child_is_abandoned(void);
 /* Sends standard output to a file. Returns 0, or an error for system_error_text(). */
 int child_redirect_output(const char *path);
 
+/*
+ * Makes a folder that only this user may enter. `path` ends in XXXXXX, which becomes what makes it
+ * new. Returns 0, or an error for system_error_text().
+ */
+int child_make_private_folder(char *path);
+
 /* The hook puts a colon before each word, lest Tcl take one for a redirection. This removes it. */
-static inline bool child_unshield(int argc, char **argv)
-{
-    for (int i = 0; i < argc; i++)
-        if (*argv[i]++ != ':')
-            return false;
-    return true;
-}
+bool child_unshield(int argc, char **argv);
+
+/* Shows the job's error, if it has one, and returns the exit status. */
+int child_exit_status(const struct job *job);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -87,4 +88,9 @@ int child_redirect_output(const char *path)
     int error = dup2(file, STDOUT_FILENO) < 0 ? errno : 0;
     close(file);
     return error;
+}
+
+int child_make_private_folder(char *path)
+{
+    return mkdtemp(path) ? 0 : errno;
 }

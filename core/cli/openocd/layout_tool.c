@@ -41,10 +41,7 @@ static int run(const struct trc_host *host, int argc, char **argv)
         program_close(program);
     }
     names_free(&names);
-    if (job_ok(&job))
-        return TRC_EXIT_DONE;
-    fprintf(stderr, "trc: %s\n", job.error);
-    return TRC_EXIT_ERROR;
+    return child_exit_status(&job);
 }
 
 const struct tool layout_tool = {.name = "layout", .help = help, .run = run};

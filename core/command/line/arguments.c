@@ -1,10 +1,13 @@
 #include "command/line/arguments.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "command/line/suggestion.h"
+
+enum { LONGEST_SPELLING = 48 };
 
 static const char *const examples[] = {
     [OPTION_NUMBER] = "a whole number, such as 20 or 0x2000_0000",
@@ -59,6 +62,12 @@ static bool convert(struct given_option *given)
     }
 }
 
+bool option_convert(struct job *job, struct given_option *given, const char *spelling)
+{
+    return convert(given) || job_fail(job, TRC_BAD_USAGE, "%s needs %s, not '%s'", spelling,
+                                      examples[given->option->type], given->text);
+}
+
 static const char *keep(struct job *job, struct arguments *arguments, const char *word)
 {
     return arena_copy_text(job, arguments->memory, word, strlen(word));
@@ -74,9 +83,10 @@ static bool add_option(struct job *job, struct arguments *arguments, const struc
                         option->name, option->value_name);
     struct given_option given = {.option = option,
                                  .text = keep(job, arguments, value ? value : "")};
-    if (given.text && !convert(&given))
-        return job_fail(job, TRC_BAD_USAGE, "--%s needs %s, not '%s'", option->name,
-                        examples[option->type], value);
+    char spelling[LONGEST_SPELLING];
+    snprintf(spelling, sizeof spelling, "--%s", option->name);
+    if (given.text && !option_convert(job, &given, spelling))
+        return false;
     struct given_option *slot = given.text ? ARRAY_PUSH(job, &arguments->options) : NULL;
     if (slot)
         *slot = given;

@@ -43,6 +43,9 @@ struct arguments {
 const struct option *option_spelled(const struct option *const lists[MAX_OPTION_LISTS],
                                     const char *word);
 
+/* Reads `given->text` as its option's type. An error calls the option `spelling`. */
+bool option_convert(struct job *job, struct given_option *given, const char *spelling);
+
 /* Options go anywhere, as "--name VALUE" or "--name=VALUE", until "--". `argv` is copied. */
 bool arguments_parse(struct job *job, struct arguments *arguments,
                      const struct option *const lists[MAX_OPTION_LISTS], int argc,
