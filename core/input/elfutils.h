@@ -8,15 +8,15 @@
 #include "base/optional_library.h"
 
 enum {
-    ELF_VERSION = 1,
-    ELF_MACHINE_ARM = 40,
-    ELF_SECTION_SYMBOLS = 2,
-    ELF_SECTION_NO_BITS = 8,
-    ELF_SECTION_WRITABLE = 1,
-    ELF_SECTION_ALLOCATED = 2,
-    ELF_SYMBOL_FUNCTION = 2,
-    ELF_BINDING_WEAK = 2,
-    DWARF_READ = 0
+    ELF_VERSION = 1,           /* EV_CURRENT */
+    ELF_MACHINE_ARM = 40,      /* EM_ARM */
+    ELF_SECTION_SYMBOLS = 2,   /* SHT_SYMTAB */
+    ELF_SECTION_NO_BITS = 8,   /* SHT_NOBITS */
+    ELF_SECTION_WRITABLE = 1,  /* SHF_WRITE */
+    ELF_SECTION_ALLOCATED = 2, /* SHF_ALLOC */
+    ELF_SYMBOL_FUNCTION = 2,   /* STT_FUNC */
+    ELF_BINDING_WEAK = 2,      /* STB_WEAK */
+    DWARF_READ = 0             /* DWARF_C_READ */
 };
 
 /* GElf_Ehdr, GElf_Shdr, GElf_Sym and Dwarf_Die. */

@@ -18,8 +18,10 @@ struct zlib_stream {
     unsigned long checksum, reserved;
 };
 
-enum { ZLIB_OK = 0, ZLIB_END = 1, ZLIB_NO_MEMORY = -4, ZLIB_NO_PROGRESS = -5 };
-enum { LARGEST_WINDOW = 15, DETECT_WRAPPER = 32 };
+enum { Z_OK = 0, Z_STREAM_END = 1, Z_MEM_ERROR = -4, Z_BUF_ERROR = -5, MAX_WBITS = 15 };
+
+/* Added to the size of the window, it accepts both gzip's header and zlib's. */
+#define DETECT_WRAPPER 32
 
 struct zlib {
     int (*inflateInit2_)(struct zlib_stream *, int window, const char *version, int size);
@@ -46,8 +48,8 @@ struct inflater *inflater_new(struct job *job)
     struct inflater *self = job_alloc(job, 1, sizeof *self);
     if (self && library_import(job, LIBRARY_ZLIB, imports, COUNT_OF(imports), &self->zlib)) {
         self->job = job;
-        if (self->zlib.inflateInit2_(&self->stream, LARGEST_WINDOW + DETECT_WRAPPER, "1.2",
-                                     (int)sizeof self->stream) == ZLIB_OK)
+        if (self->zlib.inflateInit2_(&self->stream, MAX_WBITS + DETECT_WRAPPER, "1.2",
+                                     (int)sizeof self->stream) == Z_OK)
             return self;
         job_out_of_memory(job);
     }
@@ -79,9 +81,9 @@ enum inflate_result inflater_run(struct inflater *inflater, const uint8_t **from
     *left -= (size_t)(stream->next_in - *from);
     *from = stream->next_in;
     *length = (size_t)(stream->next_out - to);
-    if (code == ZLIB_NO_MEMORY)
+    if (code == Z_MEM_ERROR)
         job_out_of_memory(inflater->job);
-    if (code == ZLIB_OK || code == ZLIB_NO_PROGRESS)
+    if (code == Z_OK || code == Z_BUF_ERROR)
         return INFLATE_MORE;
-    return code == ZLIB_END ? INFLATE_END : INFLATE_DAMAGED;
+    return code == Z_STREAM_END ? INFLATE_END : INFLATE_DAMAGED;
 }

@@ -16,7 +16,7 @@ endif()
 trc_sources(support .)
 # These compare our code with a library that only the build machine has.
 if(CMAKE_CROSSCOMPILING)
-    list(FILTER support EXCLUDE REGEX "_(opencsd|elfutils|zlib)(_test)?\\.c$")
+    list(FILTER support EXCLUDE REGEX "_(opencsd|zlib)(_test)?\\.c$")
 endif()
 set(tests ${support})
 list(FILTER tests INCLUDE REGEX "_test\\.c$")
