@@ -7,7 +7,6 @@ that it takes or returns. A `void *` may stand for any pointer, and a member cal
 
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from support.program import ROOT
@@ -46,7 +45,7 @@ def wrong_types(code, folder):
     (folder / "real.c").write_text(with_headers(f"typeof(&{f}) real_{f};" for f, _ in imports))
     built = run(*CC, "-shared", "-fPIC", "ours.c", "real.c", "-o", "both.so", cwd=folder)
     assert built.returncode == 0, built.stderr
-    script = Path(__file__).with_name("compare_types.py")
+    script = ROOT / "tests/support/compare_types.py"
     call = f"python compare({sorted(f'our_{table}' for table in tables)})"
     done = run("gdb", "-batch", "-nx", folder / "both.so", "-x", script, "-ex", call)
     assert (done.returncode, done.stderr) == (0, "")
