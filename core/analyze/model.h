@@ -11,17 +11,9 @@
 #include "analyze/model/heap.h"
 #include "analyze/model/registry.h"
 #include "decode/trace.h"
+#include "kernel/state.h"
 
 enum { MODEL_MAX_CORES = 4096, MODEL_MAX_NESTING = 32 };
-
-enum task_state {
-    TASK_UNKNOWN,
-    TASK_RUNNING, /* also while an interrupt has its core */
-    TASK_READY,
-    TASK_BLOCKED, /* its `wait` says on what, if that is active */
-    TASK_SUSPENDED,
-    TASK_DELETED
-};
 
 /* A call that blocked, or a delay. It lasts until the call returns. */
 struct wait {
@@ -274,8 +266,5 @@ static inline struct actor *task_blocker(const struct actor *task)
 {
     return task->wait.pending ? wait_holder(task) : NULL;
 }
-
-/* "running", "ready" and so on. */
-const char *task_state_text(enum task_state state);
 
 #endif

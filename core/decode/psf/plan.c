@@ -31,7 +31,7 @@ static void drop_compiled(struct plans *plans)
 
 void plans_follow_header(struct plans *plans, const struct psf_header *header)
 {
-    const struct kernel *kernel = kernel_of_platform(header->platform);
+    const struct psf_kernel *kernel = kernel_of_platform(header->platform);
     if (kernel != plans->kernel || header->version != plans->version ||
         header->word_size != plans->words.size || plans->extension_count)
         drop_compiled(plans);

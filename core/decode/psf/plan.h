@@ -47,7 +47,7 @@ struct psf_extension {
 
 struct plans {
     struct trace *trace;
-    const struct kernel *kernel;
+    const struct psf_kernel *kernel;
     unsigned version;
     struct psf_words words;
     struct psf_extension extensions[PSF_MAX_EXTENSIONS];

@@ -22,7 +22,7 @@ struct record_evidence {
 
 static bool some_kernel_has(const uint16_t *ids)
 {
-    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+    for (const struct psf_kernel *const *kernel = psf_kernels; *kernel; kernel++) {
         unsigned fitting = 0;
         for (size_t i = 0; i < PSF_RUN_RECORDS; i++) {
             bool fits;

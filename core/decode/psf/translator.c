@@ -20,7 +20,7 @@ void psf_translator_free(struct psf_translator *translator)
 }
 
 static void describe_header(struct trace *trace, const struct psf_header *header,
-                            const struct kernel *kernel)
+                            const struct psf_kernel *kernel)
 {
     struct trace_info *info = &trace->info;
     info->version = header->version;

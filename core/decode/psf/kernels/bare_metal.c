@@ -47,7 +47,7 @@ static const struct psf_rule rules[] = {
     {0},
 };
 
-const struct kernel bare_metal_kernel = {
+const struct psf_kernel psf_bare_metal = {
     .name = "BareMetal",
     .platform = 0x1FF1,
     .first_log_code = 0x50,

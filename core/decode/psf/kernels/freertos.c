@@ -214,7 +214,7 @@ static const struct psf_rule rules_before_version_10[] = {
     {0},
 };
 
-const struct kernel freertos_kernel = {
+const struct psf_kernel psf_freertos = {
     .name = "FreeRTOS",
     .platform = 0x1AA1,
     .stack_in_words = true,

@@ -6,10 +6,10 @@
 /* A log's code counts its words before the text; with this bit, its arguments after two handles. */
 enum { LOG_CODES = 16, LOG_BY_HANDLE = 8, LOG_HANDLES = 2 };
 
-const struct kernel *const kernels[] = {&freertos_kernel, &zephyr_kernel, &threadx_kernel,
-                                        &bare_metal_kernel, NULL};
+const struct psf_kernel *const psf_kernels[] = {&psf_freertos, &psf_zephyr, &psf_threadx,
+                                                &psf_bare_metal, NULL};
 
-static const struct kernel unknown_kernel = {0};
+static const struct psf_kernel unknown_kernel = {0};
 
 /* Every kernel port of the recorder starts a trace alike. */
 static const struct psf_rule shared_rules[] = {
@@ -23,9 +23,9 @@ static const struct psf_rule shared_rules[] = {
 static const struct psf_rule log_of_text = {0, "log", 0, "...", LOGS_TEXT};
 static const struct psf_rule log_of_handle = {0, "log", 0, "...", LOGS_HANDLE};
 
-const struct kernel *kernel_of_platform(unsigned platform)
+const struct psf_kernel *kernel_of_platform(unsigned platform)
 {
-    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+    for (const struct psf_kernel *const *kernel = psf_kernels; *kernel; kernel++) {
         if ((*kernel)->platform == platform)
             return *kernel;
     }
@@ -66,7 +66,7 @@ static const struct psf_rule *log_rule(unsigned index, unsigned words)
     return words > index ? &log_of_text : NULL;
 }
 
-const struct psf_rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
+const struct psf_rule *kernel_rule(const struct psf_kernel *kernel, unsigned version, unsigned code,
                                    unsigned words, bool *fits)
 {
     const struct psf_rule *rule = NULL;

@@ -62,7 +62,7 @@ struct psf_rule {
 
 enum { LOG_BY_HANDLE_MAX_VALUES = 4 };
 
-struct kernel {
+struct psf_kernel {
     const char *name; /* null for a kernel that we do not know */
     unsigned platform;
     bool low_priority_number_wins, stack_in_words;
@@ -72,16 +72,16 @@ struct kernel {
     const struct psf_rule *rules_before_version_10; /* these come first there; may be null */
 };
 
-extern const struct kernel freertos_kernel, zephyr_kernel, threadx_kernel, bare_metal_kernel;
+extern const struct psf_kernel psf_freertos, psf_zephyr, psf_threadx, psf_bare_metal;
 
 /* Ends in null. */
-extern const struct kernel *const kernels[];
+extern const struct psf_kernel *const psf_kernels[];
 
 /* Never null: an unknown platform has a kernel with no rules. */
-const struct kernel *kernel_of_platform(unsigned platform);
+const struct psf_kernel *kernel_of_platform(unsigned platform);
 
 /* The rule for a record of this many words, or null. `fits` says if that length is usual for it. */
-const struct psf_rule *kernel_rule(const struct kernel *kernel, unsigned version, unsigned code,
+const struct psf_rule *kernel_rule(const struct psf_kernel *kernel, unsigned version, unsigned code,
                                    unsigned words, bool *fits);
 
 #endif

@@ -213,7 +213,7 @@ static const struct psf_rule rules[] = {
     {0},
 };
 
-const struct kernel threadx_kernel = {
+const struct psf_kernel psf_threadx = {
     .name = "ThreadX",
     .platform = 0xEAAE,
     .low_priority_number_wins = true,

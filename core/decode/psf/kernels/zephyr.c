@@ -393,7 +393,7 @@ static const struct psf_rule rules[] = {
     {0},
 };
 
-const struct kernel zephyr_kernel = {
+const struct psf_kernel psf_zephyr = {
     .name = "Zephyr",
     .platform = 0x9AA9,
     .low_priority_number_wins = true,

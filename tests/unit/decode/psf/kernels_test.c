@@ -18,7 +18,8 @@ static struct psf_encoder started(unsigned platform, unsigned version)
     return encoder;
 }
 
-static void check_rules(const struct kernel *kernel, const struct psf_rule *rules, unsigned version)
+static void check_rules(const struct psf_kernel *kernel, const struct psf_rule *rules,
+                        unsigned version)
 {
     for (const struct psf_rule *rule = rules; rule && rule->kind; rule++) {
         bool is_reached = false, fits;
@@ -41,7 +42,7 @@ static void check_rules(const struct kernel *kernel, const struct psf_rule *rule
 static void every_row_is_used_and_fits_a_plan(void **state)
 {
     (void)state;
-    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+    for (const struct psf_kernel *const *kernel = psf_kernels; *kernel; kernel++) {
         check_rules(*kernel, (*kernel)->rules, PSF_NEWEST_VERSION);
         check_rules(*kernel, (*kernel)->rules_before_version_10, PSF_OLDEST_VERSION);
     }
@@ -51,7 +52,7 @@ static void every_code_of_any_length_is_one_event(void **state)
 {
     (void)state;
     static const uint64_t words[] = {TASK, LOCK, 3, 4, 5, 6, 7};
-    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+    for (const struct psf_kernel *const *kernel = psf_kernels; *kernel; kernel++) {
         struct psf_encoder encoder = started((*kernel)->platform, 14);
         for (const struct psf_rule *rule = (*kernel)->rules; rule->kind; rule++) {
             for (size_t count = 0; count <= COUNT_OF(words); count++)
