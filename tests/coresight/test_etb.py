@@ -46,7 +46,7 @@ def assert_registers_are_restored(output):
         ("ptm_return_stack", "etb", []),
         ("etm3", "etb", ["bypass"]),
         ("etm4", "etf", []),
-        ("ptm", "etf", ["stopped"]),
+        ("ptm", "etb", ["stopped"]),
     ],
 )
 def test_the_whole_history_is_read_and_the_registers_are_restored(tmp_path, name, kind, quirks):
@@ -54,6 +54,13 @@ def test_the_whole_history_is_read_and_the_registers_are_restored(tmp_path, name
         output = run_gdb(*REGISTERS, f"{ETB} --last 0 --json", *REGISTERS, board=board)
     assert history_in(lines_in(output)) == SOURCES[name].history(), output
     assert_registers_are_restored(output)
+
+
+def test_a_tmc_that_had_stopped_keeps_its_history_for_a_second_read(tmp_path):
+    with board_with(tmp_path, SOURCES["ptm"], "etf", 2048, "stopped") as board:
+        outputs = run_gdb(*[f"{ETB} --last 0 --json", r"echo \f"] * 2, board=board).split("\f")
+    for output in outputs[:2]:
+        assert history_in(lines_in(output)) == SOURCES["ptm"].history(), output
 
 
 @pytest.mark.parametrize("kind", ["etb", "etf"])

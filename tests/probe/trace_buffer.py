@@ -9,6 +9,8 @@ and the file's last bytes are still on their way, so only a flush brings them in
 import struct
 from pathlib import Path
 
+from .board import BusError
+
 DEPTH, STATUS, READ_DATA, READ_POINTER, WRITE_POINTER = 0x004, 0x00C, 0x010, 0x014, 0x018
 CONTROL, MODE, FORMATTER_STATUS, FORMATTER_CONTROL = 0x020, 0x028, 0x300, 0x304
 LOCK_ACCESS, LOCK_STATUS, DEVICE_ID, DEVICE_TYPE = 0xFB0, 0xFB4, 0xFC8, 0xFCC
@@ -87,6 +89,8 @@ class TraceBuffer:
             self._is_locked = value != UNLOCK_KEY
         elif self._is_locked:
             return
+        elif offset == READ_POINTER and self._is_tmc and self._is_enabled:
+            raise BusError  # a real one is unpredictable then, even if it has stopped
         elif offset == READ_POINTER and self._is_stopped:
             self._read_at = value * self._unit % len(self._memory) & ~3
         elif offset == FORMATTER_CONTROL:

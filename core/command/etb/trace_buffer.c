@@ -85,6 +85,16 @@ static bool is_stopped(const struct buffer *buffer)
                           : device_read(buffer->device, FORMATTER_STATUS) & FORMATTER_STOPPED;
 }
 
+static bool await_stop(const struct buffer *buffer)
+{
+    for (unsigned attempts = 0; attempts < STOP_ATTEMPTS; attempts++) {
+        if (is_stopped(buffer) || !job_continue(buffer->device->job))
+            return true;
+        system_sleep_ms(STOP_PAUSE_MS);
+    }
+    return false;
+}
+
 /* A flush brings in what the sources and the formatter still hold: the last branches of all. */
 static void stop(const struct buffer *buffer)
 {
@@ -92,14 +102,20 @@ static void stop(const struct buffer *buffer)
     uint32_t control = buffer->formatter_control | FORMATTER_STOP_ON_FLUSH;
     device_write(device, FORMATTER_CONTROL, control);
     device_write(device, FORMATTER_CONTROL, control | FORMATTER_FLUSH);
-    unsigned attempts = 0;
-    while (!is_stopped(buffer) && job_continue(device->job) && ++attempts < STOP_ATTEMPTS)
-        system_sleep_ms(STOP_PAUSE_MS);
-    if (attempts == STOP_ATTEMPTS)
+    if (!await_stop(buffer))
         job_warn(device->job, "the flush did not finish, so the last instructions may be missing");
-    /* A TMC is read while it is stopped but still enabled. */
-    if (!buffer->is_tmc || attempts == STOP_ATTEMPTS)
-        device_write(device, CONTROL, 0);
+}
+
+/*
+ * A TMC's read pointer may be written only when it is disabled, and stopped is not enough
+ * (DDI 0461B, 2.4.3). One that was found stopped stays disabled: to enable it would start it.
+ */
+static bool disable(const struct buffer *buffer)
+{
+    device_write(buffer->device, CONTROL, 0);
+    return !buffer->is_tmc || await_stop(buffer) ||
+           job_fail(buffer->device->job, TRC_IO_FAILED,
+                    "the TMC does not stop, so it cannot be read; is its clock running?");
 }
 
 static void restart(const struct buffer *buffer)
@@ -169,7 +185,8 @@ bool trace_buffer_read(const struct device *device, struct buffer_contents *cont
         device_write(device, LOCK_ACCESS, UNLOCK_KEY);
     if (buffer.was_capturing)
         stop(&buffer);
-    drain(&buffer, contents);
+    if ((!buffer.was_capturing && !buffer.is_tmc) || disable(&buffer))
+        drain(&buffer, contents);
     if (buffer.was_capturing)
         restart(&buffer);
     if (buffer.was_locked)
