@@ -8,6 +8,9 @@ from trc.session import Error
 
 # How many zeros at the end of a read are a reason to check the link.
 _TAIL = 16
+# GDB 16 aborts after a server goes away inside Inferior.read_memory or write_memory, but not
+# after one goes away under a gdb.Value. Values have had `bytes` since GDB 15.
+_USES_VALUES = hasattr(gdb.Value, "bytes")
 
 
 def is_connected() -> bool:
@@ -37,11 +40,24 @@ def byte_order() -> str:
 def read(address: int, length: int) -> bytes | None:
     """None if the target refuses."""
     try:
+        if _USES_VALUES:
+            return _read_values(address, length)
         return bytes(gdb.selected_inferior().read_memory(address, length))
     except gdb.MemoryError:
         return None
     except gdb.error as error:
         raise Error(f"lost the target while reading {address:#x}: {error}") from None
+
+
+def _memory_value(address: int, length: int) -> gdb.Value:
+    byte = gdb.selected_inferior().architecture().integer_type(8, False)
+    return gdb.Value(address).cast(byte.array(length - 1).pointer()).dereference()
+
+
+def _read_values(address: int, length: int) -> bytes:
+    most = int(gdb.parameter("max-value-size") or length or 1)
+    starts = range(0, length, most)
+    return b"".join(_memory_value(address + at, min(most, length - at)).bytes for at in starts)
 
 
 class Reader:
@@ -78,7 +94,11 @@ def read_from_program(address: int, length: int) -> bytes | None:
 def write_word(address: int, value: int) -> bool:
     data = value.to_bytes(4, "big" if byte_order() == "big" else "little")
     try:
-        gdb.selected_inferior().write_memory(address, data)
+        if _USES_VALUES:
+            word = _memory_value(address, len(data))
+            word.assign(gdb.Value(data, word.type))
+        else:
+            gdb.selected_inferior().write_memory(address, data)
     except gdb.MemoryError:
         return False
     return True
