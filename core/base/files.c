@@ -69,6 +69,12 @@ bool folder_make(struct job *job, const char *path)
                     error ? system_error_text(error).text : "it has no name");
 }
 
+/* NAME.1 and NAME.2 are what NAME held earlier, so they come even before the end of NAME. */
+static int rank_of(const char *rest)
+{
+    return rest[0] == '.' && rest[1] >= '0' && rest[1] <= '9' ? -1 : (unsigned char)rest[0];
+}
+
 static int compare_naturally(const void *left, const void *right)
 {
     static const char digits[] = "0123456789";
@@ -87,14 +93,14 @@ static int compare_naturally(const void *left, const void *right)
                 return order;
             a += a_length;
             b += b_length;
-        } else if (*a == *b) {
+        } else if (rank_of(a) == rank_of(b)) {
             a++;
             b++;
         } else {
             break;
         }
     }
-    int order = (unsigned char)*a - (unsigned char)*b;
+    int order = rank_of(a) - rank_of(b);
     return order ? order : strcmp(*(char *const *)left, *(char *const *)right);
 }
 

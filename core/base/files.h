@@ -21,7 +21,10 @@ struct path_list {
     size_t count, capacity;
 };
 
-/* The paths in a folder, less hidden ones, sorted by name with numbers by value: 9 before 10. */
+/*
+ * The paths in a folder, less hidden ones, sorted by name with numbers by value: 9 before 10, and
+ * NAME.1 before NAME.
+ */
 bool folder_list(struct job *job, const char *folder, struct path_list *paths);
 void path_list_free(struct path_list *paths);
 

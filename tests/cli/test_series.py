@@ -35,6 +35,15 @@ def test_a_folder_is_read_in_numeric_order_and_its_other_files_are_passed_over(
 
 
 @pytest.mark.parametrize("series", FORMATS)
+def test_the_file_that_others_were_renamed_to_make_way_for_is_the_newest(trc, tmp_path, series):
+    files = dumps(series, 1, 2, 3, 4)
+    names = ["dump.bin.1", "dump.bin.2", "dump.bin.10", "dump.bin"]
+    for name, file in zip(names, files, strict=True):
+        shutil.copy(file, tmp_path / name)
+    assert trc.lines("events", tmp_path) == trc.lines("events", *files)
+
+
+@pytest.mark.parametrize("series", FORMATS)
 def test_a_dump_that_is_given_twice_adds_nothing(trc, series):
     assert trc.lines("events", *dumps(series, 4, 4)) == trc.lines("events", *dumps(series, 4))
 
