@@ -11,6 +11,7 @@
 #include "base/id_map.h"
 #include "base/names.h"
 #include "base/vocabulary.h"
+#include "target/failure.h"
 #include "target/register_set.h"
 
 enum task_state {
@@ -161,27 +162,6 @@ struct kernel_damage {
     trc_name how; /* to follow its name: "loops back on itself" */
 };
 
-/* What it means that a function is on the call stack of the code that runs. */
-enum failure_kind {
-    FAILURE_ASSERTION,
-    FAILURE_STACK_OVERFLOW,
-    FAILURE_MALLOC,
-    FAILURE_TASK_RETURNED, /* from its entry function, where the kernel does not allow that */
-    FAILURE_FATAL_ERROR    /* its argument `reason` is one of the traits' `fatal_reasons` */
-};
-
-struct failure_hook {
-    const char *function;
-    enum failure_kind kind;
-};
-
-struct fatal_reason {
-    unsigned code;
-    const char *meaning;
-    bool is_fault; /* the processor raised it, so `kind` is FAILURE_FATAL_ERROR */
-    enum failure_kind kind;
-};
-
 /* Functions of the kernel. Each is a list of patterns, as in base/pattern.h. */
 struct kernel_code {
     const char *files, *functions;
@@ -193,6 +173,7 @@ struct kernel_traits {
     const struct kernel_code *own_code;
     const struct failure_hook *failure_hooks;
     const struct fatal_reason *fatal_reasons;
+    const char *thread_start;   /* the function that calls each task's entry function, or null */
     bool mutexes_are_recursive; /* all of them, so a task cannot wait for one that it holds */
     bool idles_in_handler;      /* with no task to run, the core waits in the switching exception */
     bool inheritance_is_optional;

@@ -1,0 +1,20 @@
+/* The processor and the tasks' call stacks, read with what the kernel's state adds to them. */
+#ifndef TRC_KERNEL_CALL_STACKS_H
+#define TRC_KERNEL_CALL_STACKS_H
+
+#include "kernel/state.h"
+#include "target/cortex_m/processor.h"
+
+/* `kernel` comes from kernel_read(), and may be that of firmware with no kernel. */
+bool kernel_read_processor(struct target *target, const struct kernel_state *kernel,
+                           struct processor_state *processor);
+
+/*
+ * A running task's starts where it was interrupted. Each call unwinds again, and from the memory
+ * that the target has now, so ask before the next look.
+ */
+struct backtrace kernel_task_backtrace(struct target *target, const struct kernel_state *kernel,
+                                       const struct processor_state *processor,
+                                       const struct kernel_task *task);
+
+#endif
