@@ -29,6 +29,7 @@ apply {{} {
     }
 }}
 
+set ::trc::own_commands {swo rtt autodump status stop help}
 set ::trc::help {
 trc swo -clock HZ ?-baud HZ? ?-timestamps? ?-exceptions? ?-pc-sampling? ?-tpiu NAME?
 trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N?
@@ -39,26 +40,36 @@ trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N?
     -spool SIZE       how far the decoder may fall behind (default: 256M)
     -elf FILE         the firmware, for its symbols
     -start            send TraceRecorder its start command
-trc snapshot -elf FILE | -range {ADDRESS SIZE} ?FILE?
-    Show the recorder of the halted target, and save it to FILE.
 trc autodump FOLDER -elf FILE | -range {ADDRESS SIZE} ?-keep N? ?-quiet?
     Save a snapshot each time the target halts.
 trc status
 trc stop ?swo | rtt | autodump?
+trc COMMAND ?-elf FILE? ?-range {ADDRESS SIZE}? ?WORD...?
+    Run one of the commands below on the halted target, or on a SOURCE. -elf and -range need to
+    be given only once. 'trc help COMMAND' lists a command's other options.
 }
 
 proc trc {{name help} args} {
-    if {$name ni {swo rtt snapshot autodump status stop help}} {
-        return -code error "trc: there is no command '$name'; see 'trc help'"
+    set command [list trc::program_command $name $args]
+    if {$name in $::trc::own_commands} {
+        set command [list trc::${name}_command {*}$args]
     }
-    if {[catch {trc::${name}_command {*}$args} result]} {
+    if {[catch $command result]} {
         return -code error "trc: [trc::reason $result]"
     }
     return $result
 }
 
 proc trc::help_command {args} {
-    string trim $::trc::help
+    set own [string trim $::trc::help]
+    if {[lindex $args 0] in $::trc::own_commands} {
+        return $own
+    }
+    set text [trc::output_of trc::program_command help $args]
+    if {[llength $args]} {
+        return $text
+    }
+    return $own\n\n[string range $text [string first Commands: $text] end]
 }
 
 proc trc::status_command {args} {
@@ -75,14 +86,17 @@ proc trc::stop_command {args} {
     if {$what ni {"" swo rtt autodump}} {
         error "stop takes swo, rtt or autodump, not '$what'"
     }
+    if {$what eq ""} {
+        trc::stop_command_bridge
+    }
     if {$what in {"" autodump}} {
         trc::stop_autodump
     }
     trc::stop_captures $what*
 }
 
-add_help_text trc "decode SWO, RTT and TraceRecorder snapshots; see 'trc help'"
-add_usage_text trc "('swo'|'rtt'|'snapshot'|'autodump'|'status'|'stop'|'help') \[option ...\]"
+add_help_text trc "decode SWO and RTT, and tell why the target is stuck; see 'trc help'"
+add_usage_text trc "command \[option ...\]"
 lappend ::pre_shutdown_commands {trc stop}
 lappend ::_telnet_autocomplete_skip trc::*
 return

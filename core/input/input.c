@@ -129,11 +129,22 @@ static struct input *open_file(struct job *job, const char *path,
     return &self->input;
 }
 
+static bool is_tcp(const char *source)
+{
+    return !strncmp(source, TCP_PREFIX, strlen(TCP_PREFIX));
+}
+
+bool input_may_wait(const char *source)
+{
+    enum path_kind kind = system_path_kind(source);
+    return !strcmp(source, "-") || is_tcp(source) || kind == PATH_DEVICE || kind == PATH_PIPE;
+}
+
 struct input *input_open(struct job *job, const char *source, const struct input_options *options)
 {
     if (!strcmp(source, "-"))
         return open_host_input(job);
-    if (!strncmp(source, TCP_PREFIX, strlen(TCP_PREFIX)))
+    if (is_tcp(source))
         return input_open_tcp(job, source + strlen(TCP_PREFIX));
     return open_file(job, source, options);
 }

@@ -36,6 +36,9 @@ struct input_options {
 /* Opens a SOURCE: a path, "-", "tcp:HOST:PORT" or a serial device. Null when the job fails. */
 struct input *input_open(struct job *job, const char *source, const struct input_options *options);
 
+/* Whether a read of this SOURCE may wait for another program or a device. */
+bool input_may_wait(const char *source);
+
 /* A connection that is made again whenever it drops. `address` is HOST:PORT. */
 struct input *input_open_tcp(struct job *job, const char *address);
 

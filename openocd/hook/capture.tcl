@@ -36,6 +36,9 @@ proc trc::start_capture {settings} {
         trc::close_capture $id
         error $problem
     }
+    if {![trc::knows_firmware]} {
+        trc::remember_firmware [dict create elf $settings(elf) range ""]
+    }
 }
 
 proc trc::check_capture_files {id settings} {

@@ -26,7 +26,7 @@ proc trc::rtt_command {args} {
     set settings(ranges) [trc::rtt_ranges $settings(elf) $settings(range)]
     trc::start_capture [dict merge $settings {
         link rtt   block ""   unsearched ""   search_at 0   sent_offset ""   decoder_options ""
-        state "waiting for the control block"
+        cache_check_at 0   state "waiting for the control block"
         advice "no RTT control block was found; check -elf or -range, and that the firmware has run"
     }]
     return
@@ -75,7 +75,11 @@ proc trc::rtt_disconnect {id} {
 
 proc trc::rtt_collect {id {most ""}} {
     upvar #0 $id capture
-    if {![trc::is_reachable $capture(target)] || $capture(block) eq "" && ![trc::rtt_search $id]} {
+    if {![trc::is_reachable $capture(target)]} {
+        return
+    }
+    trc::rtt_watch_cache $id
+    if {$capture(block) eq "" && ![trc::rtt_search $id]} {
         return
     }
     set capture(counts) [trc::rtt_channel_counts $capture(target) $capture(block)]
@@ -93,6 +97,19 @@ proc trc::rtt_collect {id {most ""}} {
     set capture(state) [format "control block at 0x%08x" $capture(block)]
     set capture(advice) "printf uses channel 0; TraceRecorder uses 1, and may need -start"
     trc::rtt_drain $id $channel [expr {$most eq "" ? $::trc::rtt_bytes_per_tick : $most}]
+}
+
+# The firmware may switch the cache on at any time, and it can hide the control block itself.
+proc trc::rtt_watch_cache {id} {
+    upvar #0 $id capture
+    if {[trc::now] < $capture(cache_check_at)} {
+        return
+    }
+    set capture(cache_check_at) [expr {[trc::now] + $::trc::retry_ms}]
+    set cache [trc::bypassed_cache $capture(target)]
+    foreach range [expr {$capture(block) eq "" ? $capture(ranges) : [list "$capture(block) 1"]}] {
+        trc::warn_of_cache $cache [expr {[lindex $range 0] + [lindex $range 1] - 1}]
+    }
 }
 
 # Searches the next stretch of the ranges, and rests after each pass over them.

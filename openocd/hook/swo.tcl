@@ -82,6 +82,11 @@ proc trc::choose_tpiu {target wanted} {
     if {$ours ne ""} {
         return [lindex [concat [lsearch -all -inline -glob $ours *.swo] $ours] 0]
     }
+    # The STM32H7's target file defines this, and makes its SWO unit only for other drivers.
+    if {[using_hla] && [exists -command stm32h7x_dbgmcu_mmw]} {
+        error "the hla driver cannot reach an STM32H7's SWO, which is on another access port;\
+            use interface/stlink-dap.cfg and target/stm32h7x.cfg in place of the board's file"
+    }
     if {[catch {$target cget -ap-num} access_port]} {
         set access_port 0
     }

@@ -18,6 +18,16 @@ proc trc::learn_state {target} {
     }
 }
 
+proc trc::require_halted {target} {
+    if {$target eq "" || ![trc::is_initialised]} {
+        error "this needs the target; put 'init' and 'halt' before it"
+    }
+    trc::learn_state $target
+    if {[$target curstate] ne "halted"} {
+        error "the target is not halted, so it may change while it is read; 'halt' first"
+    }
+}
+
 proc trc::is_reachable {target} {
     expr {[$target was_examined] && [$target curstate] ni {unknown reset}}
 }

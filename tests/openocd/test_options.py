@@ -1,5 +1,6 @@
 """The hook's options, file names and errors."""
 
+import re
 import subprocess
 
 import pytest
@@ -49,7 +50,7 @@ def test_a_renamed_file_gets_a_number_above_those_that_are_left(board):
 @pytest.mark.parametrize(
     ("command", "error"),
     [
-        ("trc frobnicate", "there is no command 'frobnicate'"),
+        ("trc frobnicate", "unknown command 'frobnicate'"),
         ("trc swo", "needs -clock"),
         ("trc swo -clock", "-clock needs a value"),
         ("trc swo -clock fast", "-clock needs a whole rate"),
@@ -94,3 +95,10 @@ def test_an_example_configuration_loads_and_picks_the_right_tpiu(example, status
     done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
     assert done.returncode == 0, done.stderr
     assert f"swo: waiting to enable {status}" in done.stderr
+
+
+def test_an_stm32h7_under_the_hla_driver_is_told_which_driver_to_use():
+    command = [OPENOCD, "-f", "interface/stlink.cfg", "-f", "target/stm32h7x.cfg", "-f", HOOK]
+    command += ["-c", f'catch {{{SWO}}} problem; echo "$problem <[tpiu names]>"; shutdown']
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    assert re.search("trc: the hla driver .* interface/stlink-dap.cfg .* <>", done.stderr)

@@ -22,7 +22,7 @@ def test_a_snapshot_shows_the_deadlock_and_saves_the_recorder(trc, capture, wher
 
 def test_what_prevents_a_snapshot_is_named():
     with hooked(firmware.without_recorder()) as board:
-        with pytest.raises(TclError, match="needs -elf FILE or -range"):
+        with pytest.raises(TclError, match="give it with -elf FILE"):
             board.tcl("trc snapshot")
         with pytest.raises(TclError, match=r"(?i)no .*recorder"):
             board.tcl("trc snapshot -elf $ELF")

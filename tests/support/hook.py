@@ -19,6 +19,11 @@ def hooked(elf, *commands, **options):
     return OpenOcdBoard(elf, f"set ELF {quote(elf)}", *commands, hook=True, **options)
 
 
+def output_of(board, script):
+    """What a Tcl script shows, as the telnet prompt or `monitor` would."""
+    return board.tcl(f"capture {quote(script)}")
+
+
 def break_at(board, function):
     board.tcl(f"bp {symbol_address(board.elf, function)} 2 hw")
 

@@ -1,133 +1,125 @@
 /*
- * trc bridge: runs commands for the OpenOCD hook, which reads the target's memory for them. So
- * `trc snapshot` there is the very command that GDB runs.
- *
- * The hook sends a command as words that each end in NUL, and then an empty word. The bridge
- * answers with lines, of which `done` or `fail` is the last:
- *
- *     read ADDRESS LENGTH   the hook sends "+" and the bytes, or "-"
- *     say TEXT              a line of output
- *     done
- *     fail TEXT
+ * trc bridge: runs commands for the OpenOCD hook, which reads the target for them. So `trc why`
+ * there is the very command that GDB runs. hook_link.h describes what the two say to each other.
  */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "cli/openocd/child.h"
+#include "cli/openocd/hook_host.h"
 #include "cli/tool.h"
+#include "command/command.h"
+#include "input/input.h"
 
-/* An answer fits in a pipe, so the hook never waits to write one. */
-enum { LONGEST_READ = 8192, MOST_WORDS = 64, WAIT_MS = 1000 };
+/* The hook's line starts with its -elf and -range, each of which may be empty. */
+enum { ELF_WORD, RANGE_WORD, COMMAND_WORD, FIRST_ARGUMENT };
 
 static const char help[] =
     "usage: trc bridge :little|:big\n"
     "Runs commands on a 32-bit target of that byte order. For the OpenOCD hook.\n";
 
-struct bridge {
+struct request {
     struct job job;
-    bool big_endian;
-    struct bytes unfinished_lines[2]; /* one for each channel */
+    struct hook_link *link;
+    struct hook_words *words;
+    const struct command *command;
+    struct arguments arguments;
 };
 
-static bool receive(struct bridge *bridge, void *bytes, size_t length)
+static bool names_a_source(const struct request *request)
 {
-    const struct trc_host *program = bridge->job.host;
+    const char *operands = request->command->operands;
 
-    fflush(stdout);
-    for (size_t done = 0; done < length;) {
-        size_t count = length - done;
-        int status = TRC_CANCELLED;
+    return arguments_have(&request->arguments, "from") ||
+           (request->arguments.operands.count && operands && strstr(operands, "SOURCE"));
+}
 
-        program->read_input(program->user, (char *)bytes + done, &count, WAIT_MS, &status);
-        if (status != TRC_DONE)
-            return false;
-        done += count;
+/* OpenOCD serves nobody while a command runs, and has no way to interrupt one. */
+static void refuse_live_source(struct request *request)
+{
+    const struct arguments *arguments = &request->arguments;
+    bool is_live = arguments_have(arguments, "follow");
+
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        is_live |= input_may_wait(arguments->operands.items[i]);
+    if (is_live)
+        job_fail(&request->job, TRC_BAD_USAGE,
+                 "a live source would hold OpenOCD up; read it from a shell, or give the command "
+                 "to 'trc swo' or 'trc rtt' as -command");
+}
+
+/* So that a configuration can be run again, the hook renames the FILE of `trc snapshot`. */
+static void make_way_for_snapshot(struct request *request)
+{
+    const struct arguments *arguments = &request->arguments;
+
+    if (strcmp(request->command->name, "snapshot") != 0 || arguments->operands.count != 1 ||
+        arguments_have(arguments, "force") || names_a_source(request))
+        return;
+    size_t index = FIRST_ARGUMENT;
+
+    while (strcmp(request->words->items[index], arguments->operands.items[0]) != 0)
+        index++;
+    if (!hook_link_ask(request->link, NULL, 0, "make_way %zu", index - COMMAND_WORD))
+        job_fail(&request->job, TRC_IO_FAILED, "cannot save %s", arguments->operands.items[0]);
+}
+
+static void add_default(struct request *request, const char *option, const char *value)
+{
+    struct hook_words *words = request->words;
+
+    if (!*value || !option_spelled(request->command->options, option) ||
+        arguments_have(&request->arguments, option + strlen("--")) ||
+        !ARRAY_RESERVE(&request->job, words, words->count + 2))
+        return;
+    const char **place = words->items + FIRST_ARGUMENT;
+
+    memmove(place + 2, place, (words->count - FIRST_ARGUMENT) * sizeof *place);
+    place[0] = option;
+    place[1] = value;
+    words->count += 2;
+}
+
+/* A line that does not parse is left as it is, for the library to say what is wrong. */
+static void prepare(struct request *request)
+{
+    struct hook_words *words = request->words;
+    struct job trial;
+
+    job_init(&trial, request->job.host);
+    request->command = command_named(words->items[COMMAND_WORD]);
+    if (request->command &&
+        arguments_parse(&trial, &request->arguments, request->command->options,
+                        (int)words->count - FIRST_ARGUMENT, words->items + FIRST_ARGUMENT)) {
+        refuse_live_source(request);
+        if (job_ok(&request->job))
+            make_way_for_snapshot(request);
+        add_default(request, "--elf", words->items[ELF_WORD]);
+        if (!names_a_source(request))
+            add_default(request, "--range", words->items[RANGE_WORD]);
     }
-    return true;
+    arguments_free(&request->arguments);
 }
 
-static void say_line(struct bytes *line)
+static void serve(struct hook_link *link, struct trc_session *session)
 {
-    printf("say %.*s\n", (int)line->count, line->count ? (const char *)line->items : "");
-    line->count = 0;
-}
+    struct hook_words words = {0};
 
-static void on_write(void *user, int channel, const char *text, size_t length, int *status)
-{
-    struct bridge *bridge = user;
-    struct bytes *line = &bridge->unfinished_lines[channel == TRC_MESSAGES];
+    while (hook_link_receive(link, &words) && words.count > COMMAND_WORD) {
+        struct request request = {.link = link, .words = &words};
 
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '\n')
-            say_line(line);
-        else if (!bytes_append(&bridge->job, line, &text[i], 1))
-            break;
+        job_init(&request.job, link->job.host);
+        prepare(&request);
+        if (job_ok(&request.job)) {
+            int status =
+                trc_run(session, (int)words.count - COMMAND_WORD, words.items + COMMAND_WORD);
+            hook_link_finish(link, status, trc_session_error(session));
+        } else {
+            hook_link_finish(link, TRC_EXIT_ERROR, request.job.error);
+        }
     }
-    *status = (int)bridge->job.status;
-}
-
-static void on_read_memory(void *user, uint64_t address, void *bytes, size_t length, int *status)
-{
-    *status = TRC_IO_FAILED;
-    for (size_t done = 0; done < length; done += LONGEST_READ) {
-        size_t count = MIN(length - done, LONGEST_READ);
-        char answer;
-
-        printf("read %" PRIu64 " %" PRIu64 "\n", address + done, (uint64_t)count);
-        if (!receive(user, &answer, 1) || answer != '+' ||
-            !receive(user, (char *)bytes + done, count))
-            return;
-    }
-    *status = TRC_DONE;
-}
-
-static void on_describe_target(void *user, int *pointer_size, int *big_endian, int *status)
-{
-    *pointer_size = 4;
-    *big_endian = ((const struct bridge *)user)->big_endian;
-    *status = TRC_DONE;
-}
-
-/* Returns the number of words, which point into `text`, or 0 when the hook has no more commands. */
-static int receive_command(struct bridge *bridge, struct bytes *text, const char **words)
-{
-    char previous = '\0';
-    char next;
-    int count = 0;
-
-    for (text->count = 0;; previous = next) {
-        if (!receive(bridge, &next, 1) || !bytes_append(&bridge->job, text, &next, 1))
-            return 0;
-        if (!previous && !next)
-            break;
-    }
-    for (const char *word = (char *)text->items; *word && count < MOST_WORDS;
-         word += strlen(word) + 1)
-        words[count++] = word;
-    return count;
-}
-
-static void serve(struct bridge *bridge, struct trc_session *session)
-{
-    struct bytes text = {0};
-    const char *words[MOST_WORDS];
-    int count;
-
-    while ((count = receive_command(bridge, &text, words)) > 0) {
-        int exit_status = trc_run(session, count, words);
-
-        for (size_t i = 0; i < COUNT_OF(bridge->unfinished_lines); i++)
-            if (bridge->unfinished_lines[i].count)
-                say_line(&bridge->unfinished_lines[i]);
-        if (exit_status == TRC_EXIT_ERROR)
-            printf("fail %s\n", trc_session_error(session));
-        else
-            puts("done");
-    }
-    free(text.items);
+    free(words.items);
 }
 
 static int run(const struct trc_host *program, int argc, char **argv)
@@ -136,25 +128,19 @@ static int run(const struct trc_host *program, int argc, char **argv)
         fputs(help, stderr);
         return TRC_EXIT_ERROR;
     }
-    struct bridge bridge = {.big_endian = strcmp(argv[0], "big") == 0};
-    const struct trc_host host = {
-        .size = sizeof host,
-        .user = &bridge,
-        .write = on_write,
-        .read_memory = on_read_memory,
-        .describe_target = on_describe_target,
-    };
+    struct hook_link link;
+    struct hook_host hook;
 
     child_settle();
-    job_init(&bridge.job, program);
-    struct trc_session *session = trc_session_new(&host);
+    hook_link_init(&link, program);
+    hook_host_init(&hook, &link, strcmp(argv[0], "big") == 0);
+    struct trc_session *session = trc_session_new(&hook.host);
     int exit_status = session ? TRC_EXIT_DONE : TRC_EXIT_ERROR;
 
     if (session)
-        serve(&bridge, session);
+        serve(&link, session);
     trc_session_free(session);
-    for (size_t i = 0; i < COUNT_OF(bridge.unfinished_lines); i++)
-        free(bridge.unfinished_lines[i].items);
+    hook_link_free(&link);
     return exit_status;
 }
 

@@ -1,53 +1,10 @@
-# trc snapshot and trc autodump: the recorder in the target's RAM, with no GDB.
+# trc autodump: a snapshot of the recorder at each halt, with no GDB.
 
-set ::trc::recorder_options {elf path "" range range ""}
-set ::trc::last_whereabouts {}
 set ::trc::autodump {}
 set ::trc::is_stepping 0
 
-proc trc::snapshot_command {args} {
-    set options [trc::parse_options snapshot $::trc::recorder_options $args 1]
-    set words [list snapshot {*}[trc::whereabouts snapshot $options]]
-    if {![trc::is_initialised]} {
-        error "snapshot needs the target; put 'init' and 'halt' before it"
-    }
-    set target [trc::current_target]
-    trc::learn_state $target
-    if {[$target curstate] ne "halted"} {
-        error "the target is not halted, so its recorder may change while it is read; 'halt' first"
-    }
-    if {$options(operand) ne ""} {
-        trc::check_writable snapshot $options(operand)
-        trc::make_way $options(operand)
-        lappend words $options(operand)
-    }
-    set bridge [trc::open_bridge $target]
-    set failed [catch {trc::run_on_bridge $bridge $words} problem]
-    trc::close_bridge $bridge
-    if {$failed} {
-        error $problem
-    }
-}
-
-# The program's options that say where the recorder is. They need to be given only once.
-proc trc::whereabouts {command options} {
-    set words {}
-    if {$options(elf) ne ""} {
-        lappend words --elf $options(elf)
-    }
-    if {$options(range) ne ""} {
-        lappend words --range [format 0x%lx,%ld {*}$options(range)]
-    }
-    if {$words ne ""} {
-        set ::trc::last_whereabouts $words
-    } elseif {$::trc::last_whereabouts eq ""} {
-        error "$command needs -elf FILE or -range {ADDRESS SIZE}, to find the recorder"
-    }
-    return $::trc::last_whereabouts
-}
-
 proc trc::autodump_command {args} {
-    set known [concat $::trc::recorder_options {keep number "" quiet flag 0}]
+    set known [concat $::trc::firmware_options {keep number "" quiet flag 0}]
     set options [trc::parse_options autodump $known $args 1]
     set folder $options(operand)
     if {$folder eq ""} {
@@ -57,7 +14,11 @@ proc trc::autodump_command {args} {
         return [trc::stop_autodump]
     }
     set target [trc::current_target]
-    set words [list dump $folder {*}[trc::whereabouts autodump $options]]
+    set firmware [trc::remember_firmware $options]
+    if {![trc::knows_firmware]} {
+        error "autodump needs -elf FILE or -range {ADDRESS SIZE}, to find the recorder"
+    }
+    set words [list dump $folder]
     if {$options(keep) ne ""} {
         lappend words --keep $options(keep)
     }
@@ -67,13 +28,15 @@ proc trc::autodump_command {args} {
 
     # One bridge serves every halt, and so remembers what it has read and shown.
     set bridge [trc::open_bridge $target]
-    if {[catch {trc::run_on_bridge $bridge [list {*}$words --start] list} first]} {
+    set start [list {*}$words --start]
+    if {[catch {trc::output_of trc::run_on_bridge $bridge $firmware $start} first]} {
         trc::close_bridge $bridge
         error $first
     }
     trc::stop_autodump
     lappend words --first $first
-    set ::trc::autodump [dict create bridge $bridge folder $folder words $words count 0 trouble ""]
+    set ::trc::autodump [dict create bridge $bridge firmware $firmware folder $folder words $words \
+        count 0 trouble ""]
     if {[trc::is_initialised]} {
         trc::watch_halts $target
     } else {
@@ -98,7 +61,7 @@ proc trc::dump_at_halt {target} {
     set reason [expr {[exists -command "$target debug_reason"] ? [$target debug_reason] : "halt"}]
     set words [list {*}$autodump(words) --reason $reason]
     catch {lappend words --pc [dict get [$target get_reg pc] pc]}
-    if {![catch {trc::run_on_bridge $autodump(bridge) $words} problem]} {
+    if {![catch {trc::run_on_bridge $autodump(bridge) $autodump(firmware) $words} problem]} {
         incr autodump(count)
         set autodump(trouble) ""
     } elseif {$problem ne $autodump(trouble)} {
