@@ -92,7 +92,7 @@ static void write_source_line(struct writer *out, const char *advice, const char
 
 static void write_report(struct writer *out)
 {
-    struct table table = {.job = out->job};
+    struct table table = table_new(out->job, 0, NULL);
     char *library = installed_file_path(out->job, "lib");
     if (library)
         add_row(&table, "trc", true, trc_version(), library);

@@ -143,7 +143,7 @@ static struct sink *open_sink(struct invocation *invocation)
         return NULL;
     top->sink = (struct sink){consume, idle, finish, destroy};
     top->invocation = invocation;
-    top->view.statistics = &top->statistics;
+    live_view_init(&top->view, &top->statistics);
     top->as_json = arguments_have(&invocation->arguments, "json");
     top->interval_ms = interval_ms;
     invocation->trace->needs = NEEDS_OF_SCHEDULE;

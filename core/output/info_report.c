@@ -164,7 +164,7 @@ void info_write_text(struct writer *out, const struct trace *trace)
     if (!info->objects.count)
         return;
 
-    struct table table = {.job = out->job};
+    struct table table = table_new(out->job, 0, NULL);
     table_add_headings(&table, "type|name|state");
     for (unsigned rank = 1; rank <= OBJECT_CLASS_COUNT; rank++) {
         for (size_t i = 0; i < info->objects.count; i++) {

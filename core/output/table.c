@@ -7,6 +7,11 @@
 /* One very long cell overflows its column, and does not widen it for all the others. */
 enum { CELL_ROOM = 1024, MAX_COLUMN_WIDTH = 64, COLUMN_GAP = 2, NO_STYLE = -1 };
 
+struct table table_new(struct job *job, unsigned indent, const char *alignment)
+{
+    return (struct table){.job = job, .indent = indent, .alignment = alignment};
+}
+
 static void add_cell(struct table *table, int style, const char *text)
 {
     struct table_cell added = {table->text.count, strlen(text), style, false};
@@ -97,6 +102,5 @@ void table_write(struct table *table, struct writer *out)
     }
     free(table->cells.items);
     free(table->text.items);
-    *table =
-        (struct table){.job = table->job, .indent = table->indent, .alignment = table->alignment};
+    *table = table_new(table->job, table->indent, table->alignment);
 }

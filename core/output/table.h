@@ -12,14 +12,16 @@ struct table_cell {
     bool ends_row;
 };
 
-/* Zero it, and set the first three members. */
 struct table {
     struct job *job;
     unsigned indent;
-    const char *alignment; /* 'l' or 'r' for each column; those beyond it are 'l' */
+    const char
+        *alignment; /* 'l' or 'r' for each column; those beyond it, and all if null, are 'l' */
     ARRAY_OF(struct table_cell) cells;
     struct bytes text;
 };
+
+struct table table_new(struct job *job, unsigned indent, const char *alignment);
 
 /* A cell may hold text from a trace. */
 PRINTF_LIKE(2) void table_add(struct table *table, const char *format, ...);

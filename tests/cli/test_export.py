@@ -139,3 +139,38 @@ def test_json_of_a_perfetto_trace_names_its_source(trc, tmp_path):
     events = [json.loads(line) for line in (tmp_path / "a.jsonl").read_text().splitlines()]
     assert {event["source"] for event in events} == {"perfetto"}
     assert [event["ns"] for event in events] == sorted(event["ticks"] for event in events)
+
+
+def port_writes(port, data, size=1):
+    """ITM writes, each with a timestamp of one tick."""
+    chunks = [data[at : at + size].ljust(size, b"\0") for at in range(0, len(data), size)]
+    return b"".join(bytes([port << 3 | min(size, 3)]) + chunk + b"\x10" for chunk in chunks)
+
+
+@pytest.mark.parametrize("size", [1, 4])
+@pytest.mark.parametrize("port", [0, 5])
+@pytest.mark.parametrize(
+    ("written", "lines"),
+    [
+        (b"\x1b[1;32mready\x1b[0m\r\nnext\n", ["ready", "next"]),
+        ("温度 25°C\n".encode(), ["温度 25°C"]),
+        (b"\r\nat 25\xb0C\n", ["at 25\\xb0C"]),
+    ],
+)
+def test_an_export_has_the_lines_of_the_console(trc, tmp_path, port, size, written, lines):
+    source = [tmp_path / "swo", "--format=itm", "--itm-clock=1M"]
+    source[0].write_bytes(port_writes(port, written, size))
+    trc.run("export", *source, "-o", tmp_path / "a.pftrace")
+    events = trc.lines("events", tmp_path / "a.pftrace")
+    assert [(e["kind"], e["object"]) for e in events] == [("instant", line) for line in lines]
+    shown = [line.removeprefix("port 5: ") for line in trc.text("console", *source).splitlines()]
+    assert [line for line in shown if line] == lines
+
+
+@pytest.mark.parametrize("values", [[200, 150, 180, 10, 90], [72, 73] * 200, [10, 65, 10, 66]])
+def test_bytes_that_make_no_line_are_numbers(trc, tmp_path, values):
+    source = [tmp_path / "swo", "--format=itm", "--itm-clock=1M"]
+    source[0].write_bytes(port_writes(5, bytes(values)))
+    trc.run("export", *source, "-o", tmp_path / "a.pftrace")
+    assert [e["args"]["value"] for e in trc.lines("events", tmp_path / "a.pftrace")] == values
+    assert trc.text("console", *source).count("itm_write") == len(values)

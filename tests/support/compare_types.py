@@ -45,7 +45,7 @@ class Comparison:
         if len(ours.fields()) != len(theirs.fields()):
             return [f"{place}: it takes {len(theirs.fields())} parameters"]
         found = self.differences(ours.target(), theirs.target(), f"{place}, result")
-        for number, (a, b) in enumerate(zip(ours.fields(), theirs.fields()), 1):
+        for number, (a, b) in enumerate(zip(ours.fields(), theirs.fields(), strict=True), 1):
             found += self.differences(a.type, b.type, f"{place}, parameter {number}")
         return found
 

@@ -116,10 +116,10 @@ static void run(struct invocation *invocation)
     if (!job_ok(job))
         return;
 
-    struct dump_folder folder = {.job = job,
-                                 .path = arguments->operands.items[0],
-                                 .first = arguments_number(arguments, "first", 1)};
-    if (dump_folder_open(&folder) && is_start)
+    struct dump_folder folder;
+    if (dump_folder_open(&folder, job, arguments->operands.items[0],
+                         arguments_number(arguments, "first", 1)) &&
+        is_start)
         write_format(&invocation->out, "%" PRIu64 "\n", folder.next);
     else if (job_ok(job))
         take_dump(invocation, &folder);

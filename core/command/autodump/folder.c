@@ -47,9 +47,9 @@ static int compare_numbers(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-bool dump_folder_open(struct dump_folder *folder)
+bool dump_folder_open(struct dump_folder *folder, struct job *job, const char *path, uint64_t first)
 {
-    folder->next = folder->first;
+    *folder = (struct dump_folder){.job = job, .path = path, .first = first, .next = first};
     if (!folder_make(folder->job, folder->path))
         return false;
     int error = system_list_folder(folder->path, note_entry, folder);

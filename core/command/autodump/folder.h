@@ -4,7 +4,6 @@
 
 #include "base/array.h"
 
-/* Set the first three members, zero the rest, and call dump_folder_open(). */
 struct dump_folder {
     struct job *job;
     const char *path;
@@ -24,7 +23,8 @@ struct target_stop {
 };
 
 /* Makes the folder if need be, and looks at what it holds. */
-bool dump_folder_open(struct dump_folder *folder);
+bool dump_folder_open(struct dump_folder *folder, struct job *job, const char *path,
+                      uint64_t first);
 void dump_folder_close(struct dump_folder *folder);
 
 /* The path of a dump, to release with free(); null when the job fails. */

@@ -18,7 +18,7 @@ void help_overview(struct writer *out)
                       "the version.\n\n");
     write_styled(out, TRC_STYLE_TITLE, "Commands:");
     write_char(out, '\n');
-    struct table table = {.job = out->job, .indent = 2};
+    struct table table = table_new(out->job, 2, NULL);
     for (const struct command *const *command = commands; *command; command++) {
         if (command_is_offered(*command, out->job->host)) {
             table_add(&table, "%-8s", (*command)->name);
@@ -63,7 +63,7 @@ void help_for_command(struct writer *out, const struct command *command)
         write_string(out, command->help);
     }
 
-    struct table own = {.job = out->job, .indent = 2};
+    struct table own = table_new(out->job, 2, NULL);
     struct table source = own;
     for (size_t i = 0; i < MAX_OPTION_LISTS; i++)
         add_options(command->options[i] == source_options ? &source : &own, command->options[i]);

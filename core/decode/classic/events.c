@@ -259,9 +259,9 @@ void classic_add_events(struct trace *trace, const struct classic_layout *layout
         .trace = trace,
         .layout = layout,
         .offset = offset,
-        .objects = {.trace = trace, .layout = layout, .ring_is_whole = parts.is_whole},
         .logs = log_reader_over(layout),
     };
+    classic_objects_init(&maker.objects, trace, layout, parts.is_whole);
     maker.has_next_log = log_reader_next(&maker.logs, &maker.next_log);
 
     if (layout->header.kernel == CLASSIC_FREERTOS) {

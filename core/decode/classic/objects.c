@@ -314,6 +314,12 @@ void classic_objects_describe(struct classic_objects *objects)
     }
 }
 
+void classic_objects_init(struct classic_objects *objects, struct trace *trace,
+                          const struct classic_layout *layout, bool ring_is_whole)
+{
+    *objects = (struct classic_objects){trace, layout, ring_is_whole};
+}
+
 void classic_objects_free(struct classic_objects *objects)
 {
     id_map_free(&objects->by_handle);

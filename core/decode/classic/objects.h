@@ -13,7 +13,6 @@
 
 enum { CLASSIC_MAX_CHANGES = 1 << 22, PRIORITY_UNKNOWN = -1 };
 
-/* Zero it, and set the first three members. */
 struct classic_objects {
     struct trace *trace;
     const struct classic_layout *layout;
@@ -30,6 +29,8 @@ struct object_state {
     int priority;
 };
 
+void classic_objects_init(struct classic_objects *objects, struct trace *trace,
+                          const struct classic_layout *layout, bool ring_is_whole);
 void classic_objects_foresee(struct classic_objects *objects, const struct classic_record *record);
 
 /* The record's object as it is after the record; no name if the record has none. */

@@ -67,7 +67,7 @@ enum {
 
 enum core_profile { PROFILE_UNKNOWN, PROFILE_M, PROFILE_R, PROFILE_A };
 
-/* Zero it, set what is known, and call config_complete(). */
+/* What is known of a trace source. config_complete() works out what is left as zero. */
 struct source_config {
     enum protocol protocol;
     uint32_t registers[REGISTER_COUNT];

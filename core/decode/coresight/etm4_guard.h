@@ -7,7 +7,7 @@
 
 #include "decode/coresight/packet.h"
 
-/* Zero it whenever OpenCSD is reset. */
+/* A zeroed one matches an OpenCSD that has just been reset. */
 struct etm4_guard {
     bool awaits_address; /* that belongs to an exception, or to a count of instructions */
     unsigned held;       /* packets since the last atom, all of which OpenCSD may be keeping */

@@ -37,7 +37,7 @@ bool image_add(struct image *image, const struct image_region *region)
 
 bool image_init(struct image *image, struct trace *trace)
 {
-    image->trace = trace;
+    *image = (struct image){.trace = trace};
     struct trc_section section;
     for (size_t i = 0; job_ok(trace->job) && program_section(trace->program, i, &section); i++)
         image_add(image, &(struct image_region){section.address, section.length, ALL_SPACES});

@@ -17,7 +17,6 @@ struct image_region {
     unsigned core; /* whose dump it is */
 };
 
-/* Zero it, and call image_init(). */
 struct image {
     struct trace *trace;
     ARRAY_OF(struct image_region) regions;

@@ -92,8 +92,7 @@ struct source_decoder *source_decoder_new(struct trace *trace, const struct sour
     if (!source)
         return NULL;
     source->config = *config;
-    source->events = (struct source_events){trace, &source->config};
-    words_add(&trace->names, source->events.words);
+    source_events_init(&source->events, trace, &source->config);
     source->mode = choose_mode(trace, config, image);
     source->sink = (struct packet_sink){
         .take = take_packet,

@@ -18,6 +18,13 @@ void source_mark_event(struct source_events *events, struct trc_event *event)
         event_add(events->trace, event, TRC_KEY_TRACE_ID, TRC_ARG_UNSIGNED, config->trace_id);
 }
 
+void source_events_init(struct source_events *events, struct trace *trace,
+                        const struct source_config *config)
+{
+    *events = (struct source_events){.trace = trace, .config = config};
+    words_add(&trace->names, events->words);
+}
+
 struct trc_event *source_add_event(struct source_events *events, trc_name kind)
 {
     struct trc_event *event =

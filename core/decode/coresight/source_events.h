@@ -15,7 +15,6 @@ struct core_state {
     unsigned level;
 };
 
-/* Zero it, set the first two members, and fill `words` in. */
 struct source_events {
     struct trace *trace;
     const struct source_config *config;
@@ -27,6 +26,9 @@ struct source_events {
     struct core_state state;
     trc_name context;
 };
+
+void source_events_init(struct source_events *events, struct trace *trace,
+                        const struct source_config *config);
 
 /* Adds an event with the source's id, core, context and latest time. */
 struct trc_event *source_add_event(struct source_events *events, trc_name kind);

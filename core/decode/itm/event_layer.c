@@ -249,7 +249,7 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
         return NULL;
     layer->consumer = (struct itm_consumer){take, pause_layer, destroy};
     layer->trace = layer->ports.trace = trace;
-    layer->queue.rules = rules;
+    itm_queue_init(&layer->queue, rules);
     layer->limit = ITM_QUEUE_SIZE;
     itm_forms_init(&layer->forms, rules);
     for (unsigned header = 0; header < COUNT_OF(layer->queue.handling); header++) {

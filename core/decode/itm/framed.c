@@ -1,6 +1,8 @@
 /* Keeps the first bytes of every id, until one of them shows itself to be ITM. */
 #include "decode/itm/framed.h"
 
+#include <string.h>
+
 enum { BYTES_BETWEEN_SURVEYS = 256 };
 
 static struct faults judge(void *user, unsigned id, const struct piece *payload)
@@ -96,6 +98,13 @@ static void take_slip(void *user, uint64_t offset)
     itm_gap(framed->itm);
     trace_add_damage(framed->trace, TRC_FROM_ITM, offset,
                      "TPIU frames are out of step: bytes were lost or damaged");
+}
+
+void framed_init(struct framed *framed, struct trace *trace, struct itm *itm)
+{
+    memset(framed, 0, sizeof *framed);
+    framed->trace = trace;
+    framed->itm = itm;
 }
 
 bool framed_start(struct framed *framed, uint64_t offset)

@@ -7,7 +7,6 @@
 
 enum id_content { CONTENT_UNKNOWN, CONTENT_ITM, CONTENT_OTHER };
 
-/* Zero it, and set the first two members. */
 struct framed {
     struct trace *trace;
     struct itm *itm;
@@ -22,6 +21,7 @@ struct framed {
     uint64_t gathered_offsets[TPIU_UNPACKED_ROOM];
 };
 
+void framed_init(struct framed *framed, struct trace *trace, struct itm *itm);
 /* Starts, or starts again, on frames at this offset. Feed them to the `deframer`. */
 bool framed_start(struct framed *framed, uint64_t offset);
 

@@ -4,7 +4,7 @@
 
 #include "decode/itm/packet.h"
 
-/* Zero it. */
+/* A zeroed one has no time yet. */
 struct global_time {
     uint64_t ticks;
     bool has_low;     /* all 26 low bits have been sent */

@@ -22,8 +22,8 @@ struct itm *itm_new(struct trace *trace, unsigned trace_id)
     if (!itm)
         return NULL;
     trace_expect_source(trace, TRC_FROM_ITM);
-    struct itm_rules *rules = &itm->splitter.experience.rules;
-    itm_rules_init(rules);
+    splitter_init(&itm->splitter);
+    const struct itm_rules *rules = &itm->splitter.experience.rules;
     itm->layer = trace_needs(trace, NEED_PACKETS) ? packet_layer_new(trace, rules)
                                                   : event_layer_new(trace, rules);
     if (!itm->layer) {

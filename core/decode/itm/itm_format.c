@@ -296,8 +296,9 @@ static struct decoder *open_swo(struct trace *trace)
                                     .gap = gap,
                                     .finish = finish,
                                     .destroy = destroy};
-    swo->trace = swo->framed.trace = trace;
-    swo->itm = swo->framed.itm = itm_new(trace, 0);
+    swo->trace = trace;
+    swo->itm = itm_new(trace, 0);
+    framed_init(&swo->framed, trace, swo->itm);
     swo->is_in_doubt = !trace->options.tpiu;
     trace->info.format = "itm";
     if (swo->itm)

@@ -1,7 +1,15 @@
 /* Keeps packets and timestamps in two lists, and gives each packet the time that follows it. */
 #include "decode/itm/queue.h"
 
+#include <string.h>
+
 /* Each packet is written to both lists, and then counted in one of them or in neither. */
+void itm_queue_init(struct itm_queue *queue, const struct itm_rules *rules)
+{
+    memset(queue, 0, sizeof *queue);
+    queue->rules = rules;
+}
+
 void itm_queue_add(struct itm_queue *queue, const itm_packet *packets, const uint64_t *offsets,
                    size_t packet_count)
 {

@@ -12,7 +12,6 @@ struct itm_handling {
     uint16_t is_local_time, is_not_write;
 };
 
-/* Zero it, and set `rules` and `handling`. */
 struct itm_queue {
     const struct itm_rules *rules;
     struct itm_handling handling[256];
@@ -27,6 +26,9 @@ struct itm_queue {
     bool has_local_time;
     struct global_time global_time;
 };
+
+/* The queue keeps no packet until its `handling` says so. */
+void itm_queue_init(struct itm_queue *queue, const struct itm_rules *rules);
 
 /* Adding a packet raises this by one at most. */
 static inline size_t itm_queue_level(const struct itm_queue *queue)

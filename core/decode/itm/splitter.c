@@ -4,6 +4,8 @@
  */
 #include "decode/itm/splitter.h"
 
+#include <string.h>
+
 enum { MOST_SKIMMED_PAYLOAD = 4 };
 
 static void hand_over(struct splitter *splitter)
@@ -276,6 +278,12 @@ static void split_held(struct splitter *splitter, enum patience patience)
     splitter->held -= taken;
     memmove(splitter->held_bytes, held.bytes + taken, splitter->held);
     memmove(splitter->held_offsets, held.offsets + taken, splitter->held * sizeof *held.offsets);
+}
+
+void splitter_init(struct splitter *splitter)
+{
+    memset(splitter, 0, sizeof *splitter);
+    itm_rules_init(&splitter->experience.rules);
 }
 
 void splitter_feed(struct splitter *splitter, const struct piece *piece)

@@ -16,7 +16,6 @@ struct itm_health {
     struct byte_census present_noise; /* the noise or zeros that the stream is in now */
 };
 
-/* Zero it, and set `consumer` and the rules of `experience`. */
 struct splitter {
     struct itm_consumer *consumer;
     struct experience experience;
@@ -41,6 +40,8 @@ struct splitter {
     uint64_t offsets[SPLITTER_BATCH];
 };
 
+/* The `consumer` is made afterwards, since it reads the rules of `experience`. */
+void splitter_init(struct splitter *splitter);
 void splitter_feed(struct splitter *splitter, const struct piece *piece);
 
 /* Decides about the whole packets that are held. A partial one stays. */

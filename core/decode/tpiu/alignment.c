@@ -74,6 +74,13 @@ static void examine_payloads(struct tpiu_examiner *examiner, struct tpiu_fit *fi
     }
 }
 
+void tpiu_examiner_init(struct tpiu_examiner *examiner, tpiu_judge *judge, void *user)
+{
+    memset(examiner, 0, sizeof *examiner);
+    examiner->judge = judge;
+    examiner->user = user;
+}
+
 struct tpiu_fit tpiu_examine(struct tpiu_examiner *examiner, struct tpiu_reader *reader,
                              const struct piece *input)
 {

@@ -15,9 +15,8 @@ struct faults {
  */
 typedef struct faults tpiu_judge(void *user, unsigned id, const struct piece *payload);
 
-/* Zero it, and perhaps set the first two members. */
 struct tpiu_examiner {
-    tpiu_judge *judge;
+    tpiu_judge *judge; /* or null */
     void *user;
     bool is_known[TPIU_ID_COUNT]; /* ids that have been seen in sound frames */
 
@@ -35,6 +34,8 @@ struct tpiu_fit {
     uint64_t first_fault; /* its offset, or UINT64_MAX */
     bool is_plausible;    /* the ids are such as a formatter would send */
 };
+
+void tpiu_examiner_init(struct tpiu_examiner *examiner, tpiu_judge *judge, void *user);
 
 /* Reads up to TPIU_UNPACK_SIZE bytes on from `reader`, and judges the frames that they make. */
 struct tpiu_fit tpiu_examine(struct tpiu_examiner *examiner, struct tpiu_reader *reader,

@@ -31,8 +31,7 @@ struct deframer *deframer_new(struct job *job, const struct deframer_client *cli
     if (!deframer)
         return NULL;
     deframer->client = *client;
-    deframer->examiner.judge = client->judge;
-    deframer->examiner.user = client->user;
+    tpiu_examiner_init(&deframer->examiner, client->judge, client->user);
     deframer->reader.id = TPIU_ID_UNKNOWN;
     deframer->offset = offset;
     return deframer;

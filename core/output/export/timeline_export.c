@@ -61,7 +61,7 @@ static void draw(struct timeline_export *timeline, const struct trc_event *event
         port_lanes_write(&timeline->ports, event);
     } else if (loss) {
         if (event->source != TRC_FROM_RECORDER)
-            port_lanes_flush(&timeline->ports);
+            port_lanes_flush(&timeline->ports, false);
         draw_loss(canvas, event);
     } else if (!on_our_clock) {
         draw_as_instant(canvas, 0, event);
@@ -135,7 +135,7 @@ static void finish(struct sink *sink)
         refuse(timeline);
         return;
     }
-    port_lanes_flush(&timeline->ports);
+    port_lanes_flush(&timeline->ports, true);
     model_finish(&timeline->model);
     draw_end_of_loss(&timeline->canvas);
     canvas_finish(&timeline->canvas);
@@ -164,8 +164,8 @@ static struct sink *open_over(struct trace *trace, struct track_writer *writer)
     timeline->sink =
         (struct sink){.consume = consume, .idle = idle, .finish = finish, .destroy = destroy};
     timeline->trace = trace;
-    timeline->ports.canvas = &timeline->canvas;
     canvas_init(&timeline->canvas, trace, writer);
+    port_lanes_init(&timeline->ports, &timeline->canvas);
     model_init(&timeline->model, trace);
     system_lanes_init(&timeline->system, &timeline->canvas, &timeline->model);
     return call_slices_open(trace, CALLS_COUNT_INSTRUCTIONS, &timeline->sink);

@@ -280,6 +280,11 @@ void live_view_write(const struct live_view *view, struct writer *out, size_t co
     free(lines.items);
 }
 
+void live_view_init(struct live_view *view, struct statistics *statistics)
+{
+    *view = (struct live_view){.statistics = statistics};
+}
+
 void live_view_free(struct live_view *view)
 {
     free(view->loads.items);

@@ -10,13 +10,13 @@ struct load {
     uint64_t total, recent;
 };
 
-/* Zero it, and set the statistics. */
 struct live_view {
     struct statistics *statistics;
     ARRAY_OF(struct load) loads; /* by actor */
     struct load capacity;
 };
 
+void live_view_init(struct live_view *view, struct statistics *statistics);
 /* Ends an interval, unless no time has passed in the trace. */
 void live_view_sample(struct live_view *view);
 

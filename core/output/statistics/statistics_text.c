@@ -20,7 +20,7 @@ struct page {
 
 static void begin_table(struct page *page, const char *alignment, const char *headings)
 {
-    page->table = (struct table){page->trace->job, 0, alignment};
+    page->table = table_new(page->trace->job, 0, alignment);
     page->headings = headings;
     page->rows = 0;
 }

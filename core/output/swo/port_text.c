@@ -100,8 +100,8 @@ struct sink *port_text_open(struct trace *trace, struct writer *out,
         return NULL;
     *port = (struct port_text){.sink = {.consume = consume, .finish = finish, .destroy = sink_free},
                                .trace = trace,
-                               .options = options,
-                               .text = {out, text_mode_for_results(trace->job)}};
+                               .options = options};
+    target_text_init(&port->text, out, text_mode_for_results(trace->job));
     trace->needs = NEEDS_OF_PORT | (options.has_timestamps ? NEED_TIMES : 0);
     trace->options.port = options.port;
     return &port->sink;

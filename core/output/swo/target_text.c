@@ -15,6 +15,11 @@ enum text_mode text_mode_for_results(const struct job *job)
     return job->display.results_on_terminal ? TEXT_IN_COLOUR : TEXT_EXACT;
 }
 
+void target_text_init(struct target_text *text, struct writer *out, enum text_mode mode)
+{
+    *text = (struct target_text){.out = out, .mode = mode};
+}
+
 static enum fit fit_of_colour(const struct target_text *text, char byte)
 {
     if (text->held == 1)

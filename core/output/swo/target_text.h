@@ -11,7 +11,6 @@ enum text_mode {
     TEXT_IN_BLACK   /* the same, with colours left out */
 };
 
-/* Zero it, and set the first two members. */
 struct target_text {
     struct writer *out;
     enum text_mode mode;
@@ -24,6 +23,7 @@ struct target_text {
 /* Exact in a pipe or a file, and made safe on a terminal. */
 enum text_mode text_mode_for_results(const struct job *job);
 
+void target_text_init(struct target_text *text, struct writer *out, enum text_mode mode);
 void target_text_put_safely(struct target_text *text, char byte);
 
 static inline void target_text_put(struct target_text *text, char byte)

@@ -1,6 +1,6 @@
 /*
  * A picture of any length of time in fixed memory: each lane has the same number of cells, and when
- * time outgrows them every two become one. Zero it, and set the origin.
+ * time outgrows them every two become one. A zeroed one is empty.
  */
 #ifndef TRC_OUTPUT_TIMELINE_RASTER_H
 #define TRC_OUTPUT_TIMELINE_RASTER_H
@@ -16,7 +16,7 @@ struct raster_row {
 };
 
 struct raster {
-    uint64_t origin;
+    uint64_t origin;                    /* the time of the first cell */
     unsigned cell_bits;                 /* a cell is two to this power ticks */
     ARRAY_OF(struct raster_row *) rows; /* gaps, then each lane; null where nothing is painted */
 };

@@ -26,7 +26,7 @@ struct ini {
     ARRAY_OF(struct ini_entry) entries;
 };
 
-/* `ini` is zeroed, and is to be freed whether or not these succeed. */
+/* `ini` starts empty, and is to be freed whether or not these succeed. */
 bool ini_load(struct ini *ini, struct job *job, const char *path);
 bool ini_parse(struct ini *ini, struct job *job, const char *path, const uint8_t *bytes,
                size_t length);

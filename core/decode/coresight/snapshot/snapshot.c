@@ -217,7 +217,7 @@ bool snapshot_has_file(struct coresight_snapshot *snapshot, const char *path)
 bool snapshot_load(struct coresight_snapshot *snapshot, struct trace *trace, const char *path)
 {
     struct job *job = trace->job;
-    snapshot->trace = trace;
+    *snapshot = (struct coresight_snapshot){.trace = trace};
     snapshot->folder =
         arena_copy_text(job, &snapshot->memory, path, (size_t)(path_base_name(path) - path));
     struct ini index = {0};

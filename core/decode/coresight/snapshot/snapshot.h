@@ -24,7 +24,6 @@ struct snapshot_buffer {
     ARRAY_OF(struct source_config) sources;
 };
 
-/* Zero it; free it whether or not it loads. */
 struct coresight_snapshot {
     struct trace *trace;
     struct arena memory;
@@ -38,7 +37,8 @@ struct coresight_snapshot {
     uint64_t frequency;
 };
 
-/* `path` is that of the snapshot.ini. With --trace-id, other sources are left out. */
+/* `path` is that of the snapshot.ini. With --trace-id, other sources are left out. Free it also
+ * when this fails. */
 bool snapshot_load(struct coresight_snapshot *snapshot, struct trace *trace, const char *path);
 void snapshot_free(struct coresight_snapshot *snapshot);
 
