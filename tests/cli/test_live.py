@@ -112,18 +112,12 @@ def test_a_late_joiner_is_told_so_even_if_its_first_records_were_too_few(piped):
     service.wait_for("joined late")
 
 
-def test_noise_is_diagnosed_at_once_and_text_after_it_is_shown(piped):
+def test_text_after_diagnosed_noise_is_shown(piped):
     service, send = piped("text", "-", "--format", "itm")
     send(WRONG_BAUD)
     service.wait_for("baud rate")
     send(itm("ready\n"))
     service.wait_for("(?m)^ready\n")
-
-
-def test_frames_with_only_etm_are_diagnosed_at_once(piped):
-    service, send = piped("console", "-")
-    send(bytes([0x05, *[0x84, 0xF4] * 7, 0x00]) * 64)
-    service.wait_for("only trace id 2")
 
 
 def test_a_growing_file_is_followed_through_a_cut_packet(start, tmp_path):

@@ -9,21 +9,13 @@ import re
 import subprocess
 
 import pytest
+from support.manual import PAGES, matches, steps_of
 from support.program import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples_of(page):
     for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S):
-        yield from re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
-
-
-def pattern_for(shown):
-    lines = shown.splitlines()
-    return "".join(
-        r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + " *\n" for line in lines
-    )
+        yield from steps_of(block, "$ ")
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples_of(p))], ids=lambda p: p.name)
@@ -41,7 +33,7 @@ def test_examples_print_what_the_page_shows(trc, page, tmp_path):
             stderr=subprocess.STDOUT,
             timeout=60,
         ).stdout.decode()
-        assert re.fullmatch(pattern_for(shown), printed), f"$ {command}\n{printed}"
+        assert matches(shown, printed), f"$ {command}\n{printed}"
 
 
 def anchors_of(page):

@@ -1,6 +1,5 @@
 """`trc etb` in a real GDB, over a real OpenOCD, on a model of the trace buffer."""
 
-import contextlib
 import json
 import re
 import subprocess
@@ -9,25 +8,11 @@ import pytest
 from support import traced_program as program
 from support.board import OpenOcdBoard
 from support.gdb import run_gdb
-from support.instruction_trace import in_frames
-from support.traced_program import SOURCES, history_in
+from support.traced_program import BUFFER, SOURCE, SOURCES, board_with, history_in
 
-BUFFER, SOURCE = 0xE0042000, 0xE0041000
 ETB = f"trc etb {BUFFER:#x} --source {SOURCE:#x}"
 # The read pointer, control, the formatter's status and control, and the lock.
 REGISTERS = [f"x/wx {BUFFER + offset:#x}" for offset in (0x14, 0x20, 0x300, 0x304, 0xFB4)]
-
-
-@contextlib.contextmanager
-def board_with(folder, source, kind, size, *quirks, **encoding):
-    trace = source.encode(program.path(), **encoding)
-    file = folder / "captured.bin"
-    file.write_bytes(trace if "bypass" in quirks else in_frames((program.TRACE_ID, trace)))
-    settings = [f"{program.OFFSETS[name]}={value}" for name, value in source.registers.items()]
-    devices = ["--device", "trace_buffer", kind, BUFFER, size, file, *quirks]
-    devices += ["--device", "trace_source", SOURCE, *settings]
-    with OpenOcdBoard(program.elf(), probe_options=list(map(str, devices))) as board:
-        yield board
 
 
 def lines_in(output):

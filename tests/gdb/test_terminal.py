@@ -68,7 +68,7 @@ def test_ctrl_c_is_a_stop_that_is_saved(tmp_path):
         with Terminal(gdb_command(*commands, board=board, options=()), cwd=tmp_path) as gdb:
             gdb.expect(PROMPT)
             gdb.type("continue\n")
-            gdb.expect("Continuing")
+            board.wait_until_running()
             gdb.type("\x03")
             assert "SIGINT" in gdb.expect(PROMPT)
     assert ",interrupt," in (tmp_path / "trc-dumps" / "index.csv").read_text()

@@ -58,7 +58,12 @@ class QemuBoard(Board):
             stub = f"socket,id=stub,fd={listener.fileno()},server=on,wait=off,nodelay=on"
             command = ["qemu-system-arm", "-M", "mps2-an385", "-nodefaults", "-display", "none"]
             command += ["-S", "-kernel", self.elf, "-chardev", stub, "-gdb", "chardev:stub"]
+            command += ["-trace", "vm_state_notify"]
             self.qemu = self._run("qemu", command, pass_fds=[listener.fileno()])
+
+    def wait_until_running(self):
+        """GDB says "Continuing" before it resumes the target, and loses a Ctrl-C in between."""
+        self.qemu.wait_for(r"vm_state_notify running 1.*\n\Z")
 
 
 class OpenOcdBoard(Board):

@@ -4,7 +4,8 @@ import functools
 from dataclasses import dataclass
 
 from support import firmware
-from support.instruction_trace import encode_etm3, encode_etm4, encode_ptm, run_path
+from support.board import OpenOcdBoard
+from support.instruction_trace import encode_etm3, encode_etm4, encode_ptm, in_frames, run_path
 
 OFFSETS = {"ETMCR": 0x000, "ETMIDR": 0x1E4, "ETMCCER": 0x1E8, "ETMTRACEIDR": 0x200}
 OFFSETS |= {
@@ -91,3 +92,17 @@ def source_line(text):
     lines = (firmware.SOURCES / "calls.c").read_text().splitlines()
     (number,) = [number for number, line in enumerate(lines, 1) if text in line]
     return number
+
+
+BUFFER, SOURCE = 0xE0042000, 0xE0041000
+
+
+def board_with(folder, source, kind, size, *quirks, **encoding):
+    """A board whose on-chip buffer holds the trace of this program."""
+    trace = source.encode(path(), **encoding)
+    file = folder / "captured.bin"
+    file.write_bytes(trace if "bypass" in quirks else in_frames((TRACE_ID, trace)))
+    settings = [f"{OFFSETS[name]}={value}" for name, value in source.registers.items()]
+    devices = ["--device", "trace_buffer", kind, BUFFER, size, file, *quirks]
+    devices += ["--device", "trace_source", SOURCE, *settings]
+    return OpenOcdBoard(elf(), probe_options=list(map(str, devices)))

@@ -121,6 +121,22 @@ struct outcome run_in_pieces(const char *line, const void *input, size_t length,
     return conclude(&host, session, live ? trc_live_close(live) : TRC_EXIT_ERROR);
 }
 
+char *messages_at_first_silence(const char *line, const void *input, size_t length)
+{
+    struct test_host host = {0};
+    struct command_line words;
+    struct trc_session *session = start(&host, &words, line);
+    struct trc_live *live = trc_live_open(session, words.count, words.words);
+    assert_non_null(live);
+    trc_live_feed(live, input, length);
+    trc_live_flush(live);
+    struct bytes told = host.output[TRC_MESSAGES];
+    host.output[TRC_MESSAGES] = (struct bytes){0};
+    struct outcome rest = conclude(&host, session, trc_live_close(live));
+    outcome_free(&rest);
+    return as_text(&told);
+}
+
 void outcome_free(struct outcome *outcome)
 {
     free(outcome->results);

@@ -26,6 +26,9 @@ struct outcome run_command(const char *line, const void *input, size_t length);
 struct outcome run_in_pieces(const char *line, const void *input, size_t length, uint64_t seed,
                              size_t most);
 
+/* What such a command has said by the first silence, with the clock stopped; free() it. */
+char *messages_at_first_silence(const char *line, const void *input, size_t length);
+
 void outcome_free(struct outcome *outcome);
 
 /* A file under tests/data; free() its items. */

@@ -190,6 +190,29 @@ static void itmdump_has_the_lines_of_the_original(void **state)
         "SWIT 0 - 0x000041\n");
 }
 
+/* No time passes and the input stays open, so the diagnosis waits for neither. */
+static void a_live_stream_is_diagnosed_at_its_first_silence(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *line, *hex;
+        size_t repeats;
+        const char *words;
+    } cases[] = {
+        {"text --format itm", "98 86 e6 80 e0 fe f8 9e", 20, "baud rate"},
+        {"console", "05 84 f4 84 f4 84 f4 84 f4 84 f4 84 f4 84 f4 00", 64, "only trace id 2"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct bytes input = {0};
+        for (size_t n = 0; n < cases[i].repeats; n++)
+            put_hex(&input, cases[i].hex);
+        char *told = messages_at_first_silence(cases[i].line, input.items, input.count);
+        assert_contains(told, cases[i].words);
+        free(told);
+        free(input.items);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_terminal_obeys_only_line_ends_tabs_and_colours),
         cmocka_unit_test(the_console_keeps_lines_whole_among_events),
         cmocka_unit_test(the_console_lists_only_the_first_samples_unless_asked),
+        cmocka_unit_test(a_live_stream_is_diagnosed_at_its_first_silence),
         cmocka_unit_test(plain_text_is_shown_as_it_is),
         cmocka_unit_test(itmdump_has_the_lines_of_the_original),
     };
