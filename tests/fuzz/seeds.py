@@ -23,6 +23,7 @@ CAPTURES = {
     "classic": ["classic/*.bin"],
     "ringbuffer": ["ringbuffer/*.bin"],
     "psf": ["psf/*.psf"],
+    "systemview": ["systemview/*.bin"],
     "itm": ["itm/*.swo", "swo/*.swo"],
     "tpiu": ["itm/tpiu_*.swo"],
 }

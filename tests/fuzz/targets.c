@@ -28,6 +28,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"classic", AS_PIPE, on_events, LIST("--format classic")},
     {"ringbuffer", AS_PIPE, on_events, LIST("--format ringbuffer")},
     {"psf", AS_LIVE, on_streams, LIST("", "--format psf")},
+    {"systemview", AS_LIVE, on_streams, LIST("", "--format systemview")},
     {"itm", AS_LIVE, on_streams, LIST("", "--format itm --frequency 8M")},
     {"tpiu", AS_LIVE, on_streams, LIST("", "--format itm --tpiu", "--trace-id 1")},
     {"fxt", AS_LIVE, on_events, LIST("", "--format fxt")},

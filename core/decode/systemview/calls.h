@@ -1,0 +1,25 @@
+/* Kernel calls, and how each went, as far as the packets inside it and its return prove that. */
+#ifndef TRC_DECODE_SYSTEMVIEW_CALLS_H
+#define TRC_DECODE_SYSTEMVIEW_CALLS_H
+
+#include "decode/systemview/translator.h"
+
+void systemview_begin_call(struct systemview_translator *translator,
+                           const struct systemview_packet *packet);
+void systemview_end_call(struct systemview_translator *translator,
+                         const struct systemview_packet *packet);
+void systemview_stop_ready(struct systemview_translator *translator,
+                           struct systemview_object *task);
+
+/* For a CALL_SUCCEEDS. `next` is null when no packet follows it. */
+void systemview_finish_call(struct systemview_translator *translator,
+                            const struct unfinished_event *call,
+                            const struct systemview_packet *next);
+
+/* Ports tell of these more than once, so each adds an event only for a change. */
+void systemview_delete(struct systemview_translator *translator, trc_name kind,
+                       struct systemview_object *object);
+void systemview_set_priority(struct systemview_translator *translator,
+                             struct systemview_object *task, int32_t priority);
+
+#endif

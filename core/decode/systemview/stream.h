@@ -1,0 +1,39 @@
+/* A stream of SystemView packets, fed in pieces: staying in step, and saying what is wrong. */
+#ifndef TRC_DECODE_SYSTEMVIEW_STREAM_H
+#define TRC_DECODE_SYSTEMVIEW_STREAM_H
+
+#include "base/framer.h"
+#include "decode/systemview/translator.h"
+
+/* A stream that does not begin with a start is held this far, in case one comes to describe it. */
+#define SYSTEMVIEW_READ_AHEAD (64 * KIB)
+
+struct systemview_stream {
+    struct framer framer;
+    enum { STREAM_JOINING, STREAM_IN_STEP, STREAM_OUT_OF_STEP } state;
+    bool is_impatient; /* the source is live, and what it has sent must be shown */
+    bool is_at_gap;
+    bool is_in_sync;           /* the last byte that was listed was one of its zeros */
+    uint64_t decoded, skipped; /* bytes */
+    struct systemview_translator translator;
+};
+
+void systemview_stream_init(struct systemview_stream *stream, struct trace *trace);
+void systemview_stream_free(struct systemview_stream *stream);
+
+static inline void systemview_stream_feed(struct systemview_stream *stream, const uint8_t *bytes,
+                                          size_t length)
+{
+    framer_feed(&stream->framer, bytes, length);
+}
+
+/* Stops waiting for a start to describe what is held. */
+void systemview_stream_hurry(struct systemview_stream *stream);
+void systemview_stream_flush(struct systemview_stream *stream);
+void systemview_stream_gap(struct systemview_stream *stream);
+
+/* Ends the stream of one core, and takes that of the next from `offset` on. */
+void systemview_stream_begin_core(struct systemview_stream *stream, unsigned core, uint64_t offset);
+void systemview_stream_finish(struct systemview_stream *stream);
+
+#endif
