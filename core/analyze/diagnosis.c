@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analyze/allowance.h"
+#include "analyze/causes.h"
 #include "analyze/rules/rule.h"
 
 static const struct rule_type *const rule_types[] = {
@@ -26,7 +28,7 @@ static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type
 void diagnosis_init(struct diagnosis *diagnosis, struct model *model)
 {
     *diagnosis = (struct diagnosis){model};
-    findings_init(&diagnosis->findings, model->trace);
+    findings_init(&diagnosis->findings, model->trace, &model->restarts);
     model->defers_gaps = true;
     for (size_t i = 0; i < COUNT_OF(rule_types); i++)
         add_rule(diagnosis, rule_types[i]);
@@ -46,26 +48,9 @@ void diagnosis_conclude(struct diagnosis *diagnosis)
         if (rule->type->conclude)
             rule->type->conclude(rule);
     }
-    findings_sort(&diagnosis->findings);
-}
-
-char *diagnosis_all_clear(const struct diagnosis *diagnosis)
-{
-    const struct model *model = diagnosis->model;
-    const struct findings *findings = &diagnosis->findings;
-    if (!model->trace->event_count)
-        return job_format(model->job, "The trace has no events, so there is nothing to judge.");
-    bool has_doubts = findings->counts[FINDING_HELD_LOCK][NOTE] ||
-                      findings->counts[FINDING_LONG_WAIT][NOTE] ||
-                      findings->counts[FINDING_DEADLOCK][NOTE];
-    return job_format(
-        model->job, "No problem %s%s%s%s.%s", has_doubts ? "is proven" : "found",
-        model->has_time ? " in " : "",
-        model->has_time ? span_text(model->trace, model_elapsed(model, model->start)).text : "",
-        model->has_time ? " of trace" : "",
-        model->source == TRC_FROM_RECORDER
-            ? ""
-            : " With no kernel recorder's events, only interrupt storms can be found.");
+    findings_allow(&diagnosis->findings, &diagnosis->allowances);
+    findings_sort_by_cause(&diagnosis->findings);
+    reach_measure(&diagnosis->reach, diagnosis->model);
 }
 
 void diagnosis_free(struct diagnosis *diagnosis)
@@ -77,5 +62,6 @@ void diagnosis_free(struct diagnosis *diagnosis)
         free(rule);
     }
     free(diagnosis->rules.items);
+    reach_free(&diagnosis->reach);
     findings_free(&diagnosis->findings);
 }

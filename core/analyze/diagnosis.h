@@ -2,13 +2,14 @@
 #ifndef TRC_ANALYZE_DIAGNOSIS_H
 #define TRC_ANALYZE_DIAGNOSIS_H
 
-#include "analyze/findings.h"
-#include "analyze/model.h"
+#include "analyze/reach.h"
 #include "base/pattern.h"
 
 struct diagnosis {
     struct model *model;
     struct findings findings;
+    struct reach reach;         /* once it is concluded */
+    struct patterns allowances; /* the values of --allow */
     ARRAY_OF(struct rule *) rules;
 };
 
@@ -20,8 +21,6 @@ void diagnosis_follow_tasks(struct diagnosis *diagnosis, const struct patterns *
 
 /* Completes the findings, once the model has finished. */
 void diagnosis_conclude(struct diagnosis *diagnosis);
-/* What to say when there is no problem: a text to free(), or null with the job failed. */
-char *diagnosis_all_clear(const struct diagnosis *diagnosis);
 
 void diagnosis_free(struct diagnosis *diagnosis);
 

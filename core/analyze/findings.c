@@ -3,33 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct finding_type finding_types[FINDING_KIND_COUNT] = {
-    [FINDING_TASK_STATE] = {"task_state", "state unknown"},
-    [FINDING_RECORDER_ERROR] = {"recorder_error", "recorder error", true},
-    [FINDING_DEADLOCK] = {"deadlock", "deadlock", true},
-    [FINDING_ABANDONED_LOCK] = {"abandoned_lock", "abandoned lock", true},
-    [FINDING_INTERRUPT_STORM] = {"interrupt_storm", "interrupt storm", true},
-    [FINDING_PRIORITY_INVERSION] = {"priority_inversion", "priority inversion", true},
-    [FINDING_STARVATION] = {"starvation", "starvation", true},
-    [FINDING_HEAP_LEAK] = {"heap_leak", "heap leak", true},
-    [FINDING_MALLOC_FAILED] = {"malloc_failed", "failed allocation", true},
-    [FINDING_LOW_STACK] = {"low_stack", "low stack", true},
-    [FINDING_QUEUE_FULL] = {"queue_full", "full queue", true},
-    [FINDING_LONG_WAIT] = {"long_wait", "long wait"},
-    [FINDING_HELD_LOCK] = {"held_lock", "lock held throughout"},
-    [FINDING_PRIORITY_INHERITANCE] = {"priority_inheritance", "priority inheritance"},
-    [FINDING_TIMEOUT] = {"timeout", "timeout"},
-    [FINDING_RECORDER_WARNING] = {"recorder_warning", "recorder warning"},
-    [FINDING_RECORDER_STOPPED] = {"recorder_stopped", "recorder stopped"},
-    [FINDING_LOST_EVENTS] = {"lost_events", "lost events"},
-    [FINDING_DAMAGE] = {"damage", "damaged input"},
-};
-
 enum { MAX_PHRASE = 1024, MAX_ACCOUNT = 4096, NAMES_CHECKED_FOR_REPEATS = 16 };
 
-void findings_init(struct findings *findings, struct trace *trace)
+void findings_init(struct findings *findings, struct trace *trace, const uint64_t *run)
 {
-    *findings = (struct findings){.trace = trace};
+    *findings = (struct findings){.trace = trace, .run = run};
 }
 
 struct finding *findings_add(struct findings *findings, enum finding_kind kind,
@@ -41,58 +19,89 @@ struct finding *findings_add(struct findings *findings, enum finding_kind kind,
         return NULL;
     struct finding *finding = job_alloc(job, 1, sizeof(*finding));
     if (finding) {
-        *finding = (struct finding){findings->trace, kind, severity, finding_types[kind].title};
+        *finding = (struct finding){findings->trace, kind, severity, finding_types[kind].title,
+                                    .run = *findings->run};
         findings->list.items[findings->list.count++] = finding;
     }
     return finding;
 }
 
-static unsigned order_of(const struct finding *finding)
+static void finding_free(struct finding *finding)
 {
-    bool leads = finding->severity == PROBLEM || finding->kind == FINDING_TASK_STATE;
-    return (leads ? 0U : FINDING_KIND_COUNT) + finding->kind;
+    for (size_t row = 0; row < finding->rows.count; row++) {
+        free(finding->rows.items[row].first);
+        free(finding->rows.items[row].second);
+    }
+    free(finding->rows.items);
+    free(finding->account.items);
+    free(finding->tasks.items);
+    free(finding->objects.items);
+    free(finding->holds_up.items);
+    free(finding->needs.items);
+    free(finding);
 }
 
-void findings_sort(struct findings *findings)
+void findings_withdraw(struct findings *findings, struct finding *finding)
 {
-    struct finding **list = findings->list.items;
-    for (size_t i = 1; i < findings->list.count; i++) {
-        struct finding *finding = list[i];
-        size_t place = i;
-        for (; place && order_of(list[place - 1]) > order_of(finding); place--)
-            list[place] = list[place - 1];
-        list[place] = finding;
+    if (!finding)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        struct finding *other = findings->list.items[i];
+        if (other->cause == finding)
+            other->cause = NULL;
+        if (other != finding)
+            findings->list.items[kept++] = other;
     }
+    findings->list.count = kept;
+    findings->counts[finding->kind][finding->severity]--;
+    finding_free(finding);
+}
+
+bool finding_names_have(const struct finding_names *names, trc_name name)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (names->items[i] == name)
+            return true;
+    }
+    return false;
+}
+
+struct finding *findings_find(const struct findings *findings, enum finding_kind kind,
+                              trc_name name)
+{
+    for (size_t i = 0; i < findings->list.count; i++) {
+        struct finding *finding = findings->list.items[i];
+        if (finding->kind == kind && finding->severity != NOTE && finding->run == *findings->run &&
+            (!name || finding_names_have(&finding->tasks, name) ||
+             finding_names_have(&finding->objects, name)))
+            return finding;
+    }
+    return NULL;
 }
 
 size_t findings_count(const struct findings *findings, enum severity severity)
 {
     size_t count = 0;
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        count += findings->counts[kind][severity];
+        count += findings->counts[kind][severity] - findings->allowed[kind][severity];
     return count;
 }
 
 size_t findings_left_out(const struct findings *findings)
 {
-    return findings_count(findings, NOTE) + findings_count(findings, PROBLEM) -
-           findings->list.count;
+    size_t count = 0;
+    for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
+            count += findings->counts[kind][severity];
+    }
+    return count - findings->list.count;
 }
 
 void findings_free(struct findings *findings)
 {
-    for (size_t i = 0; i < findings->list.count; i++) {
-        struct finding *finding = findings->list.items[i];
-        for (size_t row = 0; row < finding->rows.count; row++) {
-            free(finding->rows.items[row].first);
-            free(finding->rows.items[row].second);
-        }
-        free(finding->rows.items);
-        free(finding->account.items);
-        free(finding->tasks.items);
-        free(finding->objects.items);
-        free(finding);
-    }
+    for (size_t i = 0; i < findings->list.count; i++)
+        finding_free(findings->list.items[i]);
     free(findings->list.items);
 }
 
@@ -123,14 +132,26 @@ void finding_advise(struct finding *finding, const char *advice)
         finding->advice = advice;
 }
 
-void finding_add_row(struct finding *finding, trc_name task, char *first, char *second)
+void finding_settle_by(struct finding *finding, const char *how)
 {
-    struct finding_row *row = finding ? ARRAY_PUSH(finding->trace->job, &finding->rows) : NULL;
-    if (row) {
-        *row = (struct finding_row){task, first, second};
+    if (finding && finding->severity == SUSPECT)
+        finding->to_settle = how;
+}
+
+void finding_locate(struct finding *finding, struct code_place place)
+{
+    if (finding && !finding->place.function && !finding->place.file)
+        finding->place = place;
+}
+
+void finding_add_row(struct finding *finding, struct finding_row row)
+{
+    struct finding_row *last = finding ? ARRAY_PUSH(finding->trace->job, &finding->rows) : NULL;
+    if (last) {
+        *last = row;
     } else {
-        free(first);
-        free(second);
+        free(row.first);
+        free(row.second);
     }
 }
 
@@ -157,9 +178,35 @@ void finding_add_object(struct finding *finding, trc_name object)
         add_once(finding->trace->job, &finding->objects, object);
 }
 
+void finding_holds_up(struct finding *finding, trc_name name)
+{
+    if (finding) {
+        finding->holds_up_unknown |= !name;
+        add_once(finding->trace->job, &finding->holds_up, name);
+    }
+}
+
+void finding_needs(struct finding *finding, trc_name name)
+{
+    if (finding) {
+        finding->needs_unknown |= !name;
+        add_once(finding->trace->job, &finding->needs, name);
+    }
+}
+
+void finding_follows(struct finding *finding, struct finding *cause)
+{
+    for (const struct finding *other = cause; other; other = other->cause) {
+        if (other == finding)
+            return;
+    }
+    if (finding)
+        finding->cause = cause;
+}
+
 void finding_prove(struct finding *finding, struct mark mark)
 {
-    if (!finding || !mark.kind || finding->proof_count == FINDING_MAX_PROOFS)
+    if (!finding || !mark.kind || mark.is_inferred || finding->proof_count == FINDING_MAX_PROOFS)
         return;
     for (size_t i = 0; i < finding->proof_count; i++) {
         const struct mark *other = &finding->proofs[i];

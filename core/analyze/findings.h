@@ -2,42 +2,9 @@
 #ifndef TRC_ANALYZE_FINDINGS_H
 #define TRC_ANALYZE_FINDINGS_H
 
+#include "analyze/finding_kinds.h"
 #include "analyze/model/mark.h"
 #include "decode/trace.h"
-
-/* In the order in which they are shown. */
-enum finding_kind {
-    FINDING_TASK_STATE,
-    FINDING_RECORDER_ERROR,
-    FINDING_DEADLOCK,
-    FINDING_ABANDONED_LOCK,
-    FINDING_INTERRUPT_STORM,
-    FINDING_PRIORITY_INVERSION,
-    FINDING_STARVATION,
-    FINDING_HEAP_LEAK,
-    FINDING_MALLOC_FAILED,
-    FINDING_LOW_STACK,
-    FINDING_QUEUE_FULL,
-    FINDING_LONG_WAIT,
-    FINDING_HELD_LOCK,
-    FINDING_PRIORITY_INHERITANCE,
-    FINDING_TIMEOUT,
-    FINDING_RECORDER_WARNING,
-    FINDING_RECORDER_STOPPED,
-    FINDING_LOST_EVENTS,
-    FINDING_DAMAGE,
-    FINDING_KIND_COUNT
-};
-
-struct finding_type {
-    const char *key;   /* for programs */
-    const char *title; /* for people */
-    bool can_be_problem;
-};
-
-extern const struct finding_type finding_types[FINDING_KIND_COUNT];
-
-enum severity { NOTE, PROBLEM };
 
 /* Further findings of one kind and severity are only counted. */
 enum { FINDINGS_MAX_ALIKE = 32, FINDING_MAX_PROOFS = 12, FINDING_MAX_FACTS = 8 };
@@ -46,6 +13,7 @@ enum { FINDINGS_MAX_ALIKE = 32, FINDING_MAX_PROOFS = 12, FINDING_MAX_FACTS = 8 }
 struct finding_row {
     trc_name task;
     char *first, *second;
+    struct code_place place;
 };
 
 struct finding_names {
@@ -64,27 +32,47 @@ struct finding {
     struct bytes account;              /* one sentence, with no NUL */
     ARRAY_OF(struct finding_row) rows; /* the same laid out, if that is clearer */
     const char *advice;                /* or null */
+    const char *to_settle;             /* for a suspect: what else it may be, and how to tell */
+    struct code_place place;           /* the culprit's */
     struct finding_names tasks, objects;
     struct mark proofs[FINDING_MAX_PROOFS]; /* oldest first */
     size_t proof_count;
     struct trc_arg facts[FINDING_MAX_FACTS];
     size_t fact_count;
+
+    uint64_t run; /* how many restarts came before it */
+    bool precedes_restart;
+    bool is_allowed; /* the user has waived it */
+
+    /* One finding follows from another when it needs what the other holds up. */
+    struct finding_names holds_up, needs;
+    bool holds_up_unknown, needs_unknown; /* tasks that the trace does not name */
+    struct finding *cause;                /* or null */
+    bool cause_is_likely;                 /* and not proved */
+    size_t number;                        /* its place in the sorted list, from 1 */
 };
 
 struct findings {
     struct trace *trace;
     ARRAY_OF(struct finding *) list;
-    size_t counts[FINDING_KIND_COUNT][2]; /* by severity, with those that were left out */
+    const uint64_t *run;                               /* the model's count of restarts */
+    size_t counts[FINDING_KIND_COUNT][SEVERITY_COUNT]; /* with those that were left out */
+    size_t allowed[FINDING_KIND_COUNT][SEVERITY_COUNT];
 };
 
-void findings_init(struct findings *findings, struct trace *trace);
+void findings_init(struct findings *findings, struct trace *trace, const uint64_t *run);
 
 /* Null when there are too many, or the job fails. Everything below accepts a null finding. */
 struct finding *findings_add(struct findings *findings, enum finding_kind kind,
                              enum severity severity);
 
-/* Problems first, and then by kind. */
-void findings_sort(struct findings *findings);
+/* Takes back a finding that later evidence has refuted or outdated, and frees it. */
+void findings_withdraw(struct findings *findings, struct finding *finding);
+/* The first of this kind that is no note and names this task or object; with no name, any. */
+struct finding *findings_find(const struct findings *findings, enum finding_kind kind,
+                              trc_name name);
+
+/* Those that the user has allowed do not count. */
 size_t findings_count(const struct findings *findings, enum severity severity);
 size_t findings_left_out(const struct findings *findings);
 void findings_free(struct findings *findings);
@@ -93,8 +81,19 @@ void finding_place(struct finding *finding, const char *when, uint64_t start, ui
 /* Adds to the account. */
 PRINTF_LIKE(2) void finding_say(struct finding *finding, const char *format, ...);
 void finding_advise(struct finding *finding, const char *advice);
-/* Takes the two texts over; either may be null. */
-void finding_add_row(struct finding *finding, trc_name task, char *first, char *second);
+/* Has effect only on a suspect. */
+void finding_settle_by(struct finding *finding, const char *how);
+/* The first place that is known stays. */
+void finding_locate(struct finding *finding, struct code_place place);
+/* Takes the row's two texts over; either may be null. */
+void finding_add_row(struct finding *finding, struct finding_row row);
+/* A task or an object that makes no progress because of this. No name stands for unknown tasks. */
+void finding_holds_up(struct finding *finding, trc_name name);
+/* A task or an object whose progress would end this. No name stands for an unknown task. */
+void finding_needs(struct finding *finding, trc_name name);
+/* For a rule that knows the cause itself. */
+void finding_follows(struct finding *finding, struct finding *cause);
+bool finding_names_have(const struct finding_names *names, trc_name name);
 void finding_add_task(struct finding *finding, trc_name task);
 void finding_add_object(struct finding *finding, trc_name object);
 void finding_prove(struct finding *finding, struct mark mark);

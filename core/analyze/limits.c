@@ -54,9 +54,22 @@ bool limit_parse(struct job *job, struct limit *limit, enum limit_kind kind, con
 
 struct reading {
     const char *name; /* of the one that was worst; null if there is no such task or interrupt */
-    bool has_several, has_idle, has_value, cut_short;
+    bool has_several, has_idle;
+    bool has_value; /* one was measured from start to end */
+    bool cut_short; /* the worst was not */
     uint64_t cpu_ticks, worst, worst_at;
 };
+
+static void consider(struct reading *reading, const char *name, struct lower_bound value,
+                     bool cut_short)
+{
+    if (value.ticks > reading->worst || (!cut_short && value.ticks == reading->worst)) {
+        reading->name = name;
+        reading->cut_short = cut_short;
+        reading->worst = value.ticks;
+        reading->worst_at = value.at;
+    }
+}
 
 static struct reading take_reading(enum limit_kind kind, struct pattern names,
                                    const struct model *model)
@@ -68,73 +81,76 @@ static struct reading take_reading(enum limit_kind kind, struct pattern names,
         reading.has_idle |= actor->is_idle;
         if (names.length ? !pattern_matches(names, name) : actor->is_idle)
             continue;
-        const struct actor_timing *timing = timing_of(actor);
         reading.name = reading.name ? reading.name : name;
         reading.has_several |= strcmp(reading.name, name) != 0;
         reading.cpu_ticks += actor->cpu_ticks;
         if (kind == LIMIT_CPU)
             continue;
-        const struct distribution *values = &timing->measures[measured[kind].measure];
-        if (values->count && values->max >= reading.worst)
-            reading = (struct reading){name, .has_value = true, .worst = values->max,
-                                       .worst_at = values->max_at};
-        if (kind == LIMIT_LATENCY && timing->unserved > reading.worst)
-            reading = (struct reading){name, .has_value = true, .cut_short = true,
-                                       .worst = timing->unserved, .worst_at = timing->unserved_at};
+        enum measure_of_time measure = measured[kind].measure;
+        const struct distribution *values = &timing_of(actor)->measures[measure];
+        reading.has_value |= values->count != 0;
+        if (values->count)
+            consider(&reading, name, (struct lower_bound){values->max, values->max_at}, false);
+        consider(&reading, name, timing_cut_short(model, actor, measure), true);
     }
     return reading;
 }
 
-static void refuse(const struct limit *limit, struct job *job, const char *reason)
+static void conclude(struct verdict *verdict, enum verdict_result result, char *summary)
 {
-    job_fail(job, TRC_BAD_INPUT, "cannot check --%s %s: %s", limit->option, limit->text, reason);
+    free(verdict->summary);
+    verdict->result = result;
+    verdict->summary = summary;
 }
 
-static void judge_cpu(const struct limit *limit, const struct statistics *statistics,
+static void judge_cpu(const struct limit *limit, const struct model *model,
                       const struct reading *reading, struct verdict *verdict)
 {
-    struct job *job = statistics->trace->job;
-    uint64_t capacity = timing_capacity(&statistics->model);
-    if (!capacity) {
-        refuse(limit, job, "the trace shows no running time");
-        return;
-    }
-    verdict->passed = reading->cpu_ticks <= scale_exactly(capacity, limit->millionths, MILLION);
+    struct job *job = model->job;
+    uint64_t capacity = timing_capacity(model);
+    bool holds = reading->cpu_ticks <= scale_exactly(capacity, limit->millionths, MILLION);
+    enum verdict_result result = holds ? VERDICT_PASSED : VERDICT_FAILED;
     struct short_text share = percent_text(reading->cpu_ticks, capacity);
-    if (limit->names.length && reading->has_several)
-        verdict->summary = job_format(job, "%.*s together took %s of the processor",
-                                      (int)limit->names.length, limit->text, share.text);
+    if (!capacity)
+        conclude(verdict, VERDICT_CANNOT_TELL, job_format(job, "the trace shows no running time"));
+    else if (limit->names.length && reading->has_several)
+        conclude(verdict, result,
+                 job_format(job, "%.*s together took %s of the processor", (int)limit->names.length,
+                            limit->text, share.text));
     else if (limit->names.length)
-        verdict->summary =
-            job_format(job, "%s took %s of the processor", reading->name, share.text);
+        conclude(verdict, result,
+                 job_format(job, "%s took %s of the processor", reading->name, share.text));
     else
-        verdict->summary = job_format(job, "the processor was busy for %s of the time%s",
-                                      share.text, reading->has_idle ? "" : "; no idle task ran");
+        conclude(verdict, result,
+                 job_format(job, "the processor was busy for %s of the time%s", share.text,
+                            reading->has_idle ? "" : "; no idle task ran"));
 }
 
-static void judge_time(const struct limit *limit, const struct statistics *statistics,
+static void judge_time(const struct limit *limit, const struct trace *trace,
                        const struct reading *reading, struct verdict *verdict)
 {
-    const struct trace *trace = statistics->trace;
     if (!limit->span.in_ticks && !trace->info.frequency) {
-        refuse(limit, trace->job, "the trace's clock rate is unknown; give --frequency");
+        conclude(verdict, VERDICT_CANNOT_TELL,
+                 job_format(trace->job, "the trace's clock rate is unknown; give --frequency"));
         return;
     }
     uint64_t allowed = limit->span.in_ticks
                            ? limit->span.amount
                            : ns_to_ticks(limit->span.amount, trace->info.frequency);
-    verdict->passed = reading->worst <= allowed;
+    bool holds = reading->worst <= allowed;
     struct short_text worst = span_text(trace, reading->worst);
     const char *qualifier = reading->cut_short ? "at least " : "";
-    if (!verdict->passed && strcmp(worst.text, span_text(trace, allowed).text) == 0)
+    if (!holds && strcmp(worst.text, span_text(trace, allowed).text) == 0)
         qualifier = "just over ";
-    verdict->summary =
-        job_format(trace->job, "the longest %s of %s was %s%s, at %s", measured[limit->kind].noun,
-                   reading->name, qualifier, worst.text, when_text(trace, reading->worst_at).text);
+    conclude(verdict, holds ? VERDICT_PASSED : VERDICT_FAILED,
+             job_format(trace->job, "the longest %s of %s was %s%s, at %s",
+                        measured[limit->kind].noun, reading->name, qualifier, worst.text,
+                        when_text(trace, reading->worst_at).text));
 }
 
 /* Each name of a list must be measurable, or a slip in one would pass unseen. */
-static void require_each_name(const struct limit *limit, const struct model *model)
+static void require_each_name(const struct limit *limit, const struct model *model,
+                              struct verdict *verdict)
 {
     struct pattern rest = limit->names, item = rest;
     const char *found = take_reading(limit->kind, rest, model).name;
@@ -142,57 +158,28 @@ static void require_each_name(const struct limit *limit, const struct model *mod
     do {
         struct reading reading = take_reading(limit->kind, item, model);
         if (!reading.name)
-            job_fail(model->job, TRC_BAD_INPUT,
-                     "cannot check --%s %s: the trace has no task or interrupt called %.*s; "
-                     "`trc stats` lists them",
-                     limit->option, limit->text, (int)item.length, item.text);
+            conclude(verdict, VERDICT_CANNOT_TELL,
+                     job_format(model->job,
+                                "the trace has no task or interrupt called %.*s; `trc stats` "
+                                "lists them",
+                                (int)item.length, item.text));
         else if (limit->kind != LIMIT_CPU && !reading.has_value)
-            job_fail(model->job, TRC_BAD_INPUT, "cannot check --%s %s: %s %s", limit->option,
-                     limit->text, reading.name, measured[limit->kind].lack);
+            conclude(verdict, VERDICT_CANNOT_TELL,
+                     job_format(model->job, "%s %s", reading.name, measured[limit->kind].lack));
     } while (is_list && pattern_take_item(&rest, &item));
 }
 
 void limit_judge(const struct limit *limit, const struct statistics *statistics,
                  struct verdicts *verdicts)
 {
-    struct job *job = statistics->trace->job;
-    if (limit->names.length)
-        require_each_name(limit, &statistics->model);
-    if (!job_ok(job))
-        return;
-    struct reading reading = take_reading(limit->kind, limit->names, &statistics->model);
-    struct verdict verdict = {job_format(job, "--%s %s", limit->option, limit->text)};
-    if (limit->kind == LIMIT_CPU)
-        judge_cpu(limit, statistics, &reading, &verdict);
-    else
-        judge_time(limit, statistics, &reading, &verdict);
-    verdicts_add(job, verdicts, verdict);
-}
-
-void verdicts_add(struct job *job, struct verdicts *verdicts, struct verdict verdict)
-{
-    struct verdict *place = verdict.check && verdict.summary ? ARRAY_PUSH(job, verdicts) : NULL;
-    if (place) {
-        *place = verdict;
-    } else {
-        free(verdict.check);
-        free(verdict.summary);
-    }
-}
-
-size_t verdicts_failed(const struct verdicts *verdicts)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < verdicts->count; i++)
-        count += !verdicts->items[i].passed;
-    return count;
-}
-
-void verdicts_free(struct verdicts *verdicts)
-{
-    for (size_t i = 0; i < verdicts->count; i++) {
-        free(verdicts->items[i].check);
-        free(verdicts->items[i].summary);
-    }
-    free(verdicts->items);
+    const struct model *model = &statistics->model;
+    struct reading reading = take_reading(limit->kind, limit->names, model);
+    struct verdict verdict = {job_format(model->job, "--%s %s", limit->option, limit->text)};
+    if (limit->kind == LIMIT_CPU && (reading.name || !limit->names.length))
+        judge_cpu(limit, model, &reading, &verdict);
+    else if (reading.name)
+        judge_time(limit, model->trace, &reading, &verdict);
+    if (limit->names.length && verdict.result == VERDICT_PASSED)
+        require_each_name(limit, model, &verdict);
+    verdicts_add(model->job, verdicts, verdict);
 }

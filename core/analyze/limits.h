@@ -1,8 +1,9 @@
-/* The limits that `trc check` holds a trace to, and its verdicts. */
+/* The limits that `trc check` holds a trace to. */
 #ifndef TRC_ANALYZE_LIMITS_H
 #define TRC_ANALYZE_LIMITS_H
 
 #include "analyze/statistics.h"
+#include "analyze/verdicts.h"
 #include "base/parse.h"
 #include "base/pattern.h"
 
@@ -16,29 +17,12 @@ struct limit {
     uint64_t millionths; /* of the processor */
 };
 
-/* Its texts may hold names from the trace. */
-struct verdict {
-    char *check;
-    char *summary;
-    bool passed;
-};
-
-struct verdicts {
-    struct verdict *items;
-    size_t count, capacity;
-};
-
 /* Reads "Control=200us", or for LIMIT_CPU "Control=30%" or "80%". The texts are not copied. */
 bool limit_parse(struct job *job, struct limit *limit, enum limit_kind kind, const char *option,
                  const char *text);
 
-/* Fails the job if the trace cannot show whether the limit holds. */
+/* Adds one verdict, which may be that the trace cannot show whether the limit holds. */
 void limit_judge(const struct limit *limit, const struct statistics *statistics,
                  struct verdicts *verdicts);
-
-/* Takes the texts over. If either is null, the job has failed. */
-void verdicts_add(struct job *job, struct verdicts *verdicts, struct verdict verdict);
-size_t verdicts_failed(const struct verdicts *verdicts);
-void verdicts_free(struct verdicts *verdicts);
 
 #endif

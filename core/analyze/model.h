@@ -8,6 +8,7 @@
 #ifndef TRC_ANALYZE_MODEL_H
 #define TRC_ANALYZE_MODEL_H
 
+#include "analyze/finding_kinds.h"
 #include "analyze/model/heap.h"
 #include "analyze/model/registry.h"
 #include "decode/trace.h"
@@ -21,7 +22,9 @@ struct wait {
     struct resource *resource; /* null for a delay or a notification */
     bool active;
     bool pending; /* nothing has woken the task yet */
-    bool forever; /* the trace shows that the call has no timeout */
+    bool forever; /* the call is known to have no timeout */
+    bool timed;   /* it is known to have one */
+    bool nests;   /* it blocks in an inner call, whose return is not yet its own */
 };
 
 /* A task or an interrupt handler. It stays where it is for as long as the model. */
@@ -45,6 +48,7 @@ struct actor {
     struct mark changed; /* what brought that about; only its time, unless scheduling is observed */
     unsigned core;       /* where it runs, or last ran */
     struct wait wait;
+    struct code_place place; /* where it stands in the application's code, if a halt shows that */
     struct actor *waker; /* while `woken`: whose call did it, or null for a timer or if unknown */
     bool listed;
 };
@@ -117,6 +121,13 @@ struct observer {
     struct observer *next;
 };
 
+/* What the gaps in the input have said. */
+struct input_faults {
+    uint64_t gap_events, lost;
+    bool is_dump_damaged; /* a recorder's own bytes are, and not just another file beside it */
+    bool ends_damaged;
+};
+
 struct model {
     struct trace *trace;
     struct job *job;
@@ -137,7 +148,12 @@ struct model {
     uint64_t before;      /* the time of the event before */
     uint64_t first_run;   /* from when running time counts; UINT64_MAX until then */
     uint64_t known_since; /* the first time after the last gap */
-    uint64_t gaps;
+    uint64_t gaps;        /* restarts among them */
+    uint64_t restarts;
+    uint64_t unseen_ticks; /* in all the gaps */
+    struct input_faults faults;
+    unsigned evidence; /* of enum evidence: what the rest of the model does not show */
+    bool restarting;   /* the last gap is a restart, and no event has followed it yet */
     bool after_gap;    /* no event has followed the last one yet */
     bool scheduling;   /* a task_switch has been seen */
     bool shows_blocks; /* so has a call that blocks */
@@ -215,6 +231,12 @@ static inline uint64_t model_elapsed(const struct model *model, uint64_t since)
     return model->now > since ? model->now - since : 0;
 }
 
+/* While the state is being forgotten: whether the run ends here, and is not just out of sight. */
+static inline bool model_run_ends(const struct model *model)
+{
+    return model->ended || model->restarting;
+}
+
 /* The task or interrupt that caused the event, or null if the trace does not show it. */
 struct actor *model_caller(const struct model *model, const struct trc_event *event);
 
@@ -223,6 +245,9 @@ const struct object_info *model_table_row(struct model *model, trc_name name);
 
 /* Adds the tasks that only that table knows of. */
 void model_adopt_table_tasks(struct model *model);
+
+/* Whether the table does not say what this is, and no event has named it as a task or an object. */
+bool model_row_is_silent(const struct model *model, const struct object_info *row);
 
 /* Gives that table the owners of mutexes that it lacks, as the events have left them. */
 void model_complete_table_owners(const struct model *model);

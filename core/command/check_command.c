@@ -2,10 +2,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analyze/allowance.h"
 #include "analyze/diagnosis.h"
+#include "analyze/limits.h"
 #include "analyze/moment.h"
 #include "command/command.h"
 #include "output/findings_output.h"
+#include "output/reach_output.h"
 #include "output/saved_file.h"
 #include "output/verdicts_output.h"
 
@@ -27,7 +30,8 @@ static const struct option check_options[] = {
     {"max-period", OPTION_TEXT, "NAME=TIME", "The longest time from one activation to the next"},
     {"max-cpu", OPTION_TEXT, "[NAME=]PERCENT",
      "The largest share of the processor, for one or for all"},
-    {"no-lost", OPTION_FLAG, NULL, "Fail if any event was lost or damaged"},
+    {"no-lost", OPTION_FLAG, NULL, "Fail if any event was lost, damaged or overwritten"},
+    {"allow", OPTION_TEXT, "KIND[:NAME]", "Waive these findings, or every `suspect`"},
     {"junit", OPTION_PATH, "FILE", "Also write the results as JUnit XML"},
     {0},
 };
@@ -42,26 +46,68 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
     statistics_consume(&check_from(sink)->statistics, events, count);
 }
 
-/* A verdict for each problem, and a pass for each kind of problem that was not found. */
+static enum verdict_result result_of(enum severity severity)
+{
+    return severity == PROBLEM ? VERDICT_FAILED : VERDICT_CANNOT_TELL;
+}
+
+/* A verdict for each problem and each suspect, root cause first. */
 static void judge_findings(struct check *check)
 {
     struct job *job = &check->invocation->job;
     const struct findings *findings = &check->diagnosis.findings;
+    size_t numbers[FINDING_KIND_COUNT] = {0};
+    size_t shown[FINDING_KIND_COUNT][SEVERITY_COUNT] = {{0}};
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const struct finding *finding = findings->list.items[i];
+        if (finding->severity == NOTE)
+            continue;
+        const char *key = finding_types[finding->kind].key;
+        size_t number = ++numbers[finding->kind];
+        shown[finding->kind][finding->severity] += !finding->is_allowed;
+        char *name =
+            number > 1 ? job_format(job, "%s %zu", key, number) : job_format(job, "%s", key);
+        enum verdict_result result =
+            finding->is_allowed ? VERDICT_ALLOWED : result_of(finding->severity);
+        verdicts_add(job, &check->verdicts,
+                     (struct verdict){name, finding_summary(finding), result, finding->to_settle,
+                                      finding->cause != NULL});
+    }
     for (size_t kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        for (int severity = SUSPECT; severity <= PROBLEM; severity++) {
+            size_t rest = findings->counts[kind][severity] - findings->allowed[kind][severity] -
+                          shown[kind][severity];
+            if (rest)
+                verdicts_add(job, &check->verdicts,
+                             (struct verdict){
+                                 job_format(job, "%s, the rest", finding_types[kind].key),
+                                 job_format(job, "%s: %zu more", finding_types[kind].title, rest),
+                                 result_of((enum severity)severity)});
+        }
+    }
+}
+
+/* A pass for each rule that could be applied and found nothing, unless the input is unfit. */
+static void judge_reach(struct check *check, bool has_own_checks)
+{
+    struct job *job = &check->invocation->job;
+    const struct findings *findings = &check->diagnosis.findings;
+    const struct reach *reach = &check->diagnosis.reach;
+    const char *obstacle = reach->obstacle;
+    if (!obstacle && !has_own_checks && !reach_covers_any(reach))
+        obstacle = "no rule applies to this trace, and no limit was given";
+    if (obstacle)
+        verdicts_add(job, &check->verdicts,
+                     (struct verdict){job_format(job, "input"), job_format(job, "%s", obstacle),
+                                      VERDICT_CANNOT_TELL,
+                                      "`trc info` says what the input holds."});
+    for (int kind = 0; kind < FINDING_KIND_COUNT && !obstacle; kind++) {
         const struct finding_type *type = &finding_types[kind];
-        if (type->can_be_problem && !findings->counts[kind][PROBLEM])
+        if (reach_covers(reach, (enum finding_kind)kind) && !findings->counts[kind][PROBLEM] &&
+            !findings->counts[kind][SUSPECT])
             verdicts_add(job, &check->verdicts,
                          (struct verdict){job_format(job, "%s", type->key),
-                                          job_format(job, "no %s found", type->title), true});
-        size_t number = 0;
-        for (size_t i = 0; i < findings->list.count; i++) {
-            const struct finding *finding = findings->list.items[i];
-            if (finding->kind != kind || finding->severity != PROBLEM)
-                continue;
-            char *name = number++ ? job_format(job, "%s %zu", type->key, number)
-                                  : job_format(job, "%s", type->key);
-            verdicts_add(job, &check->verdicts, (struct verdict){name, finding_summary(finding)});
-        }
+                                          job_format(job, "no %s found", type->title)});
     }
 }
 
@@ -74,19 +120,65 @@ static uint64_t count_gaps(const struct statistics *statistics)
 static void judge_losses(struct check *check)
 {
     struct job *job = &check->invocation->job;
+    const struct reach *reach = &check->diagnosis.reach;
     uint64_t gaps = count_gaps(&check->statistics);
     uint64_t lost = check->statistics.lost;
-    char *summary = NULL;
-    if (lost)
-        summary = job_format(job, "%" PRIu64 " event%s lost, in %" PRIu64 " place%s", lost,
-                             plural(lost), gaps, plural(gaps));
-    else if (gaps)
-        summary = job_format(job, "events were lost or damaged in %" PRIu64 " place%s", gaps,
-                             plural(gaps));
-    else
-        summary = job_format(job, "no event was lost");
-    verdicts_add(job, &check->verdicts,
-                 (struct verdict){job_format(job, "--no-lost"), summary, !gaps});
+    struct verdict verdict = {job_format(job, "--no-lost"), .result = VERDICT_FAILED};
+    if (lost) {
+        verdict.summary = job_format(job, "%" PRIu64 " event%s lost, in %" PRIu64 " place%s", lost,
+                                     plural(lost), gaps, plural(gaps));
+    } else if (gaps) {
+        verdict.summary = job_format(job, "events were lost or damaged in %" PRIu64 " place%s",
+                                     gaps, plural(gaps));
+    } else if (reach->lacks_start) {
+        verdict.summary = job_format(job, "the start of the run was overwritten");
+    } else if (reach->lacks_end) {
+        verdict.summary = job_format(job, "the recorder stopped before the halt");
+    } else {
+        verdict.summary = job_format(job, "no event was lost");
+        verdict.result = VERDICT_PASSED;
+    }
+    verdicts_add(job, &check->verdicts, verdict);
+}
+
+static void write_results(struct check *check)
+{
+    struct invocation *invocation = check->invocation;
+    const struct arguments *arguments = &invocation->arguments;
+    struct writer *out = &invocation->out;
+    if (check->junit.path) {
+        write_verdicts_junit(&check->junit.writer,
+                             arguments->operands.count ? arguments->operands.items[0] : "target",
+                             &check->verdicts);
+        saved_file_commit(&check->junit);
+    }
+    if (arguments_have(arguments, "json")) {
+        write_verdicts_json(out, &invocation->trace->names, &check->verdicts);
+    } else {
+        write_verdicts_text(out, &check->verdicts);
+        if (!invocation->found_problem)
+            write_reach(out, &check->diagnosis.reach);
+        write_verdicts_total(out, &check->verdicts);
+    }
+    writer_flush(out);
+}
+
+/* "Cannot tell" has the exit status of an error, so that no script takes it for a pass. */
+static void refuse_to_pass(struct check *check)
+{
+    struct job *job = &check->invocation->job;
+    for (size_t i = 0; i < check->verdicts.count; i++) {
+        const struct verdict *verdict = &check->verdicts.items[i];
+        if (verdict->result != VERDICT_CANNOT_TELL)
+            continue;
+        if (verdict->check[0] == '-')
+            job_fail(job, TRC_BAD_INPUT, "cannot check %s: %s", verdict->check, verdict->summary);
+        else if (strcmp(verdict->check, "input") == 0)
+            job_fail(job, TRC_BAD_INPUT, "cannot tell: %s", verdict->summary);
+    }
+    job_fail(job, TRC_BAD_INPUT,
+             "cannot tell: a suspect is neither proved nor ruled out; record for longer, or waive "
+             "it with --allow KIND[:NAME] or --allow suspect");
 }
 
 static void finish(struct sink *sink)
@@ -94,34 +186,28 @@ static void finish(struct sink *sink)
     struct check *check = check_from(sink);
     struct invocation *invocation = check->invocation;
     struct job *job = &invocation->job;
-    const struct statistics *statistics = &check->statistics;
-    if (statistics->events == count_gaps(statistics)) {
+    struct statistics *statistics = &check->statistics;
+    statistics_finish(statistics);
+    diagnosis_conclude(&check->diagnosis);
+    if (check->diagnosis.reach.obstacle && statistics->events == count_gaps(statistics) &&
+        !findings_count(&check->diagnosis.findings, PROBLEM)) {
         job_fail(job, TRC_BAD_INPUT,
                  "the trace has no events, so there is nothing to check; `trc info` may say why");
         return;
     }
-    statistics_finish(&check->statistics);
-    diagnosis_conclude(&check->diagnosis);
+    bool minds_losses = arguments_have(&invocation->arguments, "no-lost");
     judge_findings(check);
+    judge_reach(check, check->limits.count || minds_losses);
     for (size_t i = 0; i < check->limits.count; i++)
         limit_judge(&check->limits.items[i], statistics, &check->verdicts);
-    if (arguments_have(&invocation->arguments, "no-lost"))
+    if (minds_losses)
         judge_losses(check);
     if (!job_ok(job))
         return;
-
-    invocation->found_problem = verdicts_failed(&check->verdicts) > 0;
-    if (check->junit.path) {
-        const struct arguments *arguments = &invocation->arguments;
-        write_verdicts_junit(&check->junit.writer,
-                             arguments->operands.count ? arguments->operands.items[0] : "target",
-                             &check->verdicts);
-        saved_file_commit(&check->junit);
-    }
-    if (arguments_have(&invocation->arguments, "json"))
-        write_verdicts_json(&invocation->out, &invocation->trace->names, &check->verdicts);
-    else
-        write_verdicts_text(&invocation->out, &check->verdicts);
+    invocation->found_problem = verdicts_count(&check->verdicts, VERDICT_FAILED) > 0;
+    write_results(check);
+    if (!invocation->found_problem && verdicts_count(&check->verdicts, VERDICT_CANNOT_TELL))
+        refuse_to_pass(check);
 }
 
 static void destroy(struct sink *sink)
@@ -161,6 +247,8 @@ static struct sink *open_sink(struct invocation *invocation)
     statistics_init(&check->statistics, invocation->trace, false);
     diagnosis_init(&check->diagnosis, &check->statistics.model);
     read_limits(check);
+    check->diagnosis.allowances = patterns_from(job, &invocation->arguments, "allow");
+    allowances_are_valid(job, &check->diagnosis.allowances);
     const char *junit = arguments_text(&invocation->arguments, "junit");
     if (junit && job_ok(job))
         saved_file_open(&check->junit, job, junit, arguments_have(&invocation->arguments, "force"));
@@ -176,8 +264,9 @@ const struct command check_command = {
     .summary = "Exit with 1 on any problem or broken limit, for CI",
     .help =
         "Fails on every problem that `trc why` finds, and on each limit that is broken. Limits\n"
-        "may be repeated, as in --max-latency Control=200us --max-cpu 80%. A limit that the\n"
-        "trace cannot show, or a trace with no events, is an error: exit status 2.\n",
+        "may be repeated, as in --max-latency Control=200us --max-cpu 80%. Exit status 2 means\n"
+        "that it cannot tell: there is a suspect, a limit that the trace cannot show, or an\n"
+        "input that is empty, damaged or beyond its rules.\n",
     .options = {check_options, json_option, force_option, source_options},
     .open_sink = open_sink,
 };

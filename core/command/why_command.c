@@ -1,9 +1,11 @@
 /* `trc why`: the cause of a hang or a slowdown, in plain words. */
 #include <stdlib.h>
 
+#include "analyze/allowance.h"
 #include "analyze/diagnosis.h"
 #include "command/command.h"
 #include "output/findings_output.h"
+#include "output/reach_output.h"
 
 struct why {
     struct sink sink;
@@ -16,6 +18,8 @@ struct why {
 static const struct option why_options[] = {
     {"task", OPTION_TEXT, "NAME,...",
      "Say what these tasks wait for, and show only their findings"},
+    {"allow", OPTION_TEXT, "KIND[:NAME]", "Mark these findings as expected, or every `suspect`"},
+    {"reach", OPTION_FLAG, NULL, "Say only how much was seen, and which rules could be applied"},
     {0},
 };
 
@@ -33,21 +37,43 @@ static bool concerns(const struct finding *finding, const struct patterns *tasks
     return !tasks->count;
 }
 
+/* A finding is shown if it concerns the user, or if one that follows from it does. */
+static bool is_shown(const struct why *why, size_t index)
+{
+    const struct findings *findings = &why->diagnosis.findings;
+    const struct finding *finding = findings->list.items[index];
+    for (size_t i = index; i < findings->list.count; i++) {
+        const struct finding *effect = findings->list.items[i], *cause = effect;
+        while (cause && cause != finding)
+            cause = cause->cause;
+        if (!cause)
+            return false;
+        if (concerns(effect, &why->tasks))
+            return true;
+    }
+    return false;
+}
+
 static void write_for_people(struct writer *out, const struct why *why)
 {
     const struct findings *findings = &why->diagnosis.findings;
-    bool started = !why->tasks.count && !findings_count(findings, PROBLEM);
-    char *all_clear = started ? diagnosis_all_clear(&why->diagnosis) : NULL;
-    if (all_clear)
-        write_format(out, "%s\n", all_clear);
-    free(all_clear);
+    bool has_problem = findings_count(findings, PROBLEM);
+    bool started = !why->tasks.count && !has_problem && !findings_count(findings, SUSPECT);
+    bool ends_with_reach = !why->tasks.count && !has_problem && !started;
+    if (started)
+        write_all_clear(out, &why->diagnosis);
     for (size_t i = 0; i < findings->list.count; i++) {
-        if (!concerns(findings->list.items[i], &why->tasks))
+        const struct finding *finding = findings->list.items[i];
+        if (!is_shown(why, i))
             continue;
-        if (started)
+        if (started && !finding->cause)
             write_char(out, '\n');
-        write_finding(out, findings->list.items[i]);
+        (finding->cause ? write_consequence : write_finding)(out, finding);
         started = true;
+    }
+    if (ends_with_reach) {
+        write_char(out, '\n');
+        write_all_clear(out, &why->diagnosis);
     }
 }
 
@@ -57,7 +83,7 @@ static void write_for_programs(struct writer *out, const struct why *why, bool a
     if (as_csv)
         write_string(out, FINDING_CSV_HEADINGS);
     for (size_t i = 0; i < findings->list.count; i++) {
-        if (concerns(findings->list.items[i], &why->tasks))
+        if (is_shown(why, i))
             (as_csv ? write_finding_csv : write_finding_json)(out, findings->list.items[i]);
     }
 }
@@ -73,7 +99,10 @@ static void finish(struct sink *sink)
         return;
 
     bool as_csv = arguments_have(&why->invocation->arguments, "csv");
-    if (as_csv || arguments_have(&why->invocation->arguments, "json"))
+    bool as_json = arguments_have(&why->invocation->arguments, "json");
+    if (arguments_have(&why->invocation->arguments, "reach"))
+        (as_json ? write_reach_json : write_reach)(out, &why->diagnosis.reach);
+    else if (as_csv || as_json)
         write_for_programs(out, why, as_csv);
     else
         write_for_people(out, why);
@@ -103,6 +132,8 @@ static struct sink *open_sink(struct invocation *invocation)
     diagnosis_init(&why->diagnosis, &why->model);
     if (why->tasks.count)
         diagnosis_follow_tasks(&why->diagnosis, &why->tasks);
+    why->diagnosis.allowances = patterns_from(&invocation->job, &invocation->arguments, "allow");
+    allowances_are_valid(&invocation->job, &why->diagnosis.allowances);
     return &why->sink;
 }
 
@@ -110,9 +141,11 @@ const struct command why_command = {
     .name = "why",
     .operands = "SOURCE",
     .summary = "Say what is wrong, with the events that prove it",
-    .help = "Looks for deadlocks, priority inversion, starvation, a growing heap, failed\n"
-            "allocations, full queues, interrupt storms, low stack and recorder errors. What is\n"
-            "worth knowing but sound is a note. Nothing is concluded across a gap in the trace.\n",
+    .help =
+        "Looks for deadlocks, busy loops, priority inversion, starvation, a growing heap, failed\n"
+        "allocations, full queues, interrupt storms, low stack and recorder errors. A problem is\n"
+        "proved. A suspect may be healthy, and says what would settle it. A note is sound.\n"
+        "The root cause comes first. With no problem, it says how much it could see.\n",
     .options = {why_options, json_option, csv_option, source_options},
     .open_sink = open_sink,
 };

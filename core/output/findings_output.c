@@ -1,28 +1,29 @@
 #include "output/findings_output.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "analyze/moment.h"
 #include "base/escape.h"
-#include "output/json.h"
 #include "output/table.h"
 
 enum { INDENT = 2, NAME_COLUMNS = 12, WIDEST_PARAGRAPH = 100, MOST_ROWS = 100 };
 
 struct heading {
-    char text[128];
+    char text[160];
 };
 
 static struct heading heading_of(const struct finding *finding)
 {
     struct heading heading;
     const char *title = finding->title;
+    const char *run = finding->precedes_restart ? ", before a restart" : "";
     if (finding->when)
-        snprintf(heading.text, sizeof(heading.text), "%s %s %s", title, finding->when,
-                 rough_when_text(finding->trace, finding->start).text);
+        snprintf(heading.text, sizeof(heading.text), "%s %s %s%s", title, finding->when,
+                 rough_when_text(finding->trace, finding->start).text, run);
     else
-        snprintf(heading.text, sizeof(heading.text), "%s", title);
+        snprintf(heading.text, sizeof(heading.text), "%s%s", title, run);
     return heading;
 }
 
@@ -31,12 +32,34 @@ static const char *account_of(const struct finding *finding)
     return finding->account.count ? (const char *)finding->account.items : "";
 }
 
+static const char *link_text(const struct finding *finding)
+{
+    return finding->cause_is_likely ? "probably as a result, " : "as a result, ";
+}
+
 static void write_heading(struct writer *out, const struct finding *finding)
 {
-    if (finding->severity == NOTE && finding->kind != FINDING_TASK_STATE)
-        write_styled(out, TRC_STYLE_NOTICE, "note: ");
+    if (finding->is_allowed) {
+        write_styled(out, TRC_STYLE_QUIET, "allowed: ");
+    } else if (finding->severity != PROBLEM && finding->kind != FINDING_TASK_STATE) {
+        write_styled(out, TRC_STYLE_NOTICE, finding->severity == NOTE ? "note: " : "suspect: ");
+    }
     write_styled(out, finding->severity == PROBLEM ? TRC_STYLE_PROBLEM : TRC_STYLE_TITLE,
                  heading_of(finding).text);
+}
+
+/* As "in save_packet at radio.c:88", to free(). Null when it is unknown. */
+static char *place_text(const struct trace *trace, struct code_place place)
+{
+    const char *function = names_label(&trace->names, place.function);
+    const char *file = names_label(&trace->names, place.file);
+    for (const char *at = file; *at; at++)
+        file = *at == '/' || *at == '\\' ? at + 1 : file;
+    if (!place.file)
+        return place.function ? job_format(trace->job, "in %s", function) : NULL;
+    if (!place.function)
+        return job_format(trace->job, "at %s:%" PRIu32, file, place.line);
+    return job_format(trace->job, "in %s at %s:%" PRIu32, function, file, place.line);
 }
 
 /* Lines are broken only on a terminal, so that a search of the output finds a whole phrase. */
@@ -82,10 +105,11 @@ static void write_rows(struct writer *out, const struct finding *finding)
     const struct finding_row *rows = finding->rows.items;
     size_t count = MIN(finding->rows.count, (size_t)MOST_ROWS);
     size_t name_width = NAME_COLUMNS;
-    size_t first_width = 0;
+    size_t first_width = 0, second_width = 0;
     for (size_t i = 0; i < count; i++) {
         name_width = MAX(name_width, width_of(names_label(names, rows[i].task)));
         first_width = MAX(first_width, width_of(rows[i].first));
+        second_width = MAX(second_width, width_of(rows[i].second));
     }
     for (size_t i = 0; i < count; i++) {
         write_repeated(out, ' ', INDENT);
@@ -93,7 +117,10 @@ static void write_rows(struct writer *out, const struct finding *finding)
         write_padded(out, names_label(names, rows[i].task), name_width + 1);
         write_style_end(out);
         write_padded(out, rows[i].first, first_width + 1);
-        write_padded(out, rows[i].second, 0);
+        char *place = place_text(finding->trace, rows[i].place);
+        write_padded(out, rows[i].second, place ? second_width + 2 : 0);
+        write_padded(out, place, 0);
+        free(place);
         write_char(out, '\n');
     }
     if (finding->rows.count > count)
@@ -122,6 +149,21 @@ static void write_proofs(struct writer *out, const struct finding *finding)
     table_write(&table, out);
 }
 
+static void write_sentence(struct writer *out, const char *text)
+{
+    if (text)
+        write_paragraph(out, text, strlen(text));
+}
+
+static bool rows_have_place(const struct finding *finding)
+{
+    for (size_t i = 0; i < finding->rows.count; i++) {
+        if (finding->rows.items[i].place.function || finding->rows.items[i].place.file)
+            return true;
+    }
+    return false;
+}
+
 void write_finding(struct writer *out, const struct finding *finding)
 {
     write_heading(out, finding);
@@ -130,14 +172,28 @@ void write_finding(struct writer *out, const struct finding *finding)
         write_rows(out, finding);
     else
         write_paragraph(out, account_of(finding), finding->account.count);
+    char *place = rows_have_place(finding) ? NULL : place_text(finding->trace, finding->place);
+    write_sentence(out, place);
+    free(place);
     write_proofs(out, finding);
-    if (finding->advice)
-        write_paragraph(out, finding->advice, strlen(finding->advice));
+    write_sentence(out, finding->advice);
+    write_sentence(out, finding->to_settle);
+}
+
+void write_consequence(struct writer *out, const struct finding *finding)
+{
+    char *text = job_format(out->job, "%s%s: %.*s", link_text(finding), finding->title,
+                            (int)finding->account.count, account_of(finding));
+    write_sentence(out, text);
+    free(text);
 }
 
 void write_finding_line(struct writer *out, const struct finding *finding)
 {
-    write_heading(out, finding);
+    if (finding->cause)
+        write_format(out, "  %s%s", link_text(finding), finding->title);
+    else
+        write_heading(out, finding);
     write_string(out, ": ");
     write_visible(out, account_of(finding), finding->account.count);
 }
@@ -148,7 +204,7 @@ char *finding_summary(const struct finding *finding)
                       (int)finding->account.count, account_of(finding));
 }
 
-static void json_names(struct json *json, const char *key, const struct finding_names *names)
+void json_finding_names(struct json *json, const char *key, const struct finding_names *names)
 {
     json_open_array(json, key);
     for (size_t i = 0; i < names->count; i++)
@@ -165,22 +221,33 @@ static void json_time(struct json *json, const struct trace *trace, bool known, 
         json_unsigned(json, "ns", ticks_to_ns(ticks, trace->info.frequency));
 }
 
-static const char *severity_text(const struct finding *finding)
-{
-    return finding->severity == PROBLEM ? "problem" : "note";
-}
-
 void write_finding_json(struct writer *out, const struct finding *finding)
 {
     const struct trace *trace = finding->trace;
     char *summary = finding_summary(finding);
     struct json json = json_begin(out, &trace->names);
     json_string(&json, "kind", finding_types[finding->kind].key);
-    json_string(&json, "severity", severity_text(finding));
-    json_names(&json, "tasks", &finding->tasks);
-    json_names(&json, "objects", &finding->objects);
+    json_string(&json, "severity", severity_text(finding->severity));
+    json_finding_names(&json, "tasks", &finding->tasks);
+    json_finding_names(&json, "objects", &finding->objects);
     json_string(&json, "summary", summary);
     json_string(&json, "advice", finding->advice);
+    json_string(&json, "to_settle", finding->to_settle);
+    json_unsigned(&json, "id", finding->number);
+    if (finding->cause) {
+        json_unsigned(&json, "follows_from", finding->cause->number);
+        json_bool(&json, "link_proved", !finding->cause_is_likely);
+    }
+    if (finding->is_allowed)
+        json_bool(&json, "allowed", true);
+    if (finding->precedes_restart)
+        json_bool(&json, "before_restart", true);
+    if (finding->place.function)
+        json_name(&json, "function", finding->place.function);
+    if (finding->place.file) {
+        json_name(&json, "file", finding->place.file);
+        json_unsigned(&json, "line", finding->place.line);
+    }
     json_time(&json, trace, finding->when, finding->start);
     if (finding->when)
         json_unsigned(&json, "end_ticks", finding->end);
@@ -205,7 +272,7 @@ void write_finding_json(struct writer *out, const struct finding *finding)
 void write_finding_csv(struct writer *out, const struct finding *finding)
 {
     char *summary = finding_summary(finding);
-    write_format(out, "%s,%s,", finding_types[finding->kind].key, severity_text(finding));
+    write_format(out, "%s,%s,", finding_types[finding->kind].key, severity_text(finding->severity));
     if (finding->when)
         write_unsigned(out, finding->start);
     write_char(out, ',');

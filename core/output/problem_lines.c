@@ -37,8 +37,7 @@ static void finish(struct sink *sink)
     size_t shown = 0;
     for (size_t i = 0; i < findings->list.count; i++) {
         const struct finding *finding = findings->list.items[i];
-        /* A held lock is all that is left of a deadlock that is older than the ring. */
-        if (finding->severity != PROBLEM && finding->kind != FINDING_HELD_LOCK)
+        if (finding->severity == NOTE)
             continue;
         if (finding->kind == FINDING_RECORDER_ERROR &&
             !trace_needs(lines->model.trace, NEED_WARNINGS))

@@ -1,4 +1,4 @@
-/* Ends another sink's output with a line for each problem that `trc why` would find. */
+/* Ends another sink's output with a line for each problem or suspect of `trc why`. */
 #ifndef TRC_OUTPUT_PROBLEM_LINES_H
 #define TRC_OUTPUT_PROBLEM_LINES_H
 

@@ -86,7 +86,7 @@ def test_junit_has_a_case_for_each_check_and_keeps_names_as_text(trc, tmp_path):
     suite = ElementTree.parse(report).find("testsuite")
     cases = {case.get("name"): case.find("failure") for case in suite}
     assert (suite.get("tests"), suite.get("failures")) == (str(len(cases)), "1")
-    assert (cases["deadlock"], cases["--max-cpu 90"]) == (None, None)
+    assert (cases["starvation"], cases["--max-cpu 90"]) == (None, None)
     assert '<a b="&">\\x01 asked for 8 bytes' in cases["malloc_failed"].get("message")
     assert "--force" in trc.error("check", path, "--junit", report)
     trc.run("check", path, "--junit", report, "--force", status=1)

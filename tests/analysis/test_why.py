@@ -127,7 +127,7 @@ def test_owners_older_than_the_ring_are_reported_as_all_that_is_known(trc):
     assert (finding["kind"], finding["severity"]) == ("held_lock", "note")
     assert "Radio holds SpiLock, Storage holds FlashLock" in finding["summary"]
     assert "what they wait for is unknown" in finding["summary"]
-    assert trc.text("why", path).startswith("No problem is proven")
+    assert trc.text("why", path).count("never ran in it: Radio, Storage")
 
 
 def contention(kind="semaphore", middle=2):

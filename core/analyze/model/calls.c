@@ -69,6 +69,7 @@ static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event 
     wait->resource = resource;
     wait->active = true;
     wait->forever = timeout == UINT32_MAX || timeout == UINT64_MAX;
+    wait->timed = timeout && !wait->forever;
     NOTIFY(model, wait_began, observer, task);
 }
 

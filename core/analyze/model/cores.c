@@ -70,6 +70,8 @@ static inline void unwind(struct model *model, struct core *core, unsigned nesti
         if (is_whole && model->is_timing)
             distribution_add(model->job, &interrupt->isr->timing->measures[RUN_TIME],
                              interrupt->own_ticks, interrupt->entered);
+        else if (model->is_timing)
+            timing_bound(interrupt->isr, RUN_TIME, interrupt->own_ticks, interrupt->entered);
         NOTIFY(model, isr_left, observer, core, interrupt, is_whole);
     }
 }

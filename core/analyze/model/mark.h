@@ -9,6 +9,7 @@ struct mark {
     trc_name kind; /* TRC_NO_NAME when there is no such event */
     trc_name context, object;
     enum trc_result result;
+    bool is_inferred; /* no event shows it; it happened at `ticks` or before */
 };
 
 /* `event` may be null. */

@@ -71,13 +71,27 @@ static inline uint32_t signature_of(const struct trc_event *event)
 static void apply_gap(struct model *model, const struct trc_event *event)
 {
     model->now = model->before;
+    model->faults.gap_events++;
+    if (event->kind == TRC_LOST)
+        model->faults.lost += event_number(event, TRC_KEY_COUNT, 0);
     /* A recorder counts its own records, so it notices whatever the ITM drops of them. */
     if (model->source == TRC_FROM_RECORDER && event->source == TRC_FROM_ITM)
         return;
+    if (event->kind == TRC_DAMAGE) {
+        model->faults.is_dump_damaged |= event->source == TRC_FROM_RECORDER;
+        model->faults.ends_damaged = true;
+    }
+    model->restarting |= event->kind == TRC_RESTART && model->source == TRC_FROM_RECORDER;
     if (!model->after_gap && !model->defers_gaps)
         forget_everything(model);
     model->after_gap = true;
     model->signature = NO_SIGNATURE;
+}
+
+static void apply_stack_report(struct model *model, const struct trc_event *event)
+{
+    (void)event;
+    model->evidence |= EVIDENCE_STACKS;
 }
 
 typedef void event_rule(struct model *model, const struct trc_event *event);
@@ -122,6 +136,7 @@ static event_rule *const rules[RULE_COUNT] = {
     [TRC_SEMAPHORE_GIVE] = apply_give,
     [TRC_MALLOC] = apply_malloc,
     [TRC_FREE] = apply_free,
+    [TRC_UNUSED_STACK] = apply_stack_report,
     [TRC_EXCEPTION_ENTER] = apply_exception,
     [TRC_EXCEPTION_EXIT] = apply_isr_end,
     [TRC_EXCEPTION_RETURN] = apply_exception,
@@ -141,6 +156,9 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
         if (!is_first && (model->defers_gaps || !model->after_gap))
             forget_everything(model);
         model->gaps += model->after_gap && !is_first;
+        model->restarts += model->restarting;
+        if (timed && !new_clock && event->ticks > model->now)
+            model->unseen_ticks += event->ticks - model->now;
         if (timed || new_clock)
             model->now = timed ? event->ticks : 0;
         model->known_since = model->heap.since = model->now;
@@ -151,8 +169,9 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
         model->has_time = timed;
         model->start = model->now;
         model->first_run = UINT64_MAX;
+        model->unseen_ticks = 0;
     }
-    model->after_gap = false;
+    model->after_gap = model->restarting = model->faults.ends_damaged = false;
     model->is_timing = model->wants_timing && model->has_time;
     model->source = (enum trc_source)event->source;
     model->signature = timed ? signature_of(event) : NO_SIGNATURE;
@@ -227,6 +246,14 @@ const struct object_info *model_table_row(struct model *model, trc_name name)
     if (!place || place > info->objects.count || info->objects.items[place - 1].name != name)
         return NULL;
     return &info->objects.items[place - 1];
+}
+
+bool model_row_is_silent(const struct model *model, const struct object_info *row)
+{
+    trc_name identity = names_identity(&model->trace->names, row->name);
+    return row->type == OBJECT_OTHER && !registry_find(&model->actors, identity) &&
+           !registry_find(&model->resources, identity) &&
+           names_role(&model->trace->names, row->name) != NAME_IS_RECORDERS_LOG;
 }
 
 bool model_table_is_current(const struct model *model)

@@ -75,6 +75,8 @@ void apply_task_create(struct model *model, const struct trc_event *event)
     /* Some kernels make a task ready before they say that it is created. */
     if (task->state != TASK_READY && task->state != TASK_RUNNING)
         forget_task(model, task, TASK_UNKNOWN);
+    if (task->timing)
+        task->timing->created_at = model->now;
     take_priority(task, event);
     claim_blocks(model, event, 2);
 }

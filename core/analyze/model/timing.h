@@ -16,16 +16,26 @@ enum measure_of_time {
     MEASURE_COUNT
 };
 
+/* A time that a gap or an end of the trace cut short: the real one was at least this. */
+struct lower_bound {
+    uint64_t ticks, at;
+};
+
 struct actor_timing {
     bool activated, in_job, paused, woken;
+    bool in_unseen_job; /* it is at work, and its activation is not in the trace */
     uint64_t activated_at, cpu_ticks_then, gaps_then;
     struct distribution measures[MEASURE_COUNT];
-    /* The longest latency that a gap or the end cut short: the real one was at least that. */
-    uint64_t unserved, unserved_at;
+    struct lower_bound cut_short[MEASURE_COUNT]; /* the longest of each */
+    uint64_t created_at;
 };
 
 /* Never null. */
 const struct actor_timing *timing_of(const struct actor *actor);
+
+/* The longest that was cut short, once the model has finished. */
+struct lower_bound timing_cut_short(const struct model *model, const struct actor *actor,
+                                    enum measure_of_time measure);
 
 /* The processor time that there was to share, once the model is settled: that of all its cores. */
 uint64_t timing_capacity(const struct model *model);
@@ -36,6 +46,10 @@ bool timing_cpu_percent(const struct model *model, const struct actor *actor, do
 /* The rest is for the model. */
 
 void timing_lose_sight(const struct model *model, const struct actor *task, uint64_t since);
+void timing_join_job(const struct model *model, const struct actor *task);
+void timing_cut_job(const struct actor *task);
+void timing_bound(const struct actor *actor, enum measure_of_time measure, uint64_t ticks,
+                  uint64_t at);
 void timing_free(struct actor_timing *timing);
 
 static inline void timing_activate(const struct model *model, const struct actor *actor)
@@ -45,6 +59,7 @@ static inline void timing_activate(const struct model *model, const struct actor
         distribution_add(model->job, &timing->measures[PERIOD],
                          model_elapsed(model, timing->activated_at), timing->activated_at);
     timing->activated = timing->in_job = true;
+    timing->in_unseen_job = false;
     timing->activated_at = model->now;
     timing->cpu_ticks_then = actor->cpu_ticks;
     timing->gaps_then = model->gaps;
@@ -81,6 +96,8 @@ static inline void timing_block(const struct model *model, const struct actor *t
     if (timing->in_job && was_running)
         distribution_add(model->job, &timing->measures[RUN_TIME],
                          task->cpu_ticks - timing->cpu_ticks_then, timing->activated_at);
+    else if (UNLIKELY(timing->in_unseen_job))
+        timing_cut_job(task);
     timing->in_job = false;
 }
 
@@ -97,6 +114,8 @@ static ALWAYS_INLINE void timing_follow_task(const struct model *model, const st
         /* A recorder may leave out task_ready. */
         if (UNLIKELY(previous == TASK_BLOCKED || previous == TASK_SUSPENDED))
             timing_wake(model, task);
+        else if (UNLIKELY(!timing->in_job && !timing->in_unseen_job))
+            timing_join_job(model, task);
     } else if (state == TASK_READY) {
         timing->woken = task->woken && !is_starting_up(model);
         if (timing->woken)

@@ -87,8 +87,11 @@ static void describe_cycle(const struct rule *rule, struct finding *finding,
         const char *wants = label_of(rule, task->wait.resource->id.name);
         finding_say(finding, "%s%s holds %s and waits for %s", waiter == last ? "" : "; ",
                     label_of(rule, task->id.name), holds, task == waiter ? "it again" : wants);
-        finding_add_row(finding, task->id.name, job_format(job, "holds %s,", holds),
-                        job_format(job, "waits for %s", wants));
+        finding_add_row(finding,
+                        (struct finding_row){task->id.name, job_format(job, "holds %s,", holds),
+                                             job_format(job, "waits for %s", wants), task->place});
+        finding_locate(finding, task->place);
+        finding_holds_up(finding, task->id.name);
         finding_add_task(finding, task->id.name);
         finding_add_object(finding, held->id.name);
         finding_prove(finding, held->taken);
@@ -135,8 +138,10 @@ static void report_stuck(const struct rule *rule, struct finding *cycle, const s
     const char *lock = label_of(rule, task->wait.resource->id.name);
     finding_say(cycle, "; %s is stuck behind them, waiting for %s", label_of(rule, task->id.name),
                 lock);
-    finding_add_row(cycle, task->id.name, job_format(rule->model->job, "is stuck too:"),
-                    job_format(rule->model->job, "waits for %s", lock));
+    finding_add_row(cycle, (struct finding_row){
+                               task->id.name, job_format(rule->model->job, "is stuck too:"),
+                               job_format(rule->model->job, "waits for %s", lock), task->place});
+    finding_holds_up(cycle, task->id.name);
     finding_add_task(cycle, task->id.name);
     finding_prove(cycle, task->wait.began);
 }

@@ -82,6 +82,7 @@ static void report(const struct rule *rule, const struct queue_record *record)
             finding_say(finding, ", last by %s", label_of(rule, record->last_receive.context));
         finding_add_task(finding, record->last_receive.context);
         finding_prove(finding, record->last_receive);
+        finding_needs(finding, record->last_receive.context);
     }
     finding_add_object(finding, record->queue->id.name);
     finding_add_number(finding, "count", record->failures);

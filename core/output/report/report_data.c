@@ -8,6 +8,7 @@
 #include "output/event_text.h"
 #include "output/findings_output.h"
 #include "output/json.h"
+#include "output/reach_output.h"
 #include "output/statistics/statistics_output.h"
 
 enum { MAX_DETAILS = 2048 };
@@ -149,10 +150,15 @@ static void write_analyses(struct encoder *encoder)
     }
     json_close_array(json);
     json_unsigned(json, "findings_left_out", findings_left_out(findings));
-    char *all_clear =
-        findings_count(findings, PROBLEM) ? NULL : diagnosis_all_clear(&encoder->data->diagnosis);
-    json_string(json, "all_clear", all_clear);
-    free(all_clear);
+    json_key(json, "reach");
+    write_reach_json(&encoder->out, &encoder->data->diagnosis.reach);
+    encoder->details.count = 0;
+    if (!findings_count(findings, PROBLEM))
+        write_all_clear(&encoder->details_writer, &encoder->data->diagnosis);
+    writer_flush(&encoder->details_writer);
+    json_key(json, "all_clear");
+    size_t length = encoder->details.count;
+    write_json_string(&encoder->out, length ? (const char *)encoder->details.items : "", length);
 }
 
 static void write_all(struct encoder *encoder)

@@ -34,7 +34,9 @@ function buildFinding(finding) {
   const [start, end] = [Math.min, Math.max].map((pick) => pick(...times) - data.origin);
   const jumpTo = (proof) => () => jump(start, end, finding.tasks, proof);
   const split = finding.summary.indexOf(": ");
-  const heading = (finding.severity === "note" ? "note: " : "") + finding.summary.slice(0, split);
+  const link = finding.link_proved ? "as a result, " : "probably as a result, ";
+  const severity = finding.severity === "problem" ? "" : `${finding.severity}: `;
+  const heading = (finding.follows_from ? link : severity) + finding.summary.slice(0, split);
   const title = "ticks" in finding
     ? linkTo(heading, jumpTo(finding.events.find((proof) => proof.ticks === finding.ticks)))
     : element("span", "", heading);
@@ -45,8 +47,11 @@ function buildFinding(finding) {
       ...[proof.context, proof.kind, proof.object, proof.result].map((text) => element("td", "", visible(text)))));
   const card = element("details", `panel finding ${finding.severity}`,
     element("summary", "", title, visible(finding.summary.slice(split))), element("table", "", ...proofs));
-  if (finding.advice) card.append(element("p", "quiet", finding.advice));
-  card.open = finding.severity === "problem";
+  const place = [finding.function && `in ${finding.function}`, finding.file && `at ${finding.file}:${finding.line}`];
+  for (const text of [place.filter(Boolean).join(" "), finding.advice, finding.to_settle])
+    if (text) card.append(element("p", "quiet", visible(text)));
+  card.classList.toggle("follows", Boolean(finding.follows_from));
+  card.open = finding.severity !== "note" && !finding.follows_from;
   return card;
 }
 
@@ -72,7 +77,9 @@ function fillPage() {
   ].filter(Boolean).join(" · ");
   byId("left-out").textContent = describeOmissions();
   byId("left-out").hidden = !byId("left-out").textContent;
-  if (data.all_clear) byId("findings").append(element("div", "panel finding clear", data.all_clear));
+  const isClear = !data.reach.obstacle && data.findings.every((finding) => finding.severity === "note");
+  if (data.all_clear)
+    byId("findings").append(element("div", `panel finding reach${isClear ? " clear" : ""}`, data.all_clear.trimEnd()));
   byId("findings").append(...data.findings.map(buildFinding));
   byId("timeline-section").hidden = !timeline.lanes.length;
   byId("tables").append(...buildTables(jump));
