@@ -115,7 +115,7 @@ static void send_begin(struct call_stack *stack, const struct call_frame *frame)
     if (frame->entry != ENTRY_HANDLER && frame->from.step != STEP_UNKNOWN) {
         /* A branch has ended at that address; an exception comes before what is there. */
         uint64_t site = frame->from.address - (frame->from.step != STEP_ONWARD);
-        struct code_place caller = program_locate(stack->program, site);
+        struct code_place caller = target_locate(stack->target, site);
         add(&draft, slicer->keys[CALL_KEY_CALLER], TRC_ARG_NAME, caller.function);
         add_source_line(&draft, slicer->keys[CALL_KEY_CALL_FILE], slicer->keys[CALL_KEY_CALL_LINE],
                         &caller);
@@ -140,7 +140,7 @@ static void send_remark(struct call_track *track, const char *remark, bool with_
     begin_draft(&draft, track, TRC_INSTANT, names_add_string(&slicer->trace->names, remark));
     add(&draft, slicer->keys[CALL_KEY_DEPTH], TRC_ARG_UNSIGNED, track->stack.frames.count);
     if (with_place && track->has_address) {
-        struct code_place place = program_locate(slicer->trace->program, track->address);
+        struct code_place place = target_locate(slicer->trace->target, track->address);
         add(&draft, TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, track->address);
         add(&draft, TRC_KEY_FUNCTION, TRC_ARG_NAME, place.function);
         add_source_line(&draft, TRC_KEY_FILE, TRC_KEY_LINE, &place);
@@ -164,7 +164,7 @@ static struct call_track *find_track(struct call_slicer *slicer, const struct tr
     if (id)
         snprintf(name, sizeof name, "calls of trace id %u (1 ns is 1 instruction)", id);
     *track = (struct call_track){{0}, slicer, id, names_add_string(&trace->names, name)};
-    call_stack_init(&track->stack, trace->job, trace->program, send_begin, send_end);
+    call_stack_init(&track->stack, trace->job, trace->target, send_begin, send_end);
     if (slicer->axis == CALLS_COUNT_INSTRUCTIONS && !slicer->has_noted_axis)
         job_note(trace->job, "instruction trace has no time for each call, so its tracks count "
                              "instructions: 1 ns stands for 1 instruction");

@@ -139,7 +139,7 @@ static void arrive(struct call_stack *stack, uint64_t address)
     if ((step == STEP_RETURN || step == STEP_INDIRECT || step == STEP_UNKNOWN) &&
         return_to_address(stack, address, step == STEP_UNKNOWN ? 0 : exception_depth(stack)))
         return;
-    struct call_frame target = {ENTRY_UNSEEN, address, program_locate(stack->program, address)};
+    struct call_frame target = {ENTRY_UNSEEN, address, target_locate(stack->target, address)};
     if (step == STEP_UNKNOWN) {
         start_over(stack, target);
     } else if (step == STEP_CALL) {
@@ -154,10 +154,10 @@ static void arrive(struct call_stack *stack, uint64_t address)
     }
 }
 
-void call_stack_init(struct call_stack *stack, struct job *job, struct program *program,
+void call_stack_init(struct call_stack *stack, struct job *job, struct target *target,
                      call_entered *entered, call_left *left)
 {
-    *stack = (struct call_stack){.job = job, .program = program, .entered = entered, .left = left};
+    *stack = (struct call_stack){.job = job, .target = target, .entered = entered, .left = left};
 }
 
 void call_stack_free(struct call_stack *stack)

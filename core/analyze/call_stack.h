@@ -2,7 +2,7 @@
 #ifndef TRC_ANALYZE_CALL_STACK_H
 #define TRC_ANALYZE_CALL_STACK_H
 
-#include "input/program.h"
+#include "target/target.h"
 
 enum { CALLS_MAX_DEPTH = 1024 };
 
@@ -50,7 +50,7 @@ typedef void call_left(struct call_stack *stack, const struct call_frame *frame,
 
 struct call_stack {
     struct job *job;
-    struct program *program;
+    struct target *target;
     call_entered *entered;
     call_left *left;
     ARRAY_OF(struct call_frame) frames;
@@ -58,7 +58,7 @@ struct call_stack {
     bool was_paused;
 };
 
-void call_stack_init(struct call_stack *stack, struct job *job, struct program *program,
+void call_stack_init(struct call_stack *stack, struct job *job, struct target *target,
                      call_entered *entered, call_left *left);
 void call_stack_free(struct call_stack *stack);
 

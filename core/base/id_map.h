@@ -37,4 +37,10 @@ bool id_map_set(struct job *job, struct id_map *map, uint64_t key, uint32_t valu
 void id_map_clear(struct id_map *map);
 void id_map_free(struct id_map *map);
 
+/* One key for two numbers. Keys of different pairs are taken to differ. */
+static inline uint64_t hash_pair(uint64_t first, uint64_t second)
+{
+    return hash_number(hash_number(hash_number(first + 1)) + second);
+}
+
 #endif

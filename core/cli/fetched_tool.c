@@ -11,7 +11,7 @@
 #include "base/files.h"
 #include "base/system.h"
 #include "cli/tool.h"
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 
 #define DUMP ".trc-fetched.bin"
 #define ANSWER ".trc-fetched.gdb"
@@ -28,12 +28,12 @@ static size_t wanted_size(struct job *job, const struct bytes *fetched)
         const struct format *format = recorder_format_at(marker, length);
         struct recorder_extent extent = {0};
         enum measure measure =
-            format ? format->measure(marker, length, &extent) : MEASURE_NO_RECORDER;
+            format ? format->recorder->measure(marker, length, &extent) : MEASURE_NO_RECORDER;
         if (measure == MEASURE_DONE || measure == MEASURE_NEEDS_MORE)
             return lead + extent.size + (measure == MEASURE_DONE ? extent.trail : 0);
     }
     job_fail(job, TRC_NOT_FOUND,
-             "RecorderDataPtr points at no recorder: it is overwritten, or cannot be read");
+             "the recorder's pointer leads to no recorder: it is overwritten, or cannot be read");
     return 0;
 }
 

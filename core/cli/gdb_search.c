@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cursor.h"
-#include "base/system.h"
 #include "cli/process.h"
+#include "target/elf_file.h"
 
-enum { ELF_DATA = 5, ELF_BIG_ENDIAN = 2, ELF_MACHINE = 18, ELF_HEAD_SIZE = 20, MAX_NAMES = 6 };
+enum { MAX_NAMES = 6 };
 
 /* GDBs by the processor of an ELF file, as toolchains name them. */
 static const struct processor {
@@ -38,19 +37,13 @@ static const char *const general_programs[] = {"gdb-multiarch", "gdb"};
 /* Null unless the file is an ELF file. */
 static const struct processor *processor_of(const char *path)
 {
-    uint8_t head[ELF_HEAD_SIZE] = {0};
-    size_t length = sizeof head;
-    bool at_end = false;
-    struct system_file *file = NULL;
-    if (system_path_kind(path) != PATH_FILE || system_open(path, &file))
+    struct elf_file elf;
+    bool is_elf = elf_file_open(&elf, path);
+    elf_file_close(&elf);
+    if (!is_elf)
         return NULL;
-    int error = system_read(file, head, &length, 0, &at_end);
-    system_close(file);
-    if (error || length < sizeof head || memcmp(head, "\177ELF", 4) != 0)
-        return NULL;
-    uint16_t machine = load_u16(head + ELF_MACHINE, head[ELF_DATA] == ELF_BIG_ENDIAN);
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
-        if (processors[i].machine == machine)
+        if (processors[i].machine == elf.machine)
             return &processors[i];
     }
     return &any_processor;

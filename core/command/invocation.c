@@ -64,7 +64,7 @@ bool invocation_prepare(struct invocation *invocation, const struct command *com
     if (!trace || !trace_options_from(job, arguments, &trace->options))
         return false;
     trace_set_frequency(trace, 0);
-    trace->program = program_open(job, &trace->names, arguments_text(arguments, "elf"));
+    trace->target = target_open(job, &trace->names, arguments_text(arguments, "elf"));
     return job_ok(job);
 }
 

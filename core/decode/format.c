@@ -27,3 +27,18 @@ const struct format *format_detect(const uint8_t *head, size_t length, bool more
     }
     return best;
 }
+
+const struct format *format_starting_late(const uint8_t *bytes, size_t length, size_t *searched)
+{
+    size_t ruled_out = length;
+    for (const struct format *const *format = formats; *format; format++) {
+        size_t own = *searched;
+        if (!(*format)->starts_late)
+            continue;
+        if ((*format)->starts_late(bytes, length, &own))
+            return *format;
+        ruled_out = MIN(ruled_out, own);
+    }
+    *searched = ruled_out;
+    return NULL;
+}

@@ -20,6 +20,13 @@ struct decoder {
     /* The input has ended. */
     void (*finish)(struct decoder *decoder);
     void (*destroy)(struct decoder *decoder);
+
+    /*
+     * Optional, for a stream that may come on several channels, such as an ITM port for each core.
+     * `offset` is the bytes' place in the input. Returns a bit for each channel that is its own.
+     */
+    uint32_t (*feed_channel)(struct decoder *decoder, unsigned channel, const uint8_t *bytes,
+                             size_t length, uint64_t offset);
 };
 
 /* How sure a format is of a stream's first bytes. The surest one decodes it. */
@@ -35,23 +42,6 @@ enum match {
 /* A file shows this much of its start to recognise(); a live source may show a single byte. */
 #define FORMAT_HEAD_SIZE (4 * KIB)
 
-enum { RECORDER_MARKER_SIZE = 12 };
-#define RECORDER_MAX_SIZE (64 * MIB)
-
-/* Where a recorder's structure lies around its start marker. */
-struct recorder_extent {
-    size_t lead;  /* bytes of padding before the start marker */
-    size_t size;  /* from the start marker to the end of the end marker */
-    size_t trail; /* bytes of padding after that */
-};
-
-enum measure {
-    MEASURE_NO_RECORDER,
-    MEASURE_NEEDS_MORE, /* call again with `size` bytes, which are all part of the recorder */
-    MEASURE_TOO_LARGE,  /* it is sound so far, but claims more than RECORDER_MAX_SIZE */
-    MEASURE_DONE
-};
-
 struct format {
     const char *name;
 
@@ -60,14 +50,16 @@ struct format {
     struct decoder *(*open)(struct trace *trace); /* null when the job fails */
     bool has_packets;                             /* it can meet NEED_PACKETS */
 
-    /* For a recorder in memory. `bytes` begin at the start marker. */
-    const uint8_t *start_marker, *end_marker;
-    enum measure (*measure)(const uint8_t *bytes, size_t length, struct recorder_extent *extent);
     /*
-     * `length` is less than the measured size when a dump was cut short, which the caller reports.
-     * `offset` is the marker's place in the input, for reports of damage.
+     * Optional. Whether a recording starts in these bytes, which began like something else, such as
+     * a boot log. `*searched` is how many have been ruled out, and spares a later call the work.
      */
-    void (*decode)(struct trace *trace, const uint8_t *bytes, size_t length, uint64_t offset);
+    bool (*starts_late)(const uint8_t *bytes, size_t length, size_t *searched);
+    /* It may be written to an ITM port. A port is taken for it by recognise(), or by this word. */
+    bool may_ride_itm;
+    uint32_t itm_magic; /* 0 for none */
+
+    const struct recorder *recorder; /* for a trace that lies in memory; see memory/recorder.h */
 };
 
 /* Ends in null. */
@@ -78,5 +70,8 @@ const struct format *format_named(const char *name);
 /* The stream format that is surest of these first bytes, or null. */
 const struct format *format_detect(const uint8_t *head, size_t length, bool more_may_come,
                                    enum match *match);
+
+/* The format that starts late in these bytes, or null. `*searched` begins at 0. */
+const struct format *format_starting_late(const uint8_t *bytes, size_t length, size_t *searched);
 
 #endif

@@ -32,7 +32,7 @@ void trace_free(struct trace *trace)
 {
     if (!trace)
         return;
-    program_close(trace->program);
+    target_close(trace->target);
     names_free(&trace->names);
     arena_free(&trace->batch_memory);
     free(trace->info.objects.items);

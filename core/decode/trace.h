@@ -8,7 +8,7 @@
 #include "base/event.h"
 #include "base/message.h"
 #include "decode/trace_info.h"
-#include "input/program.h"
+#include "target/target.h"
 
 /* What a sink needs of the decoders. They may save the work for whatever it does not. */
 enum need {
@@ -59,6 +59,7 @@ struct trace_options {
     const char *const *registers;
     size_t register_count;
     unsigned port;
+    struct memory_range range; /* where the recorder lies; may be empty */
 };
 
 enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
@@ -69,7 +70,7 @@ struct trace {
     unsigned needs; /* of enum need; the command sets it as it opens its sink */
     struct trace_info info;
     struct trc_names names;
-    struct program *program; /* null when there are no symbols */
+    struct target *target; /* null in a trace that no command has made */
 
     bool is_endless; /* the source is live, so nothing may wait for its end */
     bool warned_of_recorder;

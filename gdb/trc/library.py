@@ -75,6 +75,7 @@ _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "symbol_named": (c_char_p, POINTER(Symbol)),
     "symbol_at": (c_uint64, POINTER(Symbol)),
     "section": (c_size_t, POINTER(Section)),
+    "processor_register": (c_char_p, POINTER(c_uint64)),
 }
 CALLBACKS = {
     name: CFUNCTYPE(None, c_void_p, *parameters, POINTER(c_int))

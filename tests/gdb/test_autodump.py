@@ -47,6 +47,7 @@ def script(folder, *lines):
 def test_a_series_is_saved_whole_and_shown_once(trc, any_board, series, tmp_path):
     with any_board(firmware.replay(series)) as board:
         commands = ["trc autodump on 'my dumps'", *EIGHT_STOPS, "trace events --all --json"]
+        commands.insert(0, "set trc last unlimited")
         output = run_gdb(*commands, board=board, cwd=tmp_path)
     folder = tmp_path / "my dumps"
     expected = trc.text("events", DATA / series, "--json")
@@ -60,7 +61,8 @@ def test_a_series_is_saved_whole_and_shown_once(trc, any_board, series, tmp_path
 def test_later_stops_read_only_what_changed(trc, series, tmp_path):
     with OpenOcdBoard(firmware.replay(series)) as board:
         stops = [board.mark, "continue"] * 8
-        run_gdb("trc autodump on --quiet", "break checkpoint", *stops, board=board, cwd=tmp_path)
+        commands = ["set trc read changes", "trc autodump on --quiet", "break checkpoint"]
+        run_gdb(*commands, *stops, board=board, cwd=tmp_path)
         stretches = board.reads()[1:]
     images = dumps(DATA / series)
     assert dumps(tmp_path / "trc-dumps") == images
@@ -104,8 +106,24 @@ def test_keep_spares_an_earlier_run(run, tmp_path):
 
 
 def test_keeping_one_still_shows_only_what_is_new(trc, run):
-    output = run("trc autodump on --keep 1", *EIGHT_STOPS)
+    output = run("set trc last unlimited", "trc autodump on --keep 1", *EIGHT_STOPS)
     assert len(EVENT_LINE.findall(output)) == len(trc.lines("events", DATA / SERIES))
+
+
+def test_a_stop_shows_a_screenful(run):
+    output = run("trc autodump on", "break checkpoint", "continue")
+    assert len(EVENT_LINE.findall(output)) == 20 < int(re.search(r"(\d+) new events", output)[1])
+
+
+def test_a_restored_run_is_read_and_saved_afresh(run, tmp_path):
+    first = (DATA / SERIES / "01.bin").read_bytes()
+    # One old event becomes another; the tables, the clock and the newest events stay the same.
+    at = len(first) - 4016 + 400
+    second = first[:at] + b"\x89" + first[at + 1 :]
+    (tmp_path / "second.bin").write_bytes(second)
+    restore = f"restore second.bin binary {firmware.recorder_address(SERIES):#x}"
+    run("break checkpoint", "continue", "trc snapshot", restore, "trc snapshot saved.bin")
+    assert (tmp_path / "saved.bin").read_bytes() == second != first
 
 
 def test_the_users_own_commands_run_after_the_dump(run, tmp_path):

@@ -74,8 +74,9 @@ def test_parameters_are_defaults_that_options_override():
     info = f"trc info {DATA / 'classic' / 'frequency_zero.bin'} --json"
     output = run_gdb("set trc frequency 168MHz", info, f"{info} --frequency 1kHz")
     assert [json.loads(line)["frequency"] for line in output.splitlines()] == [168_000_000, 1000]
-    assert "trc last:  How many events a snapshot or a fault report shows: 20." in run_gdb(
-        "show trc"
+    assert (
+        "trc last:  How many events a snapshot, a fault report or an autodump shows: 20."
+        in run_gdb("show trc")
     )
 
 

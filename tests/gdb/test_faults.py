@@ -59,7 +59,7 @@ def test_the_running_task_and_the_events_before(trc):
     events = trc.lines("events", firmware.capture_files("series/classic/03.bin")[0])
     output = go_wrong("divide")
     assert f"Running task: {events[-1]['context']}\n" in output
-    assert events[-1]["kind"] in output.splitlines()[-2]
+    assert events[-1]["kind"] in output.splitlines()[-3]
     assert "Running task: Radio\n" in go_wrong("divide", flags=["on_process_stack"])
 
 

@@ -41,7 +41,7 @@ void profile_add(struct job *job, struct profile *profile, const struct trc_even
 
 static trc_name function_at(struct trace *trace, uint32_t pc, size_t *unnamed)
 {
-    trc_name function = program_locate(trace->program, pc).function;
+    trc_name function = target_locate(trace->target, pc).function;
     if (function)
         return function;
     if (++*unnamed > MAX_UNNAMED)

@@ -5,10 +5,10 @@
 #include "base/escape.h"
 #include "base/files.h"
 #include "command/autodump/folder.h"
+#include "command/halt/halt.h"
+#include "command/last_events.h"
 #include "command/source/source.h"
-#include "command/target/target.h"
 #include "decode/join/joiner.h"
-#include "output/listing.h"
 
 static const struct option dump_options[] = {
     {"start", OPTION_FLAG, NULL, "Only make the folder, and print its first free number"},
@@ -28,20 +28,27 @@ static struct target_stop stop_of(struct invocation *invocation)
     struct target_stop stop = {.reason = reason ? reason : "halt",
                                .has_pc = arguments_have(arguments, "pc"),
                                .pc = arguments_number(arguments, "pc", 0)};
-    struct code_place place = program_locate(stop.has_pc ? trace->program : NULL, stop.pc);
+    struct code_place place = target_locate(stop.has_pc ? trace->target : NULL, stop.pc);
     stop.function = names_label(&trace->names, place.function);
     stop.file = names_label(&trace->names, place.file);
     stop.line = place.line;
     return stop;
 }
 
-static void write_heading(struct invocation *invocation, const char *path,
-                          const struct target_stop *stop)
+struct dump_heading {
+    struct last_events_heading heading;
+    const char *path;
+    const struct target_stop *stop;
+};
+
+static void write_heading(struct last_events_heading *heading, struct invocation *invocation)
 {
+    const struct dump_heading *dump = CONTAINER_OF(heading, struct dump_heading, heading);
+    const struct target_stop *stop = dump->stop;
     struct writer *out = &invocation->out;
     uint64_t count = invocation->trace->event_count;
     write_string(out, "Dump ");
-    write_styled(out, TRC_STYLE_FILE, path_base_name(path));
+    write_styled(out, TRC_STYLE_FILE, path_base_name(dump->path));
     write_string(out, " (");
     write_visible(out, stop->reason, strlen(stop->reason));
     if (*stop->function) {
@@ -72,19 +79,12 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     bool has_earlier = earlier_path && source_load_recorder(job, earlier_path, &earlier) &&
                        recorder_image_is_whole(&earlier);
 
-    struct filter_options filter = filter_options_from(job, &invocation->arguments);
-    filter.last = filter.has_last ? filter.last : UINT64_MAX;
-    filter.has_last = true;
-    struct text_listing_options style = {.from_end = true};
-    trace->sink = filter_open(trace, &filter, text_listing_open(trace, &invocation->out, style));
-    if (job_ok(job)) {
+    struct dump_heading heading = {{write_heading}, path, stop};
+    if (job_ok(job) && last_events_open(invocation, &heading.heading)) {
         recorder_image_decode_since(has_earlier ? &earlier : NULL, &snapshot->image, trace);
         snapshot_describe(snapshot, trace);
-        trace_deliver(trace);
-        write_heading(invocation, path, stop);
-    }
-    if (trace->event_count)
         invocation_finish_sink(invocation);
+    }
     free(earlier.bytes.items);
     free(earlier_path);
     free(path);
@@ -92,7 +92,7 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
 
 static void take_dump(struct invocation *invocation, struct dump_folder *folder)
 {
-    const struct snapshot *snapshot = target_take_snapshot(invocation);
+    const struct snapshot *snapshot = halt_require_snapshot(invocation);
     struct target_stop stop = stop_of(invocation);
     if (!snapshot ||
         !dump_folder_add(folder, snapshot->image.bytes.items, snapshot->image.bytes.count, &stop))

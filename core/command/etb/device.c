@@ -3,33 +3,23 @@
 
 #include <inttypes.h>
 
-#include "base/cursor.h"
-
 enum { DEVTYPE = 0xFCC, PIDR0 = 0xFE0, PIDR1 = 0xFE4, PIDR2 = 0xFE8 };
 enum { TYPE_PROCESSOR_TRACE = 0x13, DESIGNER_ARM = 0x3B };
 
 uint32_t device_read(const struct device *device, unsigned offset)
 {
-    uint8_t bytes[4];
-    int status = TRC_CANCELLED;
-    if (!job_ok(device->job))
-        return 0;
-    device->host->read_memory(device->host->user, device->base + offset, bytes, sizeof bytes,
-                              &status);
-    if (job_host_answered(device->job, status))
-        return load_u32(bytes, false);
-    job_fail(device->job, TRC_IO_FAILED,
-             "cannot read the register at 0x%08" PRIx64
-             ": check the address, and that the target is halted and the device is powered",
-             device->base + offset);
-    return 0;
+    uint32_t value;
+    if (!target_read_device(device->target, device->base + offset, &value))
+        job_fail(device->job, TRC_IO_FAILED,
+                 "cannot read the register at 0x%08" PRIx64
+                 ": check the address, and that the target is halted and the device is powered",
+                 device->base + offset);
+    return value;
 }
 
 void device_write(const struct device *device, unsigned offset, uint32_t value)
 {
-    int status = TRC_CANCELLED;
-    device->host->write_register(device->host->user, device->base + offset, value, &status);
-    if (!job_host_answered(device->job, status))
+    if (!target_write_device(device->target, device->base + offset, value))
         job_fail(device->job, TRC_IO_FAILED, "cannot write the register at 0x%08" PRIx64,
                  device->base + offset);
 }

@@ -6,7 +6,7 @@
 
 struct device {
     struct job *job;
-    const struct trc_host *host;
+    struct target *target;
     uint64_t base;
 };
 

@@ -19,7 +19,7 @@ static const struct option etb_options[] = {
 
 static bool device_at(struct invocation *invocation, const char *text, struct device *device)
 {
-    *device = (struct device){&invocation->job, &invocation->session->host};
+    *device = (struct device){&invocation->job, invocation->trace->target};
     return (parse_number(text, &device->base) && device->base % DEVICE_SIZE == 0) ||
            job_fail(&invocation->job, TRC_BAD_USAGE,
                     "'%s' is not the address of a CoreSight device, such as 0xE0041000", text);
@@ -87,7 +87,8 @@ static void run_etb(struct invocation *invocation)
         job_fail(job, TRC_BAD_USAGE, "in GDB, with a target: trc etb ADDRESS --source ADDRESS");
         return;
     }
-    if (!device_at(invocation, arguments->operands.items[0], &buffer))
+    if (!device_at(invocation, arguments->operands.items[0], &buffer) ||
+        !target_attach_host(buffer.target))
         return;
 
     struct source_config sources[MAX_SOURCES];

@@ -51,8 +51,8 @@ static uint64_t save_section(const struct snapshot_saver *saver, const struct tr
         uint8_t bytes[4 * KIB];
         for (size_t length = 1; length && done < section->length && job_continue(job);
              done += length) {
-            length = program_read(saver->trace->program, section->address + done, bytes,
-                                  (size_t)MIN(sizeof bytes, section->length - done));
+            length = target_read_program(saver->trace->target, section->address + done, bytes,
+                                         (size_t)MIN(sizeof bytes, section->length - done));
             write_bytes(&file.writer, bytes, length);
             job_progress(job, done, section->length);
         }
@@ -66,7 +66,7 @@ static void save_code(const struct snapshot_saver *saver, struct writer *ini)
     struct trace *trace = saver->trace;
     struct trc_section section;
     uint64_t room = MAX_SAVED_CODE;
-    for (size_t i = 0; job_ok(trace->job) && program_section(trace->program, i, &section); i++) {
+    for (size_t i = 0; job_ok(trace->job) && target_section(trace->target, i, &section); i++) {
         if (section.writable || !section.length)
             continue;
         if (section.length > room) {

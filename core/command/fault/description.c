@@ -4,15 +4,15 @@
 #include <stdio.h>
 
 #include "base/escape.h"
-#include "decode/itm/exceptions.h"
+#include "target/cortex_m/exceptions.h"
 
-enum { XPSR_EXCEPTION = 0x1FF, WORDS_IN_A_ROW = 4, EXC_RETURN_PREFIX = 0xFF };
+enum { WORDS_IN_A_ROW = 4 };
 
 /* `shown` is the address for the reader, and `located` one inside the instruction that is meant. */
 static void add_place(struct trace *trace, struct table *table, const char *label, uint64_t shown,
                       uint64_t located)
 {
-    struct code_place place = program_locate(trace->program, located);
+    struct code_place place = target_locate(trace->target, located);
     const char *function = names_label(&trace->names, place.function);
     table_add_styled(table, TRC_STYLE_QUIET, "%s", label);
     if (place.function && place.file && place.line)
@@ -61,9 +61,9 @@ static void add_where(struct trace *trace, struct table *table, const struct fau
     }
     uint32_t pc = fault->frame[FRAME_PC];
     uint32_t link = fault->frame[FRAME_LR];
-    unsigned interrupted = fault->frame[FRAME_XPSR] & XPSR_EXCEPTION;
+    unsigned interrupted = fault->frame[FRAME_XPSR] % EXCEPTION_COUNT;
     add_place(trace, table, fault_has_effect(fault, FRAME_PC_IS_LATER) ? "before" : "at", pc, pc);
-    if (link >> 24 != EXC_RETURN_PREFIX && program_locate(trace->program, link).function)
+    if (link >> 24 != EXC_RETURN_PREFIX && target_locate(trace->target, link).function)
         add_call(trace, table, "last call", link);
     if (interrupted) {
         table_add_styled(table, TRC_STYLE_QUIET, "handling");
@@ -129,7 +129,6 @@ void describe_hook(struct trace *trace, struct writer *out, struct table *table,
                    const char *failure, const char *task, uint64_t return_address)
 {
     write_style(out, TRC_STYLE_PROBLEM);
-    write_string(out, "FreeRTOS: ");
     write_visible(out, failure, strlen(failure));
     if (task) {
         write_string(out, " in task ");

@@ -2,9 +2,9 @@
 #ifndef TRC_COMMAND_FAULT_DESCRIPTION_H
 #define TRC_COMMAND_FAULT_DESCRIPTION_H
 
-#include "command/fault/cortex_m.h"
 #include "decode/trace.h"
 #include "output/table.h"
+#include "target/cortex_m/fault.h"
 
 /* Each writes a headline to `out`, and adds the details to `table` as rows of a label and a text.
  */

@@ -23,6 +23,8 @@ const struct option source_options[] = {
     {"etmccer", OPTION_NUMBER, "VALUE", "ETMCCER, likewise"},
     {"register", OPTION_TEXT, "NAME=VALUE", "Any register of the trace unit; may be repeated"},
     {"range", OPTION_TEXT, "ADDRESS,SIZE", "In GDB: where to search for the recorder"},
+    {"read", OPTION_TEXT, "all|changes", "In GDB: how much of the recorder to read (default all)"},
+    {"reread", OPTION_FLAG, NULL, "In GDB: read all of it, whatever --read says"},
     {"all", OPTION_FLAG, NULL, "In GDB: everything seen since the target started"},
     {0},
 };
@@ -104,6 +106,12 @@ bool trace_options_from(struct job *job, struct arguments *arguments, struct tra
         .has_trace_id = arguments_have(arguments, "trace-id"),
         .trace_id = (unsigned)trace_id,
     };
+    const char *range = arguments_text(arguments, "range");
+    if (range && !memory_range_parse(job, range, &options->range))
+        return false;
+    const char *read = arguments_text(arguments, "read");
+    if (read && !equal_ignoring_case(read, "all") && !equal_ignoring_case(read, "changes"))
+        return job_fail(job, TRC_BAD_USAGE, "--read takes all or changes, not '%s'", read);
     return collect_registers(job, arguments, options);
 }
 

@@ -88,7 +88,8 @@ static bool search_for_recorder(struct piece_reader *reader, struct recorder_sea
 bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image)
 {
     struct piece_reader reader;
-    struct recorder_search search = {.job = job};
+    struct recorder_search search;
+    recorder_search_init(&search, job, NULL);
     *image = (struct recorder_image){0};
     if (reader_open(&reader, job, source, &(struct input_options){0}) &&
         search_for_recorder(&reader, &search, false)) {
@@ -105,7 +106,8 @@ bool source_load_recorder(struct job *job, const char *source, struct recorder_i
 
 static bool decode_dump(struct piece_reader *reader, struct trace *trace, const struct format *only)
 {
-    struct recorder_search search = {.job = trace->job, .only = only};
+    struct recorder_search search;
+    recorder_search_init(&search, trace->job, only);
     bool found = search_for_recorder(reader, &search, !only);
     if (found && format_suits_sink(search.found.format, trace)) {
         note_recorder(reader, &search.found, &trace->info);
@@ -155,7 +157,7 @@ void source_read_input(struct invocation *invocation, const char *source)
     struct piece_reader reader;
     bool is_open = reader_open(&reader, job, source, &options);
     bool is_dump = false;
-    if (is_open && forced && forced->start_marker && !reader.input->is_endless) {
+    if (is_open && forced && !forced->open && !reader.input->is_endless) {
         is_dump =
             decode_dump(&reader, trace, forced) ||
             job_fail(job, TRC_BAD_INPUT,

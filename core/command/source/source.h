@@ -6,7 +6,7 @@
 #define TRC_COMMAND_SOURCE_SOURCE_H
 
 #include "command/command.h"
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 
 struct source_kind {
     /* Looks at the operands, and at no more than a file's first bytes. No two kinds overlap. */

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "decode/psf/late_start.h"
 
 /* With the 50 ms that make a silence, output follows its bytes within 100 ms. */
 enum { HURRY_MS = 30 };
@@ -17,7 +16,7 @@ enum { PATIENCE_MS = 1000 };
 /* A pipe that brings this much before the first hurry is a file being poured in. */
 #define POURED (256 * KIB)
 
-/* For this long, a stream that was only guessed to be SWO may still turn out to be PSF. */
+/* For this long, a stream that was only guessed to be SWO may still turn out to be a recorder's. */
 #define GUESS_SIZE (256 * KIB)
 
 enum { NOTHING_RECEIVED_MS = 3000 };
@@ -38,7 +37,7 @@ static void drop_held(struct stream *stream)
     free(stream->held.items);
     stream->held = (struct bytes){0};
     stream->is_guess = false;
-    stream->searched_for_psf = 0;
+    stream->searched_for_start = 0;
 }
 
 static void start_decoder(struct stream *stream, const struct format *format)
@@ -61,10 +60,18 @@ static void start_decoder(struct stream *stream, const struct format *format)
         drop_held(stream);
 }
 
-static bool holds_psf_start(struct stream *stream)
+static const struct format *late_starter(struct stream *stream)
 {
-    return psf_starts_late(stream->held.items, MIN(stream->held.count, GUESS_SIZE),
-                           &stream->searched_for_psf);
+    return format_starting_late(stream->held.items, MIN(stream->held.count, GUESS_SIZE),
+                                &stream->searched_for_start);
+}
+
+/* A format that can be joined at any record, and whose records the first bytes now show. */
+static const struct format *joined_late(const struct bytes *held)
+{
+    enum match match;
+    const struct format *format = format_detect(held->items, held->count, false, &match);
+    return match == MATCH_STRUCTURE && format->starts_late ? format : NULL;
 }
 
 /* A boot log may precede a header, and a late joiner's first few records look like anything. */
@@ -75,14 +82,15 @@ static void feed_or_overturn_guess(struct stream *stream, const uint8_t *bytes, 
     bool head_grows = held->count < FORMAT_HEAD_SIZE;
     if (!bytes_append(trace->job, held, bytes, length))
         return;
-    size_t head_size = MIN(held->count, FORMAT_HEAD_SIZE);
-    if (holds_psf_start(stream) ||
-        (head_grows && psf_format.recognise(held->items, head_size) == MATCH_STRUCTURE)) {
+    const struct format *format = late_starter(stream);
+    if (!format && head_grows)
+        format = joined_late(held);
+    if (format) {
         trace_deliver(trace);
         stream->decoder->destroy(stream->decoder);
         stream->decoder = NULL;
         stream->is_guess = stream->searching = trace->has_time = false;
-        start_decoder(stream, &psf_format);
+        start_decoder(stream, format);
         return;
     }
     stream->decoder->feed(stream->decoder, bytes, length);
@@ -115,8 +123,9 @@ static void choose_format(struct stream *stream, enum occasion occasion)
                                                 stream->held.count, occasion != ENDED, &match);
     if (should_wait(stream, match, occasion))
         return;
-    if (match < MATCH_STRUCTURE && holds_psf_start(stream)) {
-        format = &psf_format;
+    const struct format *late = match < MATCH_STRUCTURE ? late_starter(stream) : NULL;
+    if (late) {
+        format = late;
         match = MATCH_STRUCTURE;
     }
     stream->is_guess = match < MATCH_STRUCTURE;
@@ -131,10 +140,9 @@ static void choose_format(struct stream *stream, enum occasion occasion)
 void stream_begin(struct stream *stream, struct invocation *invocation, enum stream_origin origin)
 {
     const char *forced = invocation->trace->options.format;
-    *stream = (struct stream){.invocation = invocation,
-                              .origin = origin,
-                              .searching = origin == STREAM_PIPE && !forced,
-                              .search.job = &invocation->job};
+    *stream = (struct stream){
+        .invocation = invocation, .origin = origin, .searching = origin == STREAM_PIPE && !forced};
+    recorder_search_init(&stream->search, &invocation->job, NULL);
     invocation->trace->is_endless = origin == STREAM_LIVE;
     if (origin == STREAM_LIVE)
         stream->complain_at_ms = system_monotonic_ms() + NOTHING_RECEIVED_MS;

@@ -3,7 +3,7 @@
 #define TRC_COMMAND_SOURCE_STREAM_H
 
 #include "command/command.h"
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 
 enum stream_origin {
     STREAM_FILE, /* it never waits, and is known to hold no recorder */
@@ -17,7 +17,7 @@ struct stream {
     struct decoder *decoder; /* null while the format is open */
     struct bytes held;       /* what came meanwhile, and for as long as the format is a guess */
     bool is_guess;
-    size_t searched_for_psf;
+    size_t searched_for_start;
     uint64_t held_since_ms, next_hurry_ms;
     uint64_t complain_at_ms; /* that nothing has come; 0 once something has */
     bool searching;          /* for a recorder, which ends the stream when it is found */

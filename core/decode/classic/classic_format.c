@@ -1,6 +1,7 @@
 /* TraceRecorder's classic snapshot: how it is recognised, and what its header says of the trace. */
 #include <stdio.h>
 
+#include "decode/classic/continuity.h"
 #include "decode/classic/events.h"
 #include "decode/classic/log_arguments.h"
 
@@ -114,10 +115,16 @@ static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uin
     classic_add_events(trace, &layout, offset);
 }
 
-const struct format classic_format = {
-    .name = "classic",
-    .start_marker = start_marker,
-    .end_marker = end_marker,
+static const struct recorder recorder = {
+    .starts = {{start_marker, RECORDER_MARKER_SIZE}},
+    .end = {end_marker, RECORDER_MARKER_SIZE},
+    .locate = tracerecorder_locate,
+    .explain_absence = tracerecorder_explain_absence,
     .measure = measure,
     .decode = decode,
+    .continue_series = classic_continue_series,
+    .tables_size = classic_tables_size,
+    .fetch_changes = classic_fetch_changes,
 };
+
+const struct format classic_format = {.name = "classic", .recorder = &recorder};

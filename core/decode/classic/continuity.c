@@ -60,8 +60,13 @@ static uint32_t time_at_write_index(const struct classic_layout *layout)
     return duration_of(layout, (struct slot_span){0, layout->header.write_index});
 }
 
-uint32_t classic_clock_shift(const struct classic_layout *earlier,
-                             const struct classic_layout *later)
+/*
+ * For two within a lap. It is 0 unless they are of different runs, or one was halted in the middle
+ * of an event: a wrapped ring's times count back from the recorder's clock, which has then moved
+ * on.
+ */
+static uint32_t clock_shift(const struct classic_layout *earlier,
+                            const struct classic_layout *later)
 {
     uint32_t since = duration_of(later, new_slots(&earlier->header, &later->header));
     return time_at_write_index(earlier) + since - time_at_write_index(later);
@@ -71,4 +76,21 @@ bool classic_clocks_agree(const struct classic_layout *earlier, const struct cla
 {
     return duration_of(later, new_slots(&earlier->header, &later->header)) ==
            (uint32_t)(later->header.last_ticks - earlier->header.last_ticks);
+}
+
+struct continuation classic_continue_series(const uint8_t *earlier, const uint8_t *later,
+                                            size_t size)
+{
+    struct continuation continuation = {0};
+    struct classic_layout old, now;
+    if (!classic_layout_read(later, size, &now))
+        return continuation;
+    continuation.has_log_buffer = now.logs.slots != 0;
+    continuation.lacks_timer_laps = !now.header.frequency;
+    if (!earlier || !classic_layout_read(earlier, size, &old))
+        return continuation;
+    continuation.is_new_run = !classic_may_follow(&old, &now);
+    if (now.header.kernel == CLASSIC_FREERTOS && classic_is_within_a_lap(&old, &now))
+        continuation.clock_shift = clock_shift(&old, &now);
+    return continuation;
 }

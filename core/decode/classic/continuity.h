@@ -11,17 +11,14 @@ bool classic_may_follow(const struct classic_layout *earlier, const struct class
 bool classic_is_within_a_lap(const struct classic_layout *earlier,
                              const struct classic_layout *later);
 
-/*
- * For two within a lap: what to add to the later's times, modulo 2^32, for them to agree with the
- * earlier's. It is 0 unless they are of different runs, or one was halted in the middle of an
- * event: a wrapped ring's times count back from the recorder's clock, which has then moved on
- * already.
- */
-uint32_t classic_clock_shift(const struct classic_layout *earlier,
-                             const struct classic_layout *later);
-
 /* For two within a lap: whether the new slots' deltas add up to just what the clock has advanced.
  */
 bool classic_clocks_agree(const struct classic_layout *earlier, const struct classic_layout *later);
+
+/* As in `struct recorder`. */
+struct continuation classic_continue_series(const uint8_t *earlier, const uint8_t *later,
+                                            size_t size);
+size_t classic_tables_size(const uint8_t *bytes, size_t size);
+bool classic_fetch_changes(struct memory_copy *copy, const struct recorder_image *before);
 
 #endif

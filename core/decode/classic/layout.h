@@ -2,7 +2,7 @@
 #ifndef TRC_DECODE_CLASSIC_LAYOUT_H
 #define TRC_DECODE_CLASSIC_LAYOUT_H
 
-#include "decode/format.h"
+#include "decode/tracerecorder/symbols.h"
 
 enum {
     CLASSIC_SLOT_SIZE = 4,

@@ -3,7 +3,9 @@
 
 #include <stdio.h>
 
-enum { FIRST_IRQ = 16, A_HALT = 1, ETM4_M_HALT = 24, ETM4_M_HIGH_IRQS = 0x200 };
+#include "target/cortex_m/exceptions.h"
+
+enum { A_HALT = 1, ETM4_M_HALT = 24, ETM4_M_HIGH_IRQS = 0x200 };
 
 static const char *const armv7_names[] = {
     [0] = "none",        [1] = "debug halt",
@@ -20,12 +22,6 @@ static const char *const armv8_names[] = {
     [3] = "trap",        [4] = "system error", [6] = "instruction debug",
     [7] = "data debug",  [10] = "alignment",   [11] = "instruction fault",
     [12] = "data fault", [14] = "IRQ",         [15] = "FIQ",
-};
-
-static const char *const cortex_m_names[FIRST_IRQ] = {
-    [0] = "none",      [1] = "Reset",     [2] = "NMI",        [3] = "HardFault",
-    [4] = "MemManage", [5] = "BusFault",  [6] = "UsageFault", [7] = "SecureFault",
-    [11] = "SVCall",   [12] = "DebugMon", [14] = "PendSV",    [15] = "SysTick",
 };
 
 /* ETMv3 gives the codes that fit in one byte to the exceptions that come most often. */
@@ -48,9 +44,9 @@ static struct exception from_table(const char *const *names, size_t count, unsig
 
 static struct exception of_cortex_m(unsigned number)
 {
-    struct exception exception = from_table(cortex_m_names, FIRST_IRQ, number, number);
-    if (number >= FIRST_IRQ)
-        snprintf(exception.name, sizeof exception.name, "IRQ %u", number - FIRST_IRQ);
+    struct exception exception = {.number = number};
+    snprintf(exception.name, sizeof exception.name, "%.23s",
+             number ? exception_text(number).text : "none");
     return exception;
 }
 

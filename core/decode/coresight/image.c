@@ -39,7 +39,7 @@ bool image_init(struct image *image, struct trace *trace)
 {
     *image = (struct image){.trace = trace};
     struct trc_section section;
-    for (size_t i = 0; job_ok(trace->job) && program_section(trace->program, i, &section); i++)
+    for (size_t i = 0; job_ok(trace->job) && target_section(trace->target, i, &section); i++)
         image_add(image, &(struct image_region){section.address, section.length, ALL_SPACES});
     return job_ok(trace->job);
 }
@@ -80,7 +80,7 @@ static void paint(struct image *image, struct image_page *page, const struct ima
             read_dump(image->trace->job, region->path,
                       region->file_offset + (first - region->address), page->bytes + at, length);
     else
-        length = program_read(image->trace->program, first, page->bytes + at, length);
+        length = target_read_program(image->trace->target, first, page->bytes + at, length);
     memset(page->is_known + at, true, length);
 }
 

@@ -36,7 +36,7 @@ struct trc_event *source_add_event(struct source_events *events, trc_name kind)
 void source_add_place(struct source_events *events, struct trc_event *event, uint64_t address)
 {
     struct trace *trace = events->trace;
-    struct code_place place = program_locate(trace->program, address);
+    struct code_place place = target_locate(trace->target, address);
     if (place.function)
         event_add(trace, event, TRC_KEY_FUNCTION, TRC_ARG_NAME, place.function);
     if (place.file && place.line) {

@@ -44,10 +44,4 @@ static inline const struct thread *threads_get(const struct threads *threads, th
     return &threads->table.items[id];
 }
 
-/* One key for two numbers. Keys of different pairs are taken to differ. */
-static inline uint64_t hash_pair(uint64_t first, uint64_t second)
-{
-    return hash_number(hash_number(hash_number(first + 1)) + second);
-}
-
 #endif

@@ -2,15 +2,17 @@
  * Makes events of packets.
  *
  * They leave the queue when it is full or the source is quiet. So nothing depends on how the input
- * was cut, and PSF that comes after a banner is found before the banner is timed by another clock.
+ * was cut, and a stream that comes after a banner is found before the banner is timed by another
+ * clock.
  */
 #include "decode/itm/consumer.h"
 
 #include <stdlib.h>
 
-#include "decode/itm/exceptions.h"
+#include "decode/itm/fields.h"
 #include "decode/itm/queue.h"
 #include "decode/itm/recorder_ports.h"
+#include "target/cortex_m/exceptions.h"
 
 /* The queue is long at first, and while times are awaited. Else it fits the fastest cache. */
 enum { USUAL_LIMIT = 256, MOST_UNDATED = ITM_QUEUE_SIZE - USUAL_LIMIT };
@@ -34,12 +36,12 @@ static struct event_layer *layer_of(struct itm_consumer *consumer)
 
 static bool wants_places(const struct trace *trace)
 {
-    return trace->program && trace_needs(trace, NEED_DETAILS);
+    return target_has_symbols(trace->target) && trace_needs(trace, NEED_DETAILS);
 }
 
 static void add_place(struct trace *trace, struct trc_event *event, uint32_t pc)
 {
-    struct code_place place = program_locate(trace->program, pc & ~UINT32_C(1));
+    struct code_place place = target_locate(trace->target, pc & ~UINT32_C(1));
     if (place.function)
         event_add(trace, event, TRC_KEY_FUNCTION, TRC_ARG_NAME, place.function);
     if (place.file)
@@ -53,7 +55,8 @@ static ALWAYS_INLINE void follow_exception(struct event_layer *layer, struct trc
 {
     unsigned number = itm_exception_number(packet);
     event->kind = itm_exception_kind(packet);
-    event->object = exception_name(&layer->exceptions, layer->trace, number);
+    event->object =
+        exception_name(&layer->exceptions, layer->trace->target, &layer->trace->names, number);
     event->context = number ? event->object : TRC_NO_NAME;
     layer->running = event->kind == TRC_EXCEPTION_EXIT ? TRC_NO_NAME : event->context;
 }
@@ -61,8 +64,8 @@ static ALWAYS_INLINE void follow_exception(struct event_layer *layer, struct trc
 static void lose_track(struct event_layer *layer)
 {
     layer->running = TRC_NO_NAME;
-    if (layer->ports.stream)
-        psf_stream_gap(layer->ports.stream);
+    if (layer->ports.decoder && layer->ports.decoder->gap)
+        layer->ports.decoder->gap(layer->ports.decoder);
 }
 
 static bool is_event(struct event_layer *layer, enum itm_type type, itm_packet packet)
@@ -104,7 +107,7 @@ static NEVER_INLINE void add_event(struct event_layer *layer, size_t index, bool
     if (has_time)
         event_set_ticks(event, itm_queue_time(&layer->queue, index));
     itm_describe(trace, event, &layer->forms.of[itm_header(packet)], type, packet);
-    if (type > ITM_WRITE && layer->ports.stream && layer->queue.has_local_time)
+    if (type > ITM_WRITE && layer->ports.decoder && layer->queue.has_local_time)
         tell_of_two_clocks(layer);
     if (type == ITM_EXCEPTION)
         follow_exception(layer, event, packet);
@@ -148,7 +151,7 @@ static ALWAYS_INLINE void add_events(struct event_layer *layer, size_t from, siz
                                      bool has_times)
 {
     for (size_t i = from; i < to; i++) {
-        i = layer->ports.stream ? i : add_usual_events(layer, i, to, has_times);
+        i = layer->ports.decoder ? i : add_usual_events(layer, i, to, has_times);
         if (i < to)
             add_event(layer, i, has_times);
     }
@@ -157,7 +160,7 @@ static ALWAYS_INLINE void add_events(struct event_layer *layer, size_t from, siz
 /* For a sink that only counts writes. Returns the new end of this stretch of the queue. */
 static size_t tally_writes(struct event_layer *layer, size_t from, size_t to)
 {
-    if (trace_needs(layer->trace, NEED_EACH_WRITE) || layer->ports.stream)
+    if (trace_needs(layer->trace, NEED_EACH_WRITE) || layer->ports.decoder)
         return to;
     size_t end = itm_queue_remove_writes(&layer->queue, from, to);
     layer->trace->tallied_writes += to - end;
@@ -175,14 +178,14 @@ static void release(struct event_layer *layer, size_t most)
 {
     struct trace *trace = layer->trace;
     size_t dated = trace_needs(trace, NEED_TIMES) ? itm_queue_date(&layer->queue) : 0;
-    bool may_wait = trace_needs(trace, NEED_TIMES) && !layer->ports.stream &&
+    bool may_wait = trace_needs(trace, NEED_TIMES) && !layer->ports.decoder &&
                     layer->queue.count - dated <= most;
     size_t count = may_wait ? dated : layer->queue.count;
     if (looks_for_recorder(trace))
         recorder_ports_watch(&layer->ports, layer->queue.packets, count);
 
     /* A trace has one clock, and the recorder's comes first. */
-    dated = layer->ports.stream ? 0 : dated;
+    dated = layer->ports.decoder ? 0 : dated;
     if (dated && trace->options.itm_clock)
         trace_set_frequency(trace, trace->options.itm_clock);
     add_events(layer, 0, tally_writes(layer, 0, dated), true);
@@ -219,17 +222,17 @@ static void pause_layer(struct itm_consumer *consumer, enum itm_pause pause)
     release(layer, 0);
     if (pause == PAUSE_GAP)
         lose_track(layer);
-    else if (layer->ports.stream && pause == PAUSE_END)
-        psf_stream_finish(layer->ports.stream);
-    else if (layer->ports.stream)
-        psf_stream_flush(layer->ports.stream);
+    else if (layer->ports.decoder && pause == PAUSE_END)
+        layer->ports.decoder->finish(layer->ports.decoder);
+    else if (layer->ports.decoder && layer->ports.decoder->flush)
+        layer->ports.decoder->flush(layer->ports.decoder);
 }
 
 static void destroy(struct itm_consumer *consumer)
 {
     struct event_layer *layer = layer_of(consumer);
-    if (layer->ports.stream)
-        psf_stream_free(layer->ports.stream);
+    if (layer->ports.decoder)
+        layer->ports.decoder->destroy(layer->ports.decoder);
     free(layer);
 }
 

@@ -27,7 +27,7 @@ static struct itm_form form_for(unsigned header, const struct itm_rule *rule)
     case ITM_EXCEPTION:
         return (struct itm_form){{.kind = TRC_EXCEPTION_ENTER, .arg_count = 1},
                                  {{TRC_KEY_NUMBER, TRC_ARG_UNSIGNED}},
-                                 .value_mask = ITM_EXCEPTION_COUNT - 1};
+                                 .value_mask = EXCEPTION_COUNT - 1};
     default:
         return (struct itm_form){.other_bits = UINT64_MAX};
     }

@@ -4,12 +4,11 @@
 
 #include "decode/itm/packet.h"
 #include "decode/trace.h"
-
-enum { ITM_EXCEPTION_COUNT = 512 };
+#include "target/cortex_m/exceptions.h"
 
 static inline unsigned itm_exception_number(itm_packet packet)
 {
-    return itm_value(packet) % ITM_EXCEPTION_COUNT;
+    return itm_value(packet) % EXCEPTION_COUNT;
 }
 
 enum { ITM_FORM_ARGS = 3 };

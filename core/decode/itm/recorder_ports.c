@@ -1,7 +1,6 @@
-/* A port holds PSF if the magic number is written to it, or if it starts with a run of records. */
+/* A port holds a stream if its format's magic number is written to it, or if it starts with a run
+ * of records. */
 #include "decode/itm/recorder_ports.h"
-
-#define PSF_MAGIC UINT32_C(0x50534600)
 
 /* After this many, only a write of the whole magic number is looked for. */
 #define PACKETS_TO_WATCH 100000
@@ -14,65 +13,83 @@ static void store_payload(uint8_t to[4], itm_packet write)
         to[i] = (uint8_t)(itm_value(write) >> 8 * i);
 }
 
+/* To a port of the first page. */
 static bool is_write(itm_packet packet)
 {
-    return (packet & SIZE_BITS) && !(packet & HARDWARE_BIT);
+    return (packet & SIZE_BITS) && !(packet & HARDWARE_BIT) && itm_port(packet) < ITM_PORTS_A_PAGE;
 }
 
-static void claim(struct recorder_ports *ports, unsigned port)
+/* One stream is decoded. It has several ports only if its decoder takes several channels. */
+static void claim(struct recorder_ports *ports, const struct format *format, unsigned port)
 {
-    trace_expect_source(ports->trace, TRC_FROM_RECORDER);
-    if (!ports->stream)
-        ports->stream = psf_stream_new(ports->trace);
-    if (ports->stream)
+    struct trace *trace = ports->trace;
+    if (!ports->format) {
+        trace_expect_source(trace, TRC_FROM_RECORDER);
+        trace->info.format = format->name;
+        ports->format = format;
+        ports->decoder = format->open(trace);
+    }
+    if (ports->decoder && format == ports->format &&
+        (!ports->claimed || ports->decoder->feed_channel))
         ports->claimed |= UINT32_C(1) << port;
 }
 
-static void watch_write(struct recorder_ports *ports, itm_packet write)
+static void watch_for_magic(struct recorder_ports *ports, const struct format *format,
+                            const itm_packet *packets, size_t count)
 {
-    unsigned port = itm_port(write);
-    uint16_t *size = &ports->head_sizes[port];
-    if (itm_value(write) == PSF_MAGIC)
-        claim(ports, port);
-    if (*size < PORT_HEAD_SIZE) {
-        store_payload(ports->heads[port] + *size, write);
-        *size = (uint16_t)(*size + itm_length(write) - 1);
-        ports->grown |= UINT32_C(1) << port;
+    uint32_t found = 0, magic = format->itm_magic;
+    for (size_t i = 0; i < count; i++)
+        found |= itm_value(packets[i]) == magic;
+    for (size_t i = 0; found && i < count; i++) {
+        if (is_write(packets[i]) && itm_value(packets[i]) == magic)
+            claim(ports, format, itm_port(packets[i]));
     }
 }
 
-static bool has_magic(const itm_packet *packets, size_t count)
+/* Records with no header are taken for a stream only while no other port has any. */
+static void watch_head(struct recorder_ports *ports, unsigned port)
 {
-    uint32_t found = 0;
-    for (size_t i = 0; i < count; i++)
-        found |= itm_value(packets[i]) == PSF_MAGIC;
-    return found;
+    for (const struct format *const *format = formats; *format; format++) {
+        enum match match = (*format)->may_ride_itm
+                               ? (*format)->recognise(ports->heads[port], ports->head_sizes[port])
+                               : MATCH_NO;
+        if (match == MATCH_MAGIC || (match == MATCH_STRUCTURE && !ports->format))
+            claim(ports, *format, port);
+    }
 }
 
 void recorder_ports_watch(struct recorder_ports *ports, const itm_packet *packets, size_t count)
 {
-    if (ports->watched >= PACKETS_TO_WATCH && !has_magic(packets, count))
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->itm_magic)
+            watch_for_magic(ports, *format, packets, count);
+    }
+    if (ports->watched >= PACKETS_TO_WATCH)
         return;
     ports->watched += count;
+    uint32_t grown = 0;
     for (size_t i = 0; i < count; i++) {
-        if (is_write(packets[i]) && itm_port(packets[i]) < PSF_MAX_LANES)
-            watch_write(ports, packets[i]);
-    }
-    /* Records with no header are taken for PSF only while no other port has any. */
-    for (unsigned port = 0; port < PSF_MAX_LANES && ports->grown; port++) {
-        if (!(ports->grown >> port & 1))
+        unsigned port = itm_port(packets[i]);
+        if (!is_write(packets[i]) || ports->head_sizes[port] >= PORT_HEAD_SIZE)
             continue;
-        enum match match = psf_recognise(ports->heads[port], ports->head_sizes[port]);
-        if (match == MATCH_MAGIC || (match == MATCH_STRUCTURE && !ports->stream))
-            claim(ports, port);
+        store_payload(ports->heads[port] + ports->head_sizes[port], packets[i]);
+        ports->head_sizes[port] = (uint16_t)(ports->head_sizes[port] + itm_length(packets[i]) - 1);
+        grown |= UINT32_C(1) << port;
     }
-    ports->grown = 0;
+    for (unsigned port = 0; port < ITM_PORTS_A_PAGE; port++) {
+        if (grown >> port & 1)
+            watch_head(ports, port);
+    }
 }
 
 void recorder_ports_take(struct recorder_ports *ports, itm_packet write, uint64_t offset)
 {
+    struct decoder *decoder = ports->decoder;
     uint8_t bytes[4];
     store_payload(bytes, write);
-    psf_stream_feed(ports->stream, itm_port(write), bytes, itm_length(write) - 1, offset + 1);
-    ports->claimed |= psf_stream_lanes(ports->stream);
+    if (decoder->feed_channel)
+        ports->claimed |= decoder->feed_channel(decoder, itm_port(write), bytes,
+                                                itm_length(write) - 1, offset + 1);
+    else
+        decoder->feed(decoder, bytes, itm_length(write) - 1);
 }

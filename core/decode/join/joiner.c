@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "base/id_map.h"
-#include "decode/classic/continuity.h"
 #include "decode/join/seam.h"
 #include "trc/vocabulary.h"
 
@@ -117,43 +116,30 @@ static void decode_and_hold(struct joiner *joiner, const struct recorder_image *
         trace->info.frequency = frequency;
 }
 
-/* What the bytes say beyond the events. Only the classic snapshot says anything. */
-struct dump_evidence {
-    bool has_log_lane, lacks_timer_laps, is_new_run;
-    uint32_t clock_shift;
-};
-
-static struct dump_evidence weigh_bytes(const struct joiner *joiner,
-                                        const struct recorder_image *image)
+static struct continuation compare_bytes(const struct joiner *joiner,
+                                         const struct recorder_image *image)
 {
-    struct dump_evidence evidence = {.is_new_run = image->format != joiner->format ||
-                                                   image->extent.size != joiner->recorder.count};
-    struct classic_layout earlier, later;
-    if (image->format != &classic_format ||
-        !classic_layout_read(image->bytes.items + image->marker_at,
-                             image->bytes.count - image->marker_at, &later))
-        return evidence;
-    evidence.has_log_lane = later.logs.slots != 0;
-    evidence.lacks_timer_laps = !later.header.frequency;
-    if (evidence.is_new_run ||
-        !classic_layout_read(joiner->recorder.items, joiner->recorder.count, &earlier))
-        return evidence;
-    evidence.is_new_run = !classic_may_follow(&earlier, &later);
-    if (later.header.kernel == CLASSIC_FREERTOS && classic_is_within_a_lap(&earlier, &later))
-        evidence.clock_shift = classic_clock_shift(&earlier, &later);
-    return evidence;
+    const struct recorder *recorder = image->format->recorder;
+    size_t size = MIN(image->extent.size, image->bytes.count - image->marker_at);
+    bool is_alike = image->format == joiner->format && size == joiner->recorder.count;
+    struct continuation continuation = {0};
+    if (recorder->continue_series)
+        continuation = recorder->continue_series(is_alike ? joiner->recorder.items : NULL,
+                                                 image->bytes.items + image->marker_at, size);
+    continuation.is_new_run |= !is_alike;
+    return continuation;
 }
 
 static struct seam find_seam(const struct joiner *joiner, unsigned lane,
-                             struct dump_evidence evidence)
+                             struct continuation continuation)
 {
     const struct lane_tail *tail = &joiner->tails[lane];
     /* Only the first lane is known to have wrapped when the dump has. */
     if (!tail->count)
         return (struct seam){.kind = !lane && joiner->dump.wrapped ? SEAM_GAP : SEAM_OVERLAP};
 
-    struct seam seam = seam_find(&joiner->dump, lane, tail, lane ? 0 : evidence.clock_shift);
-    if (seam.kind == SEAM_CONFLICT && evidence.lacks_timer_laps && joiner->dump.wrapped) {
+    struct seam seam = seam_find(&joiner->dump, lane, tail, lane ? 0 : continuation.clock_shift);
+    if (seam.kind == SEAM_CONFLICT && continuation.lacks_timer_laps && joiner->dump.wrapped) {
         uint64_t behind = lane_tail_last_ticks(tail) - seam.first_ticks;
         seam = (struct seam){.kind = SEAM_GAP, .shift = (behind | UINT32_MAX) + 1};
     }
@@ -164,15 +150,15 @@ static struct seam find_seam(const struct joiner *joiner, unsigned lane,
 }
 
 /* False if the dump is of another run. */
-static bool find_seams(struct joiner *joiner, struct dump_evidence evidence)
+static bool find_seams(struct joiner *joiner, struct continuation continuation)
 {
-    for (unsigned lane = 0; lane < SEAM_LANES && !evidence.is_new_run; lane++) {
-        struct seam seam = find_seam(joiner, lane, evidence);
+    for (unsigned lane = 0; lane < SEAM_LANES && !continuation.is_new_run; lane++) {
+        struct seam seam = find_seam(joiner, lane, continuation);
         joiner->lanes[lane].seam = seam;
         joiner->lanes[lane].shift += seam.shift;
-        evidence.is_new_run = seam.kind == SEAM_CONFLICT;
+        continuation.is_new_run = seam.kind == SEAM_CONFLICT;
     }
-    return !evidence.is_new_run;
+    return !continuation.is_new_run;
 }
 
 static void stamp_remark(const struct joiner *joiner, struct trc_event *event)
@@ -283,10 +269,10 @@ static void add_dump(struct joiner *joiner, const struct recorder_image *image, 
     decode_and_hold(joiner, image);
     if (!job_continue(joiner->trace->job))
         return;
-    struct dump_evidence evidence = weigh_bytes(joiner, image);
-    joiner->dump.has_log_lane = evidence.has_log_lane;
+    struct continuation continuation = compare_bytes(joiner, image);
+    joiner->dump.has_log_lane = continuation.has_log_buffer;
     if (joiner->dump_count++) {
-        if (find_seams(joiner, evidence))
+        if (find_seams(joiner, continuation))
             add_losses(joiner);
         else
             add_restart(joiner);

@@ -5,7 +5,7 @@
 #ifndef TRC_DECODE_JOIN_JOINER_H
 #define TRC_DECODE_JOIN_JOINER_H
 
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 
 /* Null when the job fails. */
 struct joiner *joiner_new(struct trace *trace);

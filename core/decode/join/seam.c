@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/id_map.h"
 #include "trc/vocabulary.h"
 
 /* Fewer events than this may be alike, times and all, by chance. */
@@ -20,16 +21,35 @@ static bool is_remark(const struct trc_event *event)
            event->kind == TRC_RECORDER_ERROR;
 }
 
-static void tail_add(struct lane_tail *tail, const struct dump_events *dump,
-                     const struct trc_event *event)
-{
-    tail->marks[tail->count++ % SEAM_DEPTH] = (struct event_mark){
-        event->ticks, event->kind, names_identity(dump->names, event->object), event->result};
-}
-
 static const struct event_mark *from_end(const struct lane_tail *tail, size_t back)
 {
     return &tail->marks[(tail->count - 1 - back) % SEAM_DEPTH];
+}
+
+/* Of what is in the record itself. Other arguments may come from a table, which changes. */
+static uint64_t hash_recorded(uint64_t hash, const struct trc_event *event)
+{
+    static const trc_name keys[] = {TRC_KEY_VALUE, TRC_KEY_ADDRESS, TRC_KEY_SIZE};
+    hash = hash_pair(hash, event->kind);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        hash = hash_pair(hash, event_number(event, keys[i], 0));
+    const struct trc_message *message = event->message;
+    for (size_t i = 0; message && i < message->length; i++)
+        hash = hash_pair(hash, (uint8_t)message->text[i]);
+    for (size_t i = 0; message && i < message->value_count; i++) {
+        if (message->values[i].type != TRC_ARG_NAME && message->values[i].type != TRC_ARG_TEXT)
+            hash = hash_pair(hash, message->values[i].value.number);
+    }
+    return hash;
+}
+
+static void tail_add(struct lane_tail *tail, const struct dump_events *dump,
+                     const struct trc_event *event)
+{
+    uint64_t history = hash_recorded(tail->count ? from_end(tail, 0)->history : 0, event);
+    tail->marks[tail->count++ % SEAM_DEPTH] =
+        (struct event_mark){event->ticks, event->kind, names_identity(dump->names, event->object),
+                            event->result, history};
 }
 
 uint64_t lane_tail_last_ticks(const struct lane_tail *tail)
@@ -88,5 +108,11 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
             ends_alike(tail, &seen, shift))
             seam = (struct seam){SEAM_OVERLAP, i + 1, shift, seam.first_ticks};
     }
+    /* A second run to the same breakpoint can keep the first one's timing, and differ in a value.
+     */
+    if (seam.kind == SEAM_OVERLAP && seen.count == tail->count &&
+        ends_alike(tail, &seen, seam.shift) &&
+        from_end(&seen, 0)->history != from_end(tail, 0)->history)
+        seam.kind = SEAM_CONFLICT;
     return seam;
 }

@@ -33,6 +33,7 @@ struct event_mark {
     uint64_t ticks;
     trc_name kind, identity;
     unsigned result;
+    uint64_t history; /* a hash of what this event and those before it in its lane have recorded */
 };
 
 /* The last events of a lane. `count` is of all its events, and says where the next one goes. */

@@ -4,12 +4,7 @@
 
 #include "decode/format.h"
 
-extern const struct format psf_format;
-
-/*
- * Whether a recording starts in these bytes, as after a boot log. `*searched` begins at 0, and
- * spares a later call, with more of the same bytes, what this one has ruled out.
- */
+/* As in `struct format`. */
 bool psf_starts_late(const uint8_t *bytes, size_t length, size_t *searched);
 
 #endif

@@ -17,10 +17,10 @@ struct log {
 };
 
 /* A string in RAM may have changed since it was logged, so only constants are read. */
-static bool is_constant(struct program *program, uint64_t address)
+static bool is_constant(struct target *target, uint64_t address)
 {
     struct trc_section section = {.size = sizeof section};
-    for (size_t i = 0; program_section(program, i, &section); i++) {
+    for (size_t i = 0; target_section(target, i, &section); i++) {
         if (address - section.address < section.length)
             return !section.writable;
     }
@@ -31,14 +31,15 @@ static bool is_constant(struct program *program, uint64_t address)
 static struct psf_object *string_at(struct psf_translator *translator, uint64_t address)
 {
     struct psf_objects *objects = &translator->objects;
-    struct program *program = translator->trace->program;
+    struct target *target = translator->trace->target;
     struct psf_object *string = psf_object_at(objects, address);
-    if (program && !string->was_sought && !psf_object_is_named(objects, string)) {
+    if (target_has_symbols(target) && !string->was_sought &&
+        !psf_object_is_named(objects, string)) {
         char text[PSF_MAX_PROGRAM_STRING];
         string->was_sought = true;
-        if (is_constant(program, address))
+        if (is_constant(target, address))
             psf_object_name(objects, string, text,
-                            program_read(program, address, text, sizeof text));
+                            target_read_program(target, address, text, sizeof text));
     }
     return string;
 }
@@ -65,7 +66,7 @@ static void fit_values(struct psf_translator *translator, struct psf_text format
         uint64_t *number = &values[i].value.number;
         if (directive.conversion == 's') {
             struct psf_object *string = psf_object_find(&translator->objects, *number);
-            if (translator->trace->program)
+            if (target_has_symbols(translator->trace->target))
                 string = string_at(translator, *number);
             if (string && psf_object_is_named(&translator->objects, string))
                 values[i] = (struct trc_arg){.type = TRC_ARG_NAME, .value.number = string->name};
@@ -136,7 +137,7 @@ static void look_up_format(struct psf_translator *translator, struct log *log)
     size_t unused = LOG_BY_HANDLE_MAX_VALUES - (log->end_of_values - 2);
     log->format = (struct psf_text){(const uint8_t *)missing_format,
                                     strlen(missing_format) - unused * strlen(missing_value)};
-    if (!trace->program && !translator->said_strings_are_missing)
+    if (!target_has_symbols(trace->target) && !translator->said_strings_are_missing)
         job_note(trace->job, "some log formats are not in the trace; if they are in flash, give "
                              "the firmware with --elf");
     translator->said_strings_are_missing = true;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/scan.h"
+#include "decode/psf/late_start.h"
 #include "decode/psf/ring_layout.h"
 #include "decode/psf/step.h"
 #include "decode/psf/stream.h"
@@ -63,6 +64,13 @@ static void feed(struct decoder *decoder, const uint8_t *bytes, size_t length)
     psf->offset += length;
 }
 
+static uint32_t feed_channel(struct decoder *decoder, unsigned channel, const uint8_t *bytes,
+                             size_t length, uint64_t offset)
+{
+    psf_stream_feed(psf_of(decoder)->stream, channel, bytes, length, offset);
+    return psf_stream_lanes(psf_of(decoder)->stream);
+}
+
 static void flush(struct decoder *decoder)
 {
     psf_stream_flush(psf_of(decoder)->stream);
@@ -89,8 +97,12 @@ static struct decoder *open_decoder(struct trace *trace)
     struct psf_decoder *psf = job_alloc(trace->job, 1, sizeof *psf);
     if (!psf)
         return NULL;
-    psf->decoder = (struct decoder){
-        .feed = feed, .flush = flush, .gap = gap, .finish = finish, .destroy = destroy};
+    psf->decoder = (struct decoder){.feed = feed,
+                                    .flush = flush,
+                                    .gap = gap,
+                                    .finish = finish,
+                                    .destroy = destroy,
+                                    .feed_channel = feed_channel};
     psf->stream = psf_stream_new(trace);
     if (psf->stream)
         return &psf->decoder;
@@ -99,4 +111,11 @@ static struct decoder *open_decoder(struct trace *trace)
 }
 
 const struct format psf_format = {
-    .name = "psf", .recognise = psf_recognise, .open = open_decoder, .has_packets = true};
+    .name = "psf",
+    .recognise = psf_recognise,
+    .open = open_decoder,
+    .has_packets = true,
+    .starts_late = psf_starts_late,
+    .may_ride_itm = true,
+    .itm_magic = 0x50534600,
+};

@@ -2,8 +2,8 @@
 #ifndef TRC_DECODE_PSF_RING_LAYOUT_H
 #define TRC_DECODE_PSF_RING_LAYOUT_H
 
-#include "decode/format.h"
 #include "decode/psf/header.h"
+#include "decode/tracerecorder/symbols.h"
 
 extern const uint8_t ring_start_marker[RECORDER_MARKER_SIZE], ring_end_marker[RECORDER_MARKER_SIZE];
 
@@ -42,5 +42,9 @@ struct ring_control {
 /* `block` is the core's control block. False if its fields contradict the layout or each other. */
 bool ring_control_read(const struct ring_layout *layout, unsigned core, const uint8_t *block,
                        struct ring_control *control);
+
+/* As in `struct recorder`. */
+size_t ring_tables_size(const uint8_t *bytes, size_t size);
+bool ring_fetch_changes(struct memory_copy *copy, const struct recorder_image *before);
 
 #endif

@@ -174,10 +174,15 @@ static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uin
     psf_translator_free(&translator);
 }
 
-const struct format ringbuffer_format = {
-    .name = "ringbuffer",
-    .start_marker = ring_start_marker,
-    .end_marker = ring_end_marker,
+static const struct recorder recorder = {
+    .starts = {{ring_start_marker, RECORDER_MARKER_SIZE}},
+    .end = {ring_end_marker, RECORDER_MARKER_SIZE},
+    .locate = tracerecorder_locate,
+    .explain_absence = tracerecorder_explain_absence,
     .measure = measure,
     .decode = decode,
+    .tables_size = ring_tables_size,
+    .fetch_changes = ring_fetch_changes,
 };
+
+const struct format ringbuffer_format = {.name = "ringbuffer", .recorder = &recorder};

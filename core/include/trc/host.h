@@ -93,6 +93,14 @@ struct trc_host {
     void (*symbol_named)(void *user, const char *name, struct trc_symbol *symbol, int *status);
     void (*symbol_at)(void *user, uint64_t address, struct trc_symbol *symbol, int *status);
     void (*section)(void *user, size_t index, struct trc_section *section, int *status);
+
+    /**
+     * Gives a register of the halted processor, or TRC_NOT_FOUND. A Cortex-M's are "r0" to "r12",
+     * "sp", "lr", "pc", "xpsr", "msp", "psp", "control", "primask", "basepri" and "faultmask".
+     * "entry_lr" and "entry_sp" are those with which the running exception handler was entered, and
+     * "caller_pc" is where the running function returns to.
+     */
+    void (*processor_register)(void *user, const char *name, uint64_t *value, int *status);
 };
 
 #endif

@@ -224,8 +224,8 @@ static void write_profile(struct page *page)
     struct profile_lines lines = profile_by_function(
         &statistics->profile, page->trace, statistics_count(statistics, TRC_SLEEP), false);
     begin_table(page, "lrr",
-                page->trace->program ? "function|share|samples"
-                                     : "address (--elf names it)|share|samples");
+                target_has_symbols(page->trace->target) ? "function|share|samples"
+                                                        : "address (--elf names it)|share|samples");
     for (size_t i = 0; i < lines.count; i++) {
         const char *name = names_label(&page->trace->names, lines.items[i].function);
         if (begin_row(page, TRC_STYLE_CONTEXT, name)) {

@@ -10,6 +10,7 @@ _FAULTS = range(3, 8)  # HardFault, MemManage, BusFault, UsageFault and SecureFa
 _EXCEPTION_NUMBER = 0x1FF
 _EXC_RETURN_PREFIX = 0xFF
 _MAX_HANDLER_DEPTH = 64
+_OTHER_SPELLINGS = {"xpsr": ("xPSR",), "r1": ("a1",)}
 _MRS_R0_PSP = bytes.fromhex("eff30980")
 
 
@@ -21,6 +22,19 @@ def register(*names: str) -> int | None:
         except (ValueError, gdb.error):
             continue
     return None
+
+
+def for_library(name: str) -> int | None:
+    """A register by the name that trc/host.h gives it."""
+    if name == "psp":
+        return process_stack()
+    if name in ("entry_lr", "entry_sp"):
+        entry = handler_entry()
+        return entry[name == "entry_sp"] if entry else None
+    if name == "caller_pc":
+        caller = gdb.newest_frame().older()
+        return int(caller.pc()) if caller else None
+    return register(name, *_OTHER_SPELLINGS.get(name, ()))
 
 
 def active_exception() -> int | None:
@@ -51,10 +65,6 @@ def handler_entry() -> tuple[int, int] | None:
                 return frame.pc(), int(frame.read_register("sp"))
     except gdb.error:
         pass
-    # GDB cannot unwind past an exception whose stack pointer the stub hides.
-    link, stack = register("lr"), register("sp")
-    if link and stack and link >> 24 == _EXC_RETURN_PREFIX:
-        return link, stack
     return None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 
 from trc import library
-from trc.plugin import display, sections, symbols, target
+from trc.plugin import cortex_m, display, sections, symbols, target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,6 +75,11 @@ class GdbHost:
         start, end, writable = sections.current[index]
         section[0].address, section[0].length, section[0].writable = start, end - start, writable
         return library.DONE
+
+    def processor_register(self, name: bytes, value: Pointer[ctypes.c_uint64]) -> int:
+        found = cortex_m.for_library(name.decode())
+        value[0] = found or 0
+        return library.NOT_FOUND if found is None else library.DONE
 
     def _require_halted(self) -> None:
         if not self.known_halted:

@@ -42,12 +42,6 @@ Sets a breakpoint on each fault handler and on FreeRTOS's two hooks. Delete them
 To spare hardware breakpoints, disable those on the handlers and let the probe catch the faults:
   monitor cortex_m vector_catch hard_err mm_err bus_err chk_err state_err nocp_err int_err"""
 
-_FAULT = """\
-Explain the fault that the target is handling.
-Usage: trc fault [--last N]
-
-Shows the fault registers, the faulting function and line, the running task and the last events."""
-
 _CAPTURE_OPTIONS = """
 
   -command COMMAND  What to show, as in -command "events --json". The default is "console".
@@ -78,7 +72,6 @@ _COMMANDS = (
     ("break", _BREAK, "dump_points.add", (), gdb.COMPLETE_LOCATION),
     ("catch", "Stop on an event, and explain it.", "faults.ask_what", (), gdb.COMPLETE_NONE),
     ("catch fault", _CATCH_FAULT, "faults.catch", (), gdb.COMPLETE_NONE),
-    ("fault", _FAULT, "faults.explain", ("--last",), gdb.COMPLETE_NONE),
     (
         "swo",
         _SWO + _CAPTURE_OPTIONS,

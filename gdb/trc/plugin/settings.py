@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 
 USUAL_LAST = 20  # the library's own
 
-# The name, type, first value, what it is, and more help.
+# The name, type or choices, first value, what it is, and more help.
 _SETTINGS = (
     (
         "last",
         gdb.PARAM_ZUINTEGER_UNLIMITED,
         USUAL_LAST,
-        "how many events a snapshot or a fault report shows",
+        "how many events a snapshot, a fault report or an autodump shows",
         "The option --last overrides it for one command.",
     ),
     (
@@ -32,6 +32,14 @@ _SETTINGS = (
         "",
         "where to search for the recorder",
         "For firmware without symbols, as in 0x20000000,64K. It is the default of --range.",
+    ),
+    (
+        "read",
+        ("all", "changes"),
+        "all",
+        "how much of the recorder each command reads",
+        'With "changes", only what is new is read, which helps with a large ring on a slow probe.\n'
+        "That can miss a second run with the very same timing; --reread reads it all once.",
     ),
     (
         "folder",
@@ -51,12 +59,13 @@ _SETTINGS = (
 
 
 class _Setting(gdb.Parameter):  # type: ignore[misc]  # GDB has no stubs
-    def __init__(self, name: str, kind: int, value: object, subject: str, more: str) -> None:
+    def __init__(self, name: str, kind: Any, value: object, subject: str, more: str) -> None:
         self.__doc__ = more
         self.set_doc = f"Set {subject}."
         self.show_doc = f"Show {subject}."
         self._subject = subject
-        super().__init__(f"trc {name}", gdb.COMMAND_DATA, kind)
+        how = (gdb.PARAM_ENUM, kind) if isinstance(kind, tuple) else (kind,)
+        super().__init__(f"trc {name}", gdb.COMMAND_DATA, *how)
         self.value = value
 
     def get_set_string(self) -> str:

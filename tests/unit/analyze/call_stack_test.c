@@ -59,8 +59,8 @@ static int set_up(void **state)
     fixture->host = (struct trc_host){sizeof fixture->host, fixture, .symbol_at = symbol_at};
     job_init(&fixture->job, &fixture->host);
     fixture->trace = trace_new(&fixture->job);
-    fixture->trace->program = program_open(&fixture->job, &fixture->trace->names, NULL);
-    call_stack_init(&fixture->stack, &fixture->job, fixture->trace->program, entered, left);
+    fixture->trace->target = target_open(&fixture->job, &fixture->trace->names, NULL);
+    call_stack_init(&fixture->stack, &fixture->job, fixture->trace->target, entered, left);
     return 0;
 }
 

@@ -63,6 +63,7 @@ static void the_host_keeps_its_layout(void **state)
         offsetof(struct trc_host, symbol_named),
         offsetof(struct trc_host, symbol_at),
         offsetof(struct trc_host, section),
+        offsetof(struct trc_host, processor_register),
         sizeof(struct trc_host),
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)

@@ -10,7 +10,7 @@ enum { DEPTH = 0x004, STATUS = 0x00C, READ_DATA = 0x010, READ_POINTER = 0x014, C
 enum { FORMATTER_STATUS = 0x300, FORMATTER_CONTROL = 0x304, DEVICE_ID = 0xFC8, PIDR0 = 0xFE0 };
 enum { FLUSH = 1 << 6, STOPPED = 1 << 1, WORDS = 8 };
 
-struct target {
+struct fake_buffer {
     uint32_t registers[1024];
     unsigned reads_left, writes;
     int failure;
@@ -18,7 +18,7 @@ struct target {
 
 static void read_memory(void *user, uint64_t address, void *bytes, size_t length, int *status)
 {
-    struct target *target = user;
+    struct fake_buffer *target = user;
     assert_int_equal(length, 4);
     *status = target->reads_left-- ? TRC_DONE : target->failure;
     for (size_t i = 0; i < length; i++)
@@ -28,7 +28,7 @@ static void read_memory(void *user, uint64_t address, void *bytes, size_t length
 
 static void write_register(void *user, uint64_t address, uint32_t value, int *status)
 {
-    struct target *target = user;
+    struct fake_buffer *target = user;
     target->writes++;
     target->registers[address / 4] = value;
     if (address == CONTROL || (address == FORMATTER_CONTROL && value & FLUSH))
@@ -36,7 +36,7 @@ static void write_register(void *user, uint64_t address, uint32_t value, int *st
     *status = TRC_DONE;
 }
 
-static const struct target full_etb = {
+static const struct fake_buffer full_etb = {
     {[DEPTH / 4] = WORDS,
      [STATUS / 4] = 1,
      [READ_POINTER / 4] = 3,
@@ -48,7 +48,7 @@ static const struct target full_etb = {
     .reads_left = UINT16_MAX,
 };
 
-static struct job read_from(struct target *target, size_t *size)
+static struct job read_from(struct fake_buffer *target, size_t *size)
 {
     static struct trc_host host;
     host = (struct trc_host){sizeof host, target, .read_memory = read_memory,
@@ -56,7 +56,10 @@ static struct job read_from(struct target *target, size_t *size)
     struct job job;
     job_init(&job, &host);
     struct buffer_contents contents = {0};
-    trace_buffer_read(&(struct device){&job, &host}, &contents);
+    struct target *machine = target_open(&job, NULL, NULL);
+    assert_true(target_attach_host(machine));
+    trace_buffer_read(&(struct device){&job, machine}, &contents);
+    target_close(machine);
     *size = contents.bytes.count;
     free(contents.bytes.items);
     return job;
@@ -68,7 +71,7 @@ static void registers_are_restored_whichever_read_fails_or_is_cancelled(void **s
     size_t size = 0;
     unsigned reads = 0;
     for (bool is_done = false; !is_done; reads++) {
-        struct target target = full_etb;
+        struct fake_buffer target = full_etb;
         target.reads_left = reads;
         target.failure = reads % 2 ? TRC_CANCELLED : TRC_IO_FAILED;
         struct job job = read_from(&target, &size);
@@ -93,7 +96,7 @@ static void nothing_is_written_to_a_device_that_is_refused(void **state)
         {0x07, UINT32_MAX, 0, "claims 4294967295 words"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct target target = full_etb;
+        struct fake_buffer target = full_etb;
         target.registers[PIDR0 / 4] = cases[i].part;
         target.registers[DEPTH / 4] = cases[i].depth;
         target.registers[DEVICE_ID / 4] = cases[i].device_id;

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/system.h"
-#include "command/target/mock_target.h"
+#include "command/halt/mock_target.h"
 #include "support/allocation.h"
 
 #define FOLDER "dump_test.folder"

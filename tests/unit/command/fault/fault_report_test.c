@@ -23,6 +23,7 @@ struct core {
         uint32_t address, value;
     } words[MAX_WORDS];
     struct bytes output;
+    uint32_t exception, exc_return;
 };
 
 static void read_memory(void *user, uint64_t address, void *bytes, size_t length, int *status)
@@ -37,6 +38,16 @@ static void read_memory(void *user, uint64_t address, void *bytes, size_t length
     *status = TRC_DONE;
 }
 
+static void give_register(void *user, const char *name, uint64_t *value, int *status)
+{
+    const struct core *core = user;
+    *value = !strcmp(name, "xpsr") ? core->exception
+             : !strcmp(name, "lr") ? core->exc_return
+             : !strcmp(name, "sp") ? STACK
+                                   : 0;
+    *status = *value ? TRC_DONE : TRC_NOT_FOUND;
+}
+
 static void keep_output(void *user, int channel, const char *text, size_t length, int *status)
 {
     (void)channel;
@@ -44,16 +55,18 @@ static void keep_output(void *user, int channel, const char *text, size_t length
     *status = TRC_DONE;
 }
 
-static void assert_report(struct core core, const char *exception, const char *exc_return,
+static void assert_report(struct core core, uint32_t exception, uint32_t exc_return,
                           const char *wanted, const char *unwanted)
 {
-    struct trc_host host = {
-        .size = sizeof host, .user = &core, .write = keep_output, .read_memory = read_memory};
+    struct trc_host host = {.size = sizeof host,
+                            .user = &core,
+                            .write = keep_output,
+                            .read_memory = read_memory,
+                            .processor_register = give_register};
     struct trc_session *session = trc_session_new(&host);
-    const char *const argv[] = {"fault-report", "--exception", exception,
-                                "--exc-return", exc_return,    "--msp=0x20001000"};
-    /* The fault is shown, although the missing recorder is an error. */
-    assert_int_equal(trc_run(session, COUNT_OF(argv), argv), TRC_EXIT_ERROR);
+    core.exception = exception;
+    core.exc_return = exc_return;
+    assert_int_equal(trc_run(session, 1, (const char *[]){"fault"}), TRC_EXIT_DONE);
     put_bytes(&core.output, "", 1);
     assert_contains((const char *)core.output.items, wanted);
     assert_lacks((const char *)core.output.items, unwanted);
@@ -65,14 +78,14 @@ static void a_baseline_core_has_a_place_but_no_cause(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M0}, {CFSR, UINT32_MAX}, {STACK + FRAME_PC, 0x1234}}};
-    assert_report(core, "3", "0xfffffff9",
-                  "HardFault: this core records no cause\n  at     0x00001234", "CFSR");
+    assert_report(core, 3, 0xfffffff9, "HardFault: this core records no cause\n  at     0x00001234",
+                  "CFSR");
 }
 
 static void zeros_from_a_probe_are_no_registers(void **state)
 {
     (void)state;
-    assert_report((struct core){0}, "3", "0xfffffff9",
+    assert_report((struct core){0}, 3, 0xfffffff9,
                   "cannot be read\n  at  unknown: the stack cannot be read", "CFSR");
 }
 
@@ -80,31 +93,31 @@ static void an_address_counts_only_when_it_is_valid(void **state)
 {
     (void)state;
     struct core core = {{{CFSR, 0x82}, {CPUID, CORTEX_M33}, {MMFAR, 0xABCD}, {BFAR, 0x5555}}};
-    assert_report(core, "4", "0xfffffff9", "MemManage: the MPU refused a data access at 0x0000abcd",
+    assert_report(core, 4, 0xfffffff9, "MemManage: the MPU refused a data access at 0x0000abcd",
                   "5555");
     core.words[0].value = 0x02;
-    assert_report(core, "4", "0xfffffff9", "DACCVIOL", "abcd");
+    assert_report(core, 4, 0xfffffff9, "DACCVIOL", "abcd");
 }
 
 static void an_imprecise_fault_lies_before_the_stacked_pc(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M33}, {CFSR, 1 << 10}, {STACK + FRAME_PC, 0x1234}}};
-    assert_report(core, "5", "0xfffffff9", "before  0x00001234", "  at ");
+    assert_report(core, 5, 0xfffffff9, "before  0x00001234", "  at ");
 }
 
 static void a_stack_limit_fault_has_no_frame(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M33}, {CFSR, 1 << 20}, {STACK + FRAME_PC, 0x1234}}};
-    assert_report(core, "6", "0xffffffb8", "UsageFault: stack overflow", "1234");
+    assert_report(core, 6, 0xffffffb8, "UsageFault: stack overflow", "1234");
 }
 
 static void an_escalated_secure_fault_is_found(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M33}, {HFSR, FORCED}, {SFSR, 0x48}, {SFAR, 0x30000000}}};
-    assert_report(core, "3", "0xfffffff9", "non-secure access to secure memory at 0x30000000",
+    assert_report(core, 3, 0xfffffff9, "non-secure access to secure memory at 0x30000000",
                   "DIVBYZERO");
 }
 
@@ -113,22 +126,22 @@ static void callee_registers_lie_before_the_frame(void **state)
     (void)state;
     struct core core = {
         {{CPUID, CORTEX_M33}, {STACK + FRAME_PC, 0x1234}, {STACK + 40 + FRAME_PC, 0x5678}}};
-    assert_report(core, "3", "0xffffffd9", "0x00005678", "1234");
+    assert_report(core, 3, 0xffffffd9, "0x00005678", "1234");
 }
 
 static void a_frame_on_a_stack_that_is_not_shown_is_not_guessed(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M33}, {STACK + FRAME_PC, 0x1234}}};
-    assert_report(core, "3", "0xfffffffd", "does not show the stack pointer", "1234");
-    assert_report(core, "7", "0xffffffb9", "other security state", "1234");
+    assert_report(core, 3, 0xfffffffd, "does not show the stack pointer", "1234");
+    assert_report(core, 7, 0xffffffb9, "other security state", "1234");
 }
 
 static void a_stray_interrupt_is_named(void **state)
 {
     (void)state;
     struct core core = {{{CPUID, CORTEX_M33}, {CFSR, 1 << 25}, {STACK + FRAME_PC, 0x1234}}};
-    assert_report(core, "53", "0xfffffff9", "IRQ 37, which is no fault", "division");
+    assert_report(core, 53, 0xfffffff9, "IRQ 37, which is no fault", "division");
 }
 
 int main(void)

@@ -102,7 +102,7 @@ struct classic_encoder encode_classic(struct classic_config config)
     config.id_size = config.id_size ? config.id_size : 4;
     struct classic_encoder encoder = {.config = config, .symbols_used = 1};
 
-    put_bytes(&encoder.bytes, classic_format.start_marker, RECORDER_MARKER_SIZE);
+    put_bytes(&encoder.bytes, classic_format.recorder->starts[0].bytes, RECORDER_MARKER_SIZE);
     put(&encoder, config.kernel, 2);
     put(&encoder, config.version, 1);
     put_room(&encoder, config.version >= 7 ? 49 : 69, 4);
@@ -111,7 +111,7 @@ struct classic_encoder encode_classic(struct classic_config config)
     if (config.log_slots)
         put_log_buffer(&encoder);
     put(&encoder, 0, 4);
-    put_bytes(&encoder.bytes, classic_format.end_marker, RECORDER_MARKER_SIZE);
+    put_bytes(&encoder.bytes, classic_format.recorder->end.bytes, RECORDER_MARKER_SIZE);
 
     set(&encoder, 16, encoder.bytes.count, 4);
     set(&encoder, 24, config.ring_slots, 4);

@@ -3,7 +3,7 @@
 #define TRC_TESTS_CLASSIC_ENCODER_H
 
 #include "decode/classic/rules.h"
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 #include "support/testing.h"
 
 enum { CLASSIC_NAME_SIZE = 8 };

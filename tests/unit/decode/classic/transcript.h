@@ -3,7 +3,7 @@
 #ifndef TRC_TESTS_TRANSCRIPT_H
 #define TRC_TESTS_TRANSCRIPT_H
 
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 #include "support/testing.h"
 
 struct transcript {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "decode/itm/encoder.h"
-#include "decode/itm/exceptions.h"
+#include "target/cortex_m/exceptions.h"
 
 static void every_type_of_packet_is_listed_with_its_fields(void **state)
 {

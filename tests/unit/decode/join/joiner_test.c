@@ -172,6 +172,19 @@ static void a_restart_is_shown_and_time_goes_on(void **state)
     }
 }
 
+static void a_second_run_with_the_same_timing_is_told_by_its_older_events(void **state)
+{
+    (void)state;
+    struct classic_encoder encoder = encode_classic((struct classic_config){0});
+    struct join join = join_start(false);
+    tick(&encoder, 1, 60, 10);
+    join_add(&join, &encoder);
+    encoder.bytes.items[encoder.ring_at + 2 * 4] = 0x89;
+    assert_contains(join_add(&join, &encoder), "600 restart");
+    join_end(&join);
+    free(encoder.bytes.items);
+}
+
 static void the_running_task_is_known_from_the_dump_before(void **state)
 {
     (void)state;
@@ -312,6 +325,7 @@ int main(void)
         cmocka_unit_test(a_gap_in_the_ring_shows_although_the_user_events_overlap),
         cmocka_unit_test(a_halt_in_the_middle_of_an_event_does_not_break_the_seam),
         cmocka_unit_test(a_restart_is_shown_and_time_goes_on),
+        cmocka_unit_test(a_second_run_with_the_same_timing_is_told_by_its_older_events),
         cmocka_unit_test(the_running_task_is_known_from_the_dump_before),
         cmocka_unit_test(damage_in_the_overlap_does_not_break_the_seam),
         cmocka_unit_test(small_ring_buffers_joined_are_one_large_one),

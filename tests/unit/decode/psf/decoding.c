@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "decode/recorder_search.h"
+#include "decode/memory/search.h"
 
 static void write_name(struct decoding *decoding, trc_name name)
 {

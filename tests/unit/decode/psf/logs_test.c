@@ -97,7 +97,7 @@ static struct decoding *decode_compact_logs(bool has_program)
         decoding->host.section = give_section;
         decoding->host.read_memory = give_memory;
         decoding->host.symbol_at = give_no_symbol;
-        decoding->trace->program = program_open(&decoding->job, &decoding->trace->names, NULL);
+        decoding->trace->target = target_open(&decoding->job, &decoding->trace->names, NULL);
     }
     decoding_feed(decoding, encoder.bytes.items, encoder.bytes.count);
     psf_stream_finish(decoding->stream);

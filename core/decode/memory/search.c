@@ -1,0 +1,157 @@
+#include "decode/memory/search.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/scan.h"
+
+/* The most padding that a recorder has at either end. */
+enum { MAX_PADDING = 16 };
+
+/* Signatures are looked for a stretch at a time, so that a dump full of decoys stays linear. */
+#define SCAN_STRETCH (16 * KIB)
+
+void recorder_search_init(struct recorder_search *search, struct job *job,
+                          const struct format *only)
+{
+    *search = (struct recorder_search){.job = job, .only = only};
+}
+
+/* The format whose signature comes first in these bytes, or null. `*at` is where. */
+static const struct format *first_signature(const struct recorder_search *search,
+                                            const uint8_t *bytes, size_t length, size_t *at)
+{
+    const struct format *first = NULL;
+    *at = length;
+    for (const struct format *const *format = formats; *format; format++) {
+        if (!(*format)->recorder || (search->only && search->only != *format))
+            continue;
+        for (size_t i = 0; i < MAX_SIGNATURES && (*format)->recorder->starts[i].size; i++) {
+            struct signature start = (*format)->recorder->starts[i];
+            size_t reach = MIN(length, *at + start.size - 1);
+            size_t found = scan_for(bytes, reach, start.bytes, start.size);
+            if (found < reach) {
+                first = *format;
+                *at = found;
+            }
+        }
+    }
+    return first;
+}
+
+/* Moves `scanned` to the next signature. Without one, it stops where one could still begin. */
+static const struct format *next_signature(struct recorder_search *search)
+{
+    for (;;) {
+        size_t left = search->window.count - search->scanned, length = MIN(left, SCAN_STRETCH), at;
+        const struct format *format =
+            left ? first_signature(search, search->window.items + search->scanned, length, &at)
+                 : NULL;
+        search->scanned += format ? at : length - MIN(length, SIGNATURE_MAX_SIZE - 1);
+        if (format || length == left)
+            return format;
+    }
+}
+
+/* Copies the candidate at `scanned`, as far as the window has it. */
+static void keep(struct recorder_search *search, const struct format *format,
+                 struct recorder_extent extent, struct recorder_image *image)
+{
+    size_t lead = MIN(extent.lead, search->scanned);
+    size_t length = MIN(extent.size + extent.trail, search->window.count - search->scanned);
+    image->bytes.count = 0;
+    if (!bytes_append(search->job, &image->bytes, search->window.items + search->scanned - lead,
+                      lead + length))
+        return;
+    image->format = format;
+    image->extent = extent;
+    image->marker_at = lead;
+    image->offset = search->window_offset + search->scanned;
+}
+
+/* Tries each signature in turn, until one is a recorder or needs bytes that may still come. */
+static void examine(struct recorder_search *search, bool at_end)
+{
+    search->needed = 0;
+    for (; !search->found.format && job_continue(search->job); search->scanned++) {
+        const struct format *format = next_signature(search);
+        if (!format)
+            return;
+        const uint8_t *bytes = search->window.items + search->scanned;
+        size_t length = search->window.count - search->scanned;
+        struct recorder_extent extent = {0};
+        enum measure measure = format->recorder->measure(bytes, length, &extent);
+        search->saw_too_large |= measure == MEASURE_TOO_LARGE;
+        if (measure == MEASURE_NO_RECORDER || measure == MEASURE_TOO_LARGE)
+            continue;
+        if (!at_end && (measure == MEASURE_NEEDS_MORE || length < extent.size + extent.trail)) {
+            search->needed = MAX(extent.size + extent.trail, length + 1);
+            return;
+        }
+        bool is_measured = measure == MEASURE_DONE;
+        if (is_measured && length >= extent.size &&
+            recorder_ends_well(format->recorder, bytes, extent.size)) {
+            keep(search, format, extent, &search->found);
+        } else if (!search->doubtful.format || (is_measured && !search->doubtful_is_measured)) {
+            keep(search, format, extent, &search->doubtful);
+            search->doubtful_is_measured = is_measured;
+        }
+    }
+}
+
+bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, size_t length)
+{
+    if (search->found.format || !bytes_append(search->job, &search->window, bytes, length))
+        return search->found.format;
+    if (search->window.count - search->scanned >= search->needed)
+        examine(search, false);
+    size_t spent = search->scanned - MIN(search->scanned, MAX_PADDING);
+    if (spent >= search->window.count / 2) {
+        bytes_drop_front(&search->window, spent);
+        search->window_offset += spent;
+        search->scanned -= spent;
+    }
+    return search->found.format;
+}
+
+bool recorder_search_has_candidate(const struct recorder_search *search)
+{
+    /* Shorter than this, the start of a signature is too like the start of a stream. */
+    enum { TELLING = 5 };
+    size_t unscanned = search->window.count - search->scanned;
+    for (const struct format *const *format = formats; *format; format++) {
+        for (size_t i = 0; (*format)->recorder && i < MAX_SIGNATURES; i++) {
+            struct signature start = (*format)->recorder->starts[i];
+            for (size_t length = TELLING; length <= MIN(unscanned, start.size); length++) {
+                if (!memcmp(search->window.items + search->window.count - length, start.bytes,
+                            length))
+                    return true;
+            }
+        }
+    }
+    return search->needed || search->doubtful.format;
+}
+
+bool recorder_search_finish(struct recorder_search *search)
+{
+    examine(search, true);
+    if (!search->found.format) {
+        free(search->found.bytes.items);
+        search->found = search->doubtful;
+        search->doubtful = (struct recorder_image){0};
+    }
+    if (!search->found.format && search->saw_too_large)
+        job_fail(search->job, TRC_BAD_INPUT,
+                 "the recorder claims more than the limit of %zu MiB; its header is probably "
+                 "overwritten",
+                 RECORDER_MAX_SIZE / MIB);
+    return search->found.format && job_ok(search->job);
+}
+
+void recorder_search_free(struct recorder_search *search)
+{
+    free(search->window.items);
+    free(search->found.bytes.items);
+    free(search->doubtful.bytes.items);
+    recorder_search_init(search, search->job, search->only);
+}

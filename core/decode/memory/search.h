@@ -1,0 +1,36 @@
+/* Finding a recorder in memory that is shown piece by piece: a dump, or a target's RAM. */
+#ifndef TRC_DECODE_MEMORY_SEARCH_H
+#define TRC_DECODE_MEMORY_SEARCH_H
+
+#include "decode/memory/recorder.h"
+
+struct recorder_search {
+    struct job *job;
+    const struct format *only;
+    struct bytes window; /* the bytes that may still be needed */
+    uint64_t window_offset;
+    size_t scanned; /* no recorder starts before this point of the window */
+    size_t needed;  /* how far the candidate at `scanned` must reach before it is tried again */
+    bool saw_too_large;
+    struct recorder_image found;
+    struct recorder_image doubtful; /* the first that was sound but for its end */
+    bool doubtful_is_measured;      /* it has a whole header, so it outranks one that has not */
+};
+
+/* `only` is the format to look for, or null for any. */
+void recorder_search_init(struct recorder_search *search, struct job *job,
+                          const struct format *only);
+
+/* Returns true once `found` is a whole recorder. Only that much of the input is kept. */
+bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, size_t length);
+
+/* Whether the search has a signature, or much of one, and waits for the rest. */
+bool recorder_search_has_candidate(const struct recorder_search *search);
+
+/* At the end of the input, settles for a recorder that is cut or damaged. True if `found` is set.
+ */
+bool recorder_search_finish(struct recorder_search *search);
+
+void recorder_search_free(struct recorder_search *search);
+
+#endif
