@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 from support import traced_program as program
-from support.board import OpenOcdBoard
 from support.gdb import run_gdb
 from support.traced_program import BUFFER, SOURCE, SOURCES, board_with, history_in
 
