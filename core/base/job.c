@@ -131,9 +131,12 @@ void job_progress(struct job *job, uint64_t done, uint64_t total)
     job->next_progress_ms = now + PROGRESS_INTERVAL_MS;
 
     char line[96];
-    if (total && done <= total)
-        snprintf(line, sizeof line, "\rtrc: %u%% of %" PRIu64 " MiB\033[K",
-                 (unsigned)(100.0 * (double)done / (double)total), total / MIB);
+    unsigned percent =
+        total && done <= total ? (unsigned)(100.0 * (double)done / (double)total) : 0;
+    if (total >= MIB && done <= total)
+        snprintf(line, sizeof line, "\rtrc: %u%% of %" PRIu64 " MiB\033[K", percent, total / MIB);
+    else if (total && done <= total)
+        snprintf(line, sizeof line, "\rtrc: %u%%\033[K", percent);
     else
         snprintf(line, sizeof line, "\rtrc: %" PRIu64 " MiB\033[K", done / MIB);
     send_to_host(job, TRC_MESSAGES, line, strlen(line));

@@ -45,7 +45,10 @@ PRINTF_LIKE(2) void job_note(struct job *job, const char *format, ...);
 /* Polls the host if that is due, then returns job_ok(). It reads the clock: not for every event. */
 bool job_continue(struct job *job);
 
-/* Shows how far long work has come, on a terminal. `total` is 0 when unknown. */
+/*
+ * Shows how far long work has come, on a terminal. `total` is in bytes, or 0 when unknown. Below
+ * 1 MiB only the share is shown, so it may as well be a count of files.
+ */
 void job_progress(struct job *job, uint64_t done, uint64_t total);
 void job_clear_progress(struct job *job);
 
