@@ -5,8 +5,7 @@
 #include <stdlib.h>
 
 #include "base/digits.h"
-#include "decode/coresight/config.h"
-#include "decode/coresight/words.h"
+#include "decode/flow_words.h"
 
 static const char *const key_texts[CALL_KEY_COUNT] = {
     [CALL_KEY_INSTRUCTION] = "instruction",

@@ -6,10 +6,10 @@
 #include "analyze/diagnosis.h"
 #include "analyze/limits.h"
 #include "analyze/moment.h"
+#include "base/saved_file.h"
 #include "command/command.h"
 #include "output/findings_output.h"
 #include "output/reach_output.h"
-#include "output/saved_file.h"
 #include "output/verdicts_output.h"
 
 struct check {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/saved_file.h"
 #include "base/system.h"
 #include "command/command.h"
 #include "output/export/timeline_export.h"
 #include "output/listing.h"
 #include "output/report/report.h"
-#include "output/saved_file.h"
 
 struct export_sink {
     struct sink sink;

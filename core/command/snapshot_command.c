@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/saved_file.h"
 #include "command/halt/halt.h"
 #include "command/last_events.h"
 #include "command/source/source.h"
 #include "output/info_report.h"
-#include "output/saved_file.h"
 
 struct snapshot_view {
     struct last_events_heading heading;

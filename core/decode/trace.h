@@ -62,6 +62,9 @@ struct trace_options {
     struct memory_range range; /* where the recorder lies; may be empty */
 };
 
+/* The arguments `port` and `trace_id` are below these. */
+enum { ITM_PORT_COUNT = 256, TRACE_ID_COUNT = 128 };
+
 enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
 
 struct trace {

@@ -8,7 +8,6 @@
 #include "analyze/call_slices.h"
 #include "base/escape.h"
 #include "base/files.h"
-#include "decode/coresight/config.h"
 #include "output/json.h"
 
 enum { COUNT_WIDTH = 11, FUNCTION_WIDTH = 40, SOURCE_WIDTH = 24, MAX_INDENT = 24 };

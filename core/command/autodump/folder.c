@@ -5,8 +5,8 @@
 
 #include "base/escape.h"
 #include "base/files.h"
+#include "base/saved_file.h"
 #include "base/system.h"
-#include "output/saved_file.h"
 
 #define NAME_FORMAT "%06" PRIu64 ".bin"
 #define INDEX_NAME "index.csv"

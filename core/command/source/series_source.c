@@ -12,23 +12,12 @@ struct series {
     size_t dump_count;
 };
 
-/* A CoreSight snapshot is a folder too. */
-static bool is_folder_of_dumps(struct job *job, const char *path)
-{
-    if (system_path_kind(path) != PATH_FOLDER)
-        return false;
-    char *index = job_format(job, "%s/snapshot.ini", path);
-    bool is_plain = index && system_path_kind(index) == PATH_MISSING;
-    free(index);
-    return is_plain;
-}
-
 static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     return arguments->operands.count > 1 ||
            (arguments->operands.count == 1 &&
-            is_folder_of_dumps(&invocation->job, arguments->operands.items[0]));
+            system_path_kind(arguments->operands.items[0]) == PATH_FOLDER);
 }
 
 /* False if the file holds no recorder. */

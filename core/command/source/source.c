@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "command/source/stream.h"
+#include "decode/folder_format.h"
 #include "input/unpack.h"
 
 /* Small enough to stay in the processor's cache between the read and the decoder. */
@@ -179,6 +180,16 @@ void source_read_input(struct invocation *invocation, const char *source)
 
 void source_read(struct invocation *invocation)
 {
+    const struct arguments *arguments = &invocation->arguments;
+    for (const struct folder_format *const *format = folder_formats;
+         *format && arguments->operands.count; format++) {
+        if ((*format)->accepts(&invocation->job, arguments->operands.items,
+                               arguments->operands.count)) {
+            (*format)->read(invocation->trace, arguments->operands.items,
+                            arguments->operands.count);
+            return;
+        }
+    }
     for (const struct source_kind *const *kind = source_kinds; *kind && job_ok(&invocation->job);
          kind++) {
         if ((*kind)->accepts(invocation)) {
@@ -186,7 +197,6 @@ void source_read(struct invocation *invocation)
             return;
         }
     }
-    const struct arguments *arguments = &invocation->arguments;
     if (arguments->operands.count == 1 && job_ok(&invocation->job))
         source_read_input(invocation, arguments->operands.items[0]);
     else

@@ -1,6 +1,7 @@
 /*
  * The kinds of SOURCE. A file NAME_source.c defines `const struct source_kind NAME_source`, and the
- * build lists it in `source_kinds`. What no kind accepts is read as the bytes of one input.
+ * build lists it in `source_kinds`. A folder_format is asked before them, and what none accepts is
+ * read as the bytes of one input.
  */
 #ifndef TRC_COMMAND_SOURCE_SOURCE_H
 #define TRC_COMMAND_SOURCE_SOURCE_H

@@ -1,6 +1,5 @@
 /* `trc itmdump`: a stand-in for OpenOCD's contrib tool of that name. */
 #include "command/command.h"
-#include "decode/itm/packet.h"
 #include "output/swo/itmdump_listing.h"
 #include "output/swo/port_text.h"
 

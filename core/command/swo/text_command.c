@@ -1,6 +1,5 @@
 /* `trc text`: the bytes written to an ITM port. */
 #include "command/command.h"
-#include "decode/itm/packet.h"
 #include "output/swo/port_text.h"
 
 static const struct option text_options[] = {

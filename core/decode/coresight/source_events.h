@@ -3,7 +3,7 @@
 #define TRC_DECODE_CORESIGHT_SOURCE_EVENTS_H
 
 #include "decode/coresight/packet.h"
-#include "decode/coresight/words.h"
+#include "decode/flow_words.h"
 
 #define OVERFLOW_REASON "the trace source could not keep up, and overflowed"
 

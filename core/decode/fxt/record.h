@@ -6,7 +6,7 @@
 #define TRC_DECODE_FXT_RECORD_H
 
 #include "base/cursor.h"
-#include "decode/fxt/layout.h"
+#include "base/wire/fxt_layout.h"
 #include "decode/import/import.h"
 
 enum { FXT_MAX_PROVIDERS = 1 << 16 };

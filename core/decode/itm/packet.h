@@ -27,7 +27,6 @@ enum itm_type {
 
 enum {
     ITM_PORTS_A_PAGE = 32,
-    ITM_PORT_COUNT = 8 * ITM_PORTS_A_PAGE,
     ITM_SYNC_ZEROS = 5, /* at least */
     ITM_SYNC_END = 0x80,
     ITM_PC_PROHIBITED = 0xFF15, /* a sample taken where trace is not allowed, in a sleep's form */

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/id_map.h"
-#include "decode/perfetto/fields.h"
+#include "base/wire/perfetto_fields.h"
 
 enum {
     CLOCKS_MAX_IN_SNAPSHOT = 32,

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/wire/perfetto_fields.h"
+#include "base/wire/protobuf.h"
 #include "decode/format.h"
-#include "decode/perfetto/fields.h"
 #include "decode/perfetto/packet_reader.h"
-#include "decode/perfetto/wire.h"
 
 struct perfetto_decoder {
     struct decoder decoder;

@@ -2,9 +2,9 @@
 #ifndef TRC_DECODE_PERFETTO_SEQUENCE_H
 #define TRC_DECODE_PERFETTO_SEQUENCE_H
 
+#include "base/wire/perfetto_fields.h"
+#include "base/wire/protobuf.h"
 #include "decode/import/import.h"
-#include "decode/perfetto/fields.h"
-#include "decode/perfetto/wire.h"
 
 enum { SEQUENCES_MAX = 1 << 18 };
 /* For the interned ids and the counters' totals of all of them together. */

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/id_map.h"
-#include "decode/fxt/layout.h"
+#include "base/wire/fxt_layout.h"
 #include "output/export/track_writer.h"
 #include "output/export/valid_text.h"
 

@@ -1,7 +1,7 @@
 /* A timeline as Perfetto's track events: one sequence, whose interned ids are our names' own. */
 #include <stdlib.h>
 
-#include "decode/perfetto/fields.h"
+#include "base/wire/perfetto_fields.h"
 #include "output/export/proto_builder.h"
 #include "output/export/track_writer.h"
 

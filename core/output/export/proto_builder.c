@@ -1,7 +1,7 @@
 /* A nested message is given one byte for its length, and is moved along if it needs more. */
 #include "output/export/proto_builder.h"
 
-#include "decode/perfetto/wire.h"
+#include "base/wire/protobuf.h"
 #include "output/export/valid_text.h"
 
 static ALWAYS_INLINE uint8_t *put_varint(uint8_t *to, uint64_t value)

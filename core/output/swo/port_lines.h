@@ -6,7 +6,7 @@
 #define TRC_OUTPUT_SWO_PORT_LINES_H
 
 #include "base/event_queue.h"
-#include "decode/itm/packet.h"
+#include "decode/trace.h"
 #include "output/swo/target_text.h"
 
 enum { PORT_LINE_SIZE = 1024 }; /* a longer line comes in parts */

@@ -1,5 +1,5 @@
 /* The text of the names that instruction trace adds. */
-#include "decode/coresight/words.h"
+#include "decode/flow_words.h"
 
 static const char *const texts[WORD_COUNT] = {
     [WORD_BRANCH] = "branch",

@@ -1,12 +1,12 @@
 /* The files of a snapshot. Its index is written last, so a folder that has one is whole. */
-#include "command/etb/snapshot_saver.h"
+#include "decode/coresight/etb/snapshot_saver.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/saved_file.h"
 #include "decode/coresight/snapshot/snapshot.h"
-#include "output/saved_file.h"
 
 /* A probe reads well under a megabyte a second. */
 #define MAX_SAVED_CODE (64 * MIB)

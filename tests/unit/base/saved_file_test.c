@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/saved_file.h"
 #include "base/system.h"
-#include "output/saved_file.h"
 
 #define FOLDER "saved f\xC3\xAFle \xE6\x97\xA5"
 #define PATH FOLDER "/dump 10.bin"

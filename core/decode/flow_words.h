@@ -1,6 +1,6 @@
 /* The names in events of instruction trace that are not in the shared vocabulary. */
-#ifndef TRC_DECODE_CORESIGHT_WORDS_H
-#define TRC_DECODE_CORESIGHT_WORDS_H
+#ifndef TRC_DECODE_FLOW_WORDS_H
+#define TRC_DECODE_FLOW_WORDS_H
 
 #include "base/names.h"
 

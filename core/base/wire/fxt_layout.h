@@ -1,6 +1,6 @@
 /* The numbers of the Fuchsia trace format, for its reader and its writer. */
-#ifndef TRC_DECODE_FXT_LAYOUT_H
-#define TRC_DECODE_FXT_LAYOUT_H
+#ifndef TRC_BASE_WIRE_FXT_LAYOUT_H
+#define TRC_BASE_WIRE_FXT_LAYOUT_H
 
 #include "base/common.h"
 

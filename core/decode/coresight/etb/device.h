@@ -1,6 +1,6 @@
 /* The registers of a CoreSight device in the target. */
-#ifndef TRC_COMMAND_ETB_DEVICE_H
-#define TRC_COMMAND_ETB_DEVICE_H
+#ifndef TRC_DECODE_CORESIGHT_ETB_DEVICE_H
+#define TRC_DECODE_CORESIGHT_ETB_DEVICE_H
 
 #include "decode/coresight/config.h"
 

@@ -1,6 +1,6 @@
 /* Saving a trace buffer as a snapshot folder, which trc and OpenCSD's trc_pkt_lister both open. */
-#ifndef TRC_COMMAND_ETB_SNAPSHOT_SAVER_H
-#define TRC_COMMAND_ETB_SNAPSHOT_SAVER_H
+#ifndef TRC_DECODE_CORESIGHT_ETB_SNAPSHOT_SAVER_H
+#define TRC_DECODE_CORESIGHT_ETB_SNAPSHOT_SAVER_H
 
 #include "decode/coresight/capture.h"
 

@@ -2,8 +2,8 @@
  * The field numbers of Perfetto's messages, for its reader and its writer. A constant that ends in
  * _FIELDS is one more than the highest number that we use.
  */
-#ifndef TRC_DECODE_PERFETTO_FIELDS_H
-#define TRC_DECODE_PERFETTO_FIELDS_H
+#ifndef TRC_BASE_WIRE_PERFETTO_FIELDS_H
+#define TRC_BASE_WIRE_PERFETTO_FIELDS_H
 
 enum { TRACE_PACKET = 1 };
 

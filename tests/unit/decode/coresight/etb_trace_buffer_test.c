@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/etb/trace_buffer.h"
+#include "decode/coresight/etb/trace_buffer.h"
 #include "support/testing.h"
 
 enum { DEPTH = 0x004, STATUS = 0x00C, READ_DATA = 0x010, READ_POINTER = 0x014, CONTROL = 0x020 };

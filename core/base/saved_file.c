@@ -1,4 +1,4 @@
-#include "output/saved_file.h"
+#include "base/saved_file.h"
 
 #include <stdlib.h>
 

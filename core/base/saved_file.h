@@ -1,6 +1,6 @@
 /* A file that appears whole or not at all: it is written under a hidden name, then renamed. */
-#ifndef TRC_OUTPUT_SAVED_FILE_H
-#define TRC_OUTPUT_SAVED_FILE_H
+#ifndef TRC_BASE_SAVED_FILE_H
+#define TRC_BASE_SAVED_FILE_H
 
 #include "base/writer.h"
 

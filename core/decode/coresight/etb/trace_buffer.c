@@ -1,5 +1,5 @@
 /* Draining an ETB (Arm DDI 0314) or a TMC (Arm DDI 0461) through its one data register. */
-#include "command/etb/trace_buffer.h"
+#include "decode/coresight/etb/trace_buffer.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Protobuf's wire format, read in place. */
-#ifndef TRC_DECODE_PERFETTO_WIRE_H
-#define TRC_DECODE_PERFETTO_WIRE_H
+#ifndef TRC_BASE_WIRE_PROTOBUF_H
+#define TRC_BASE_WIRE_PROTOBUF_H
 
 #include "base/cursor.h"
 

@@ -1,5 +1,5 @@
 /* Ways through a protobuf message that need not be inline. */
-#include "decode/perfetto/wire.h"
+#include "base/wire/protobuf.h"
 
 bool wire_find(struct wire *wire, uint32_t id, struct proto_field *field)
 {

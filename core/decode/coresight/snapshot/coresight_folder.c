@@ -3,23 +3,20 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/parse.h"
 #include "base/system.h"
-#include "command/source/source.h"
 #include "decode/coresight/snapshot/snapshot.h"
+#include "decode/folder_format.h"
 #include "decode/order/sorter.h"
 #include "input/input.h"
 
 enum { READ_SIZE = 64 * 1024, DSTREAM_BLOCK = 512, DSTREAM_PAYLOAD = 504 };
 
-/* The path of the snapshot.ini, to free(), or null if the operands name no snapshot. */
-static char *find_index(struct invocation *invocation)
+/* The path of the snapshot.ini, to free(), or null if the path names no snapshot. */
+static char *find_index(struct job *job, const char *source)
 {
-    if (invocation->arguments.operands.count != 1)
-        return NULL;
-    const char *source = invocation->arguments.operands.items[0];
     bool is_index = equal_ignoring_case(path_base_name(source), SNAPSHOT_INDEX_NAME);
-    char *path = job_format(&invocation->job, "%s%s%s", source,
-                            is_index || !*path_base_name(source) ? "" : "/",
+    char *path = job_format(job, "%s%s%s", source, is_index || !*path_base_name(source) ? "" : "/",
                             is_index ? "" : SNAPSHOT_INDEX_NAME);
     if (path && *source && system_path_kind(path) == PATH_FILE)
         return path;
@@ -27,9 +24,9 @@ static char *find_index(struct invocation *invocation)
     return NULL;
 }
 
-static bool accepts(struct invocation *invocation)
+static bool accepts(struct job *job, const char *const *paths, size_t count)
 {
-    char *path = find_index(invocation);
+    char *path = count == 1 ? find_index(job, paths[0]) : NULL;
     bool found = path;
     free(path);
     return found;
@@ -104,10 +101,10 @@ static size_t describe(struct coresight_snapshot *snapshot)
     return clocks;
 }
 
-static void read_snapshot(struct invocation *invocation)
+static void read_snapshot(struct trace *trace, const char *const *paths, size_t count)
 {
-    struct trace *trace = invocation->trace;
-    char *path = find_index(invocation);
+    (void)count;
+    char *path = find_index(trace->job, paths[0]);
     struct coresight_snapshot snapshot = {0};
     struct sorter *sorter = NULL;
     if (path && snapshot_load(&snapshot, trace, path) && describe(&snapshot) > 1 &&
@@ -123,4 +120,4 @@ static void read_snapshot(struct invocation *invocation)
     free(path);
 }
 
-const struct source_kind coresight_source = {accepts, read_snapshot};
+const struct folder_format coresight_folder = {accepts, read_snapshot};

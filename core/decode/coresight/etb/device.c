@@ -1,5 +1,5 @@
 /* Reading and identifying CoreSight devices. */
-#include "command/etb/device.h"
+#include "decode/coresight/etb/device.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* An on-chip trace buffer: an ETB, or a TMC that is built as an ETB or an ETF. */
-#ifndef TRC_COMMAND_ETB_TRACE_BUFFER_H
-#define TRC_COMMAND_ETB_TRACE_BUFFER_H
+#ifndef TRC_DECODE_CORESIGHT_ETB_TRACE_BUFFER_H
+#define TRC_DECODE_CORESIGHT_ETB_TRACE_BUFFER_H
 
-#include "command/etb/device.h"
+#include "decode/coresight/etb/device.h"
 
 #define TRACE_BUFFER_MAX_SIZE (4 * MIB)
 
