@@ -11,7 +11,7 @@ const struct library_description optional_libraries[LIBRARY_COUNT] = {
                       {"libz.so.1", "libz.1.dylib", "zlib1.dll"}},
     [LIBRARY_ELF] = {"libelf",
                      "libelf1",
-                     "symbols from ELF files",
+                     "opening ELF files for libdw",
                      {"libelf.so.1", "libelf.1.dylib"}},
     [LIBRARY_DW] = {"libdw",
                     "libdw1",

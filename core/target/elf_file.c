@@ -33,13 +33,21 @@ bool elf_file_read(const struct elf_file *elf, uint64_t offset, void *bytes, siz
 
 bool elf_file_open(struct elf_file *elf, const char *path)
 {
-    uint8_t header[HEADER_SIZE_64] = {0};
+    uint8_t header[HEADER_SIZE_64];
     *elf = (struct elf_file){0};
-    if (system_path_kind(path) != PATH_FILE || system_open(path, &elf->file) ||
-        system_file_size(elf->file, &elf->size) ||
-        !elf_file_read(elf, 0, header, (size_t)MIN(elf->size, sizeof header)) ||
-        memcmp(header, magic, sizeof magic) != 0)
+    return system_path_kind(path) == PATH_FILE && !system_open(path, &elf->file) &&
+           !system_file_size(elf->file, &elf->size) &&
+           elf_file_read(elf, 0, header, (size_t)MIN(elf->size, sizeof header)) &&
+           elf_file_parse_header(elf, header, elf->size);
+}
+
+bool elf_file_parse_header(struct elf_file *elf, const uint8_t *start, uint64_t size)
+{
+    uint8_t header[HEADER_SIZE_64] = {0};
+    if (size < sizeof magic || memcmp(start, magic, sizeof magic) != 0)
         return false;
+    memcpy(header, start, (size_t)MIN(size, sizeof header));
+    elf->size = size;
     size_t word = elf->word_size = header[CLASS_AT] == CLASS_64 ? 8 : 4;
     elf->big_endian = header[ORDER_AT] == ORDER_BIG_ENDIAN;
     elf->is_cut = elf->size < (word == 8 ? HEADER_SIZE_64 : HEADER_SIZE_32);
@@ -50,9 +58,12 @@ bool elf_file_open(struct elf_file *elf, const char *path)
     elf->machine = cursor_u16(&cursor);
     cursor_take(&cursor, 4 + word); /* the version and the entry point */
     elf->segments_at = cursor_number(&cursor, word);
-    cursor_take(&cursor, word + 6); /* the section table, the flags and this header's size */
+    elf->sections_at = cursor_number(&cursor, word);
+    cursor_take(&cursor, 6); /* the flags and this header's size */
     elf->segment_header_size = cursor_u16(&cursor);
     elf->segment_count = cursor_u16(&cursor);
+    cursor_u16(&cursor); /* the size of a section's header */
+    elf->section_count = cursor_u16(&cursor);
     return true;
 }
 

@@ -19,8 +19,8 @@ struct elf_file {
     size_t word_size; /* 4 or 8 */
     bool big_endian;
     unsigned type, machine;
-    uint64_t segments_at;
-    unsigned segment_header_size, segment_count;
+    uint64_t segments_at, sections_at;
+    unsigned segment_header_size, segment_count, section_count;
 };
 
 struct elf_segment {
@@ -32,6 +32,9 @@ struct elf_segment {
 /* False if the path is not that of an ELF file that can be read. Close it either way. */
 bool elf_file_open(struct elf_file *elf, const char *path);
 void elf_file_close(struct elf_file *elf);
+
+/* The header alone, of a file of `size` bytes that begins with those at `start`. */
+bool elf_file_parse_header(struct elf_file *elf, const uint8_t *start, uint64_t size);
 
 bool elf_file_read(const struct elf_file *elf, uint64_t offset, void *bytes, size_t length);
 

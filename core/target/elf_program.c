@@ -1,9 +1,9 @@
-/* The program as an ELF file gives it, through elfutils. */
+/* The program as an ELF file gives it. Only its DWARF needs elfutils. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
-#include "target/elf_file.h"
+#include "target/elf_tables.h"
 #include "target/elfutils.h"
 #include "target/provider.h"
 
@@ -28,6 +28,7 @@ struct elf_program {
     struct libelf libelf;
     struct libdw libdw;
     struct bytes file;
+    struct elf_file header;
     struct elf *elf;
     struct dwarf *dwarf;
     bool tried_dwarf;
@@ -48,31 +49,31 @@ static void add_section(struct elf_program *self, const struct elf_section_heade
     struct elf_section *section = ARRAY_PUSH(self->job, &self->sections);
     if (!section)
         return;
-    bool is_filled = header->type != ELF_SECTION_NO_BITS && header->offset <= self->file.count &&
-                     header->size <= self->file.count - header->offset;
     *section = (struct elf_section){
         {sizeof section->place, header->address, header->size,
          (header->flags & ELF_SECTION_WRITABLE) != 0},
-        is_filled ? self->file.items + header->offset : NULL,
+        header->bytes,
     };
 }
 
-static void add_symbols(struct elf_program *self, struct elf_section_handle *table,
-                        const struct elf_section_header *header, bool has_thumb_bit)
+static void add_symbols(struct elf_program *self, const struct elf_section_header *table)
 {
-    struct elf_data *data = self->libelf.elf_getdata(table, NULL);
+    struct elf_section_header names;
     struct elf_symbol_entry entry;
-    for (int i = 0; data && job_ok(self->job) && self->libelf.gelf_getsym(data, i, &entry); i++) {
-        unsigned type = entry.info & 0xF;
-        const char *name = self->libelf.elf_strptr(self->elf, header->link, entry.name);
+    if (!elf_section_at(&self->header, &self->file, table->link, &names))
+        return;
+    for (uint64_t i = 0;
+         job_ok(self->job) && elf_symbol_at(&self->header, table, &names, i, &entry); i++) {
         /* Arm marks code and data with symbols such as "$t", which name nothing. */
-        if (!entry.section || type > ELF_SYMBOL_FUNCTION || !name || !name[0] || name[0] == '$')
+        if (!entry.section || entry.type > ELF_SYMBOL_FUNCTION || !entry.name[0] ||
+            entry.name[0] == '$')
             continue;
         struct elf_symbol *symbol = ARRAY_PUSH(self->job, &self->symbols);
-        bool is_thumb = has_thumb_bit && type == ELF_SYMBOL_FUNCTION;
+        bool is_thumb =
+            self->header.machine == ELF_MACHINE_ARM && entry.type == ELF_SYMBOL_FUNCTION;
         if (symbol)
-            *symbol = (struct elf_symbol){name, entry.value & ~(uint64_t)is_thumb, entry.size,
-                                          type * 2 + (entry.info >> 4 != ELF_BINDING_WEAK)};
+            *symbol = (struct elf_symbol){entry.name, entry.value & ~(uint64_t)is_thumb, entry.size,
+                                          entry.type * 2 + (entry.binding != ELF_BINDING_WEAK)};
     }
 }
 
@@ -87,26 +88,23 @@ static int compare_symbols(const void *left, const void *right)
 
 static bool load(struct elf_program *self, const char *path)
 {
-    struct libelf *libelf = &self->libelf;
-    if (!file_read_whole(self->job, path, MAX_FILE_SIZE, &self->file) ||
-        !libelf_import(self->job, libelf))
+    if (!file_read_whole(self->job, path, MAX_FILE_SIZE, &self->file))
         return false;
-    struct elf_header file_header;
-    libelf->elf_version(ELF_VERSION);
-    self->elf = self->file.count ? libelf->elf_memory(self->file.items, self->file.count) : NULL;
-    if (!self->elf || !libelf->gelf_getehdr(self->elf, &file_header))
+    if (!elf_file_parse_header(&self->header, self->file.items, self->file.count) ||
+        self->header.is_cut)
         return job_fail(
             self->job, TRC_BAD_INPUT,
             "%s is not an ELF file; give the one that the linker wrote, not a .bin or .hex", path);
 
     struct elf_section_header header;
-    for (struct elf_section_handle *section = NULL;
-         (section = libelf->elf_nextscn(self->elf, section)) &&
-         libelf->gelf_getshdr(section, &header);) {
-        if (header.flags & ELF_SECTION_ALLOCATED && header.size)
+    bool has_symbols = false; /* a file has one table at most */
+    for (uint64_t i = 1; elf_section_at(&self->header, &self->file, i, &header); i++) {
+        if (header.flags & ELF_SECTION_ALLOCATED && header.size) {
             add_section(self, &header);
-        else if (header.type == ELF_SECTION_SYMBOLS)
-            add_symbols(self, section, &header, file_header.machine == ELF_MACHINE_ARM);
+        } else if (header.type == ELF_SECTION_SYMBOLS && !has_symbols) {
+            add_symbols(self, &header);
+            has_symbols = true;
+        }
     }
     if (self->symbols.count)
         qsort(self->symbols.items, self->symbols.count, sizeof *self->symbols.items,
@@ -140,7 +138,11 @@ static void open_dwarf(struct elf_program *self)
                  optional_libraries[LIBRARY_DW].package);
         return;
     }
-    if (libdw_import(self->job, libdw))
+    if (libelf_import(self->job, &self->libelf) && libdw_import(self->job, libdw)) {
+        self->libelf.elf_version(ELF_VERSION);
+        self->elf = self->libelf.elf_memory(self->file.items, self->file.count);
+    }
+    if (self->elf)
         self->dwarf = libdw->dwarf_begin_elf(self->elf, DWARF_READ, NULL);
     uint64_t next = 0;
     size_t header_size = 0;

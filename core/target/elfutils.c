@@ -3,11 +3,9 @@
 bool libelf_import(struct job *job, struct libelf *libelf)
 {
     static const struct import imports[] = {
-        IMPORT(struct libelf, elf_version), IMPORT(struct libelf, elf_memory),
-        IMPORT(struct libelf, elf_end),     IMPORT(struct libelf, gelf_getehdr),
-        IMPORT(struct libelf, elf_nextscn), IMPORT(struct libelf, gelf_getshdr),
-        IMPORT(struct libelf, elf_getdata), IMPORT(struct libelf, gelf_getsym),
-        IMPORT(struct libelf, elf_strptr),
+        IMPORT(struct libelf, elf_version),
+        IMPORT(struct libelf, elf_memory),
+        IMPORT(struct libelf, elf_end),
     };
     return library_import(job, LIBRARY_ELF, imports, COUNT_OF(imports), libelf);
 }

@@ -8,45 +8,16 @@
 #include "base/optional_library.h"
 
 enum {
-    ELF_VERSION = 1,           /* EV_CURRENT */
-    ELF_SECTION_SYMBOLS = 2,   /* SHT_SYMTAB */
-    ELF_SECTION_NO_BITS = 8,   /* SHT_NOBITS */
-    ELF_SECTION_WRITABLE = 1,  /* SHF_WRITE */
-    ELF_SECTION_ALLOCATED = 2, /* SHF_ALLOC */
-    ELF_SYMBOL_FUNCTION = 2,   /* STT_FUNC */
-    ELF_BINDING_WEAK = 2,      /* STB_WEAK */
-    DWARF_READ = 0             /* DWARF_C_READ */
+    ELF_VERSION = 1, /* EV_CURRENT */
+    DWARF_READ = 0   /* DWARF_C_READ */
 };
 
-/* GElf_Ehdr, GElf_Shdr, GElf_Sym and Dwarf_Die. */
-struct elf_header {
-    uint8_t identity[16];
-    uint16_t type, machine;
-    uint32_t version;
-    uint64_t unused[5];
-};
-
-struct elf_section_header {
-    uint32_t name, type;
-    uint64_t flags, address, offset, size;
-    uint32_t link, info;
-    uint64_t alignment, entry_size;
-};
-
-struct elf_symbol_entry {
-    uint32_t name;
-    uint8_t info, other;
-    uint16_t section;
-    uint64_t value, size;
-};
-
+/* Dwarf_Die. */
 struct dwarf_entry {
     void *opaque[4];
 };
 
 struct elf;
-struct elf_section_handle;
-struct elf_data;
 struct dwarf;
 struct dwarf_line;
 
@@ -54,14 +25,6 @@ struct libelf {
     unsigned (*elf_version)(unsigned version);
     struct elf *(*elf_memory)(void *image, size_t size);
     int (*elf_end)(struct elf *elf);
-    struct elf_header *(*gelf_getehdr)(struct elf *elf, struct elf_header *header);
-    struct elf_section_handle *(*elf_nextscn)(struct elf *elf, struct elf_section_handle *section);
-    struct elf_section_header *(*gelf_getshdr)(struct elf_section_handle *section,
-                                               struct elf_section_header *header);
-    struct elf_data *(*elf_getdata)(struct elf_section_handle *section, struct elf_data *previous);
-    struct elf_symbol_entry *(*gelf_getsym)(struct elf_data *data, int index,
-                                            struct elf_symbol_entry *entry);
-    char *(*elf_strptr)(struct elf *elf, size_t section, size_t offset);
 };
 
 struct libdw {

@@ -95,9 +95,14 @@ def test_the_hook_works_in_openocd(installed, environment):
 def test_a_missing_library_is_named_with_its_package(trc, without_libraries):
     packed = DATA / "classic/basic.truth.json.gz"
     assert "zlib1g" in trc.error("info", packed, env=without_libraries)
+    doctor = trc.text("doctor", env=without_libraries)
+    assert "libopencsd1" in doctor and "libelf1" in doctor
+
+
+def test_symbols_and_sections_need_no_library(trc, without_libraries):
     elf = firmware.without_recorder()
-    assert "libelf1" in trc.error("info", DUMP, "--elf", elf, env=without_libraries)
-    assert "libopencsd1" in trc.text("doctor", env=without_libraries)
+    layout = trc.text("layout", f":{elf}", ":finished", env=without_libraries)
+    assert layout.startswith(f"finished {firmware.symbol_address(elf, 'finished')} ")
 
 
 def test_doctor_prints_the_lines_to_add(from_archive):
