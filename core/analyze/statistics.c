@@ -48,8 +48,8 @@ void statistics_init(struct statistics *statistics, struct trace *trace, bool wa
         .trace = trace,
         .first_ticks = UINT64_MAX,
         .wants_slices = wants_slices,
-        .slices = {trace, slice_ended},
     };
+    slices_init(&statistics->slices, trace, slice_ended);
     model_init(&statistics->model, trace);
     usage_init(&statistics->usage, &statistics->model);
     statistics->model.wants_timing = true;

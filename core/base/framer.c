@@ -11,7 +11,7 @@ void framer_init(struct framer *framer, struct job *job, framer_reader *read)
 }
 
 /* Returns how many of the bytes were used. */
-static size_t read_records(struct framer *framer, const uint8_t *bytes, size_t length)
+static inline size_t read_records(struct framer *framer, const uint8_t *bytes, size_t length)
 {
     size_t at = (size_t)MIN(framer->to_skip, length);
     framer->to_skip -= at;
@@ -38,7 +38,8 @@ void framer_feed(struct framer *framer, const uint8_t *bytes, size_t length)
         if (!job_ok(framer->job) || !bytes_append(framer->job, held, bytes, more))
             return;
         size_t used = read_records(framer, held->items, held->count);
-        if (used >= before) {
+        /* With more to come, go back to reading in place. */
+        if (used >= before && more < length) {
             more = used - before;
             held->count = 0;
         } else if (used) {
@@ -47,7 +48,7 @@ void framer_feed(struct framer *framer, const uint8_t *bytes, size_t length)
         bytes += more;
         length -= more;
     }
-    size_t used = read_records(framer, bytes, length);
+    size_t used = length ? read_records(framer, bytes, length) : 0;
     if (used < length && job_ok(framer->job))
         bytes_append(framer->job, held, bytes + used, length - used);
 }

@@ -224,7 +224,8 @@ static void destroy(struct sink *sink)
 static void read_limits(struct check *check)
 {
     struct job *job = &check->invocation->job;
-    const struct arguments *arguments = &check->invocation->arguments;
+    struct arguments *arguments = &check->invocation->arguments;
+    arguments_use(arguments, "max-*");
     for (size_t i = 0; i < arguments->options.count; i++) {
         const struct given_option *given = &arguments->options.items[i];
         for (int kind = 0; kind <= LIMIT_CPU; kind++) {

@@ -63,6 +63,9 @@ bool invocation_prepare(struct invocation *invocation, const struct command *com
     struct trace *trace = invocation->trace = trace_new(job);
     if (!trace || !trace_options_from(job, arguments, &trace->options))
         return false;
+    arguments_forget_use(arguments);
+    /* Any input has a clock. */
+    arguments_use(arguments, "frequency");
     trace_set_frequency(trace, 0);
     trace->target = target_open(job, &trace->names, arguments_text(arguments, "elf"));
     return job_ok(job);
@@ -95,10 +98,15 @@ int invocation_end(struct invocation *invocation)
                   (size_t)(invocation->out.next - invocation->out.start));
     writer_close(&invocation->out);
     job_clear_progress(job);
-    if (trace && trace->damage_count && arguments_have(&invocation->arguments, "strict"))
+    if (arguments_have(&invocation->arguments, "strict") && trace && trace->damage_count)
         job_fail(job, TRC_BAD_INPUT,
                  "the input is damaged in %" PRIu64 " place%s, which --strict does not allow",
                  trace->damage_count, trace->damage_count == 1 ? "" : "s");
+    if (trace && job_ok(job)) {
+        for (size_t i = 0; i < trace->used_options.count; i++)
+            arguments_use(&invocation->arguments, trace->used_options.items[i]);
+        arguments_report_unused(job, &invocation->arguments);
+    }
     trace_free(trace);
     arguments_free(&invocation->arguments);
 

@@ -42,6 +42,7 @@ struct trc_live *trc_live_open(struct trc_session *session, int argc, const char
         free(live);
         return NULL;
     }
+    trace_use_options(live->invocation.trace, "format");
     stream_begin(&live->stream, &live->invocation, STREAM_LIVE);
     session_note_outcome(session, &live->invocation.job);
     return live;

@@ -1,8 +1,6 @@
 #include "decode/trace.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +35,7 @@ void trace_free(struct trace *trace)
     arena_free(&trace->batch_memory);
     free(trace->info.objects.items);
     free(trace->info.facts.items);
+    free(trace->used_options.items);
     free(trace);
 }
 
@@ -133,11 +132,8 @@ struct trc_arg *event_set_message(struct trace *trace, struct trc_event *event, 
 struct trc_event *trace_add_damage(struct trace *trace, enum trc_source source, uint64_t offset,
                                    const char *format, ...)
 {
-    char text[JOB_MESSAGE_SIZE] = "";
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
+    char text[JOB_MESSAGE_SIZE];
+    FORMAT_ARGUMENTS(text, format);
 
     if (++trace->damage_count <= DAMAGE_WARNINGS)
         job_warn(trace->job, "at byte %" PRIu64 ": %s", offset, text);
@@ -183,13 +179,21 @@ void trace_set_fact(struct trace *trace, const char *key, enum trc_arg_type type
         *fact = (struct trc_arg){name, type, {number}};
 }
 
+void trace_use_options(struct trace *trace, const char *names)
+{
+    for (size_t i = 0; i < trace->used_options.count; i++) {
+        if (trace->used_options.items[i] == names)
+            return;
+    }
+    const char **slot = ARRAY_PUSH(trace->job, &trace->used_options);
+    if (slot)
+        *slot = names;
+}
+
 void trace_diagnose(struct trace *trace, const char *format, ...)
 {
-    char text[JOB_MESSAGE_SIZE] = "";
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
+    char text[JOB_MESSAGE_SIZE];
+    FORMAT_ARGUMENTS(text, format);
 
     trc_name diagnosis = names_add_string(&trace->names, text);
     if (diagnosis != trace->info.diagnosis)

@@ -70,6 +70,7 @@ enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
 struct trace {
     struct job *job;
     struct trace_options options;
+    ARRAY_OF(const char *) used_options;
     unsigned needs; /* of enum need; the command sets it as it opens its sink */
     struct trace_info info;
     struct trc_names names;
@@ -99,6 +100,12 @@ struct trace {
 /* Null when the job fails. The caller sets the sink, and destroys it. */
 struct trace *trace_new(struct job *job);
 void trace_free(struct trace *trace);
+
+/*
+ * Says that these members of `options` apply to this input; the user is warned of any others that
+ * were given. `names` is a constant, and a pattern of the options' names, such as "tpiu,etm*".
+ */
+void trace_use_options(struct trace *trace, const char *names);
 
 static inline bool trace_needs(const struct trace *trace, enum need need)
 {

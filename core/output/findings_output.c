@@ -130,7 +130,7 @@ static void write_rows(struct writer *out, const struct finding *finding)
 static void write_proofs(struct writer *out, const struct finding *finding)
 {
     const struct trace *trace = finding->trace;
-    struct table table = {out->job, 2 * INDENT, "r"};
+    struct table table = table_new(out->job, 2 * INDENT, "r");
     for (size_t i = 0; i < finding->proof_count; i++) {
         const struct mark *proof = &finding->proofs[i];
         const char *result = event_result_text(proof->result);

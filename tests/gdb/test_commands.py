@@ -138,3 +138,9 @@ def test_scripts_can_read_the_exit_status():
         "$2 = 1",
         "$3 = 2",
     ]
+
+
+def test_a_parameter_that_does_not_apply_is_not_warned_of():
+    info = f"trc info {DATA / 'classic/deadlock.bin'}"
+    output = run_gdb("set trc range 0,64K", "set trc read changes", info, f"{info} --all")
+    assert [line.split()[2] for line in output.splitlines() if "ignored" in line] == ["--all"]

@@ -71,14 +71,15 @@ static void add_default(struct request *request, const char *option, const char 
 
     if (!*value || !option_spelled(request->command->options, option) ||
         arguments_have(&request->arguments, option + strlen("--")) ||
-        !ARRAY_RESERVE(&request->job, words, words->count + 2))
+        !ARRAY_RESERVE(&request->job, words, words->count + 3))
         return;
     const char **place = words->items + FIRST_ARGUMENT;
 
-    memmove(place + 2, place, (words->count - FIRST_ARGUMENT) * sizeof *place);
-    place[0] = option;
-    place[1] = value;
-    words->count += 2;
+    memmove(place + 3, place, (words->count - FIRST_ARGUMENT) * sizeof *place);
+    place[0] = "--default";
+    place[1] = option;
+    place[2] = value;
+    words->count += 3;
 }
 
 /* A line that does not parse is left as it is, for the library to say what is wrong. */

@@ -116,6 +116,10 @@ static void run(struct invocation *invocation)
     if (!job_ok(job))
         return;
 
+    /* The start warns of options that no step will use, and the steps need not do so again. */
+    arguments_use(&invocation->arguments, is_start ? "format,range,read,reread" : "*");
+    if (!arguments_have(arguments, "quiet"))
+        arguments_use(&invocation->arguments, "kind,context,object,grep,last");
     struct dump_folder folder;
     if (dump_folder_open(&folder, job, arguments->operands.items[0],
                          arguments_number(arguments, "first", 1)) &&

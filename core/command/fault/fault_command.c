@@ -94,7 +94,7 @@ static void write_heading(struct last_events_heading *heading, struct invocation
 
 static void run(struct invocation *invocation)
 {
-    struct table table = {.job = &invocation->job, .indent = 2};
+    struct table table = table_new(&invocation->job, 2, NULL);
     if (!halt_attach(invocation))
         return;
     if (!describe_if_in_hook(invocation, &table))

@@ -89,7 +89,7 @@ static const struct snapshot *keep(struct job *job, struct snapshot_history *his
 static bool may_read_changes(const struct arguments *arguments)
 {
     const char *choice = arguments_text(arguments, "read");
-    return choice && equal_ignoring_case(choice, "changes") && !arguments_have(arguments, "reread");
+    return !arguments_have(arguments, "reread") && choice && equal_ignoring_case(choice, "changes");
 }
 
 const struct snapshot *history_take_snapshot(struct invocation *invocation, struct absence *absence)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/pattern.h"
 #include "command/line/suggestion.h"
 
 enum { LONGEST_SPELLING = 48 };
@@ -74,7 +75,7 @@ static const char *keep(struct job *job, struct arguments *arguments, const char
 }
 
 static bool add_option(struct job *job, struct arguments *arguments, const struct option *option,
-                       const char *value)
+                       const char *value, bool is_default)
 {
     if (option->type == OPTION_FLAG && value)
         return job_fail(job, TRC_BAD_USAGE, "--%s takes no value", option->name);
@@ -82,7 +83,8 @@ static bool add_option(struct job *job, struct arguments *arguments, const struc
         return job_fail(job, TRC_BAD_USAGE, "--%s needs a value: --%s %s", option->name,
                         option->name, option->value_name);
     struct given_option given = {.option = option,
-                                 .text = keep(job, arguments, value ? value : "")};
+                                 .text = keep(job, arguments, value ? value : ""),
+                                 .is_default = is_default};
     char spelling[LONGEST_SPELLING];
     snprintf(spelling, sizeof spelling, "--%s", option->name);
     if (given.text && !option_convert(job, &given, spelling))
@@ -115,13 +117,15 @@ bool arguments_parse(struct job *job, struct arguments *arguments,
                      const char *const *argv)
 {
     *arguments = (struct arguments){.memory = job_alloc(job, 1, sizeof(struct arena))};
-    bool takes_options = true;
+    bool takes_options = true, is_default = false;
     for (int i = 0; i < argc && arguments->memory && job_ok(job); i++) {
         const char *word = argv[i];
         if (!takes_options || word[0] != '-' || !word[1]) {
             add_operand(job, arguments, word);
         } else if (!strcmp(word, "--")) {
             takes_options = false;
+        } else if (!strcmp(word, "--default") && i + 1 < argc) {
+            is_default = true;
         } else {
             const struct option *option = option_spelled(lists, word);
             if (!option)
@@ -129,7 +133,8 @@ bool arguments_parse(struct job *job, struct arguments *arguments,
             const char *value = attached_value(word);
             if (!value && option->type != OPTION_FLAG && i + 1 < argc)
                 value = argv[++i];
-            add_option(job, arguments, option, value);
+            add_option(job, arguments, option, value, is_default);
+            is_default = false;
         }
     }
     return job_ok(job);
@@ -145,10 +150,18 @@ void arguments_free(struct arguments *arguments)
     *arguments = (struct arguments){0};
 }
 
+static bool read_if_named(struct given_option *given, const char *name)
+{
+    if (strcmp(given->option->name, name) != 0)
+        return false;
+    given->was_read = given->is_used = true;
+    return true;
+}
+
 const struct given_option *arguments_find(const struct arguments *arguments, const char *name)
 {
     for (size_t i = arguments->options.count; i--;) {
-        if (!strcmp(arguments->options.items[i].option->name, name))
+        if (read_if_named(&arguments->options.items[i], name))
             return &arguments->options.items[i];
     }
     return NULL;
@@ -178,8 +191,41 @@ const char *const *arguments_all(struct job *job, struct arguments *arguments, c
         arena_take(job, arguments->memory, arguments->options.count * sizeof *values);
     *count = 0;
     for (size_t i = 0; values && i < arguments->options.count; i++) {
-        if (!strcmp(arguments->options.items[i].option->name, name))
+        if (read_if_named(&arguments->options.items[i], name))
             values[(*count)++] = arguments->options.items[i].text;
     }
     return values;
+}
+
+void arguments_forget_use(struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->options.count; i++)
+        arguments->options.items[i].is_used = false;
+}
+
+void arguments_use(struct arguments *arguments, const char *names)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        struct given_option *given = &arguments->options.items[i];
+        given->is_used |= pattern_list_matches(names, given->option->name);
+    }
+}
+
+void arguments_report_unused(struct job *job, const struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct given_option *given = &arguments->options.items[i];
+        const struct given_option *last = &arguments->options.items[arguments->options.count - 1];
+        const char *name = given->option->name;
+        while (last->option != given->option)
+            last--;
+        if (given->is_default)
+            continue;
+        if (given == last && !given->is_used)
+            job_warn(job,
+                     "--%s is ignored: it does not apply to this input, or with the other options",
+                     name);
+        else if (!given->was_read && last->was_read && strcmp(given->text, last->text) != 0)
+            job_warn(job, "--%s %s is ignored: only the last --%s counts", name, given->text, name);
+    }
 }

@@ -31,6 +31,9 @@ struct given_option {
     const char *text;
     uint64_t number;
     struct span span;
+    bool is_default; /* a host added it, so it need not apply */
+    bool was_read;   /* by any lookup below */
+    bool is_used;
 };
 
 struct arguments {
@@ -46,7 +49,10 @@ const struct option *option_spelled(const struct option *const lists[MAX_OPTION_
 /* Reads `given->text` as its option's type. An error calls the option `spelling`. */
 bool option_convert(struct job *job, struct given_option *given, const char *spelling);
 
-/* Options go anywhere, as "--name VALUE" or "--name=VALUE", until "--". `argv` is copied. */
+/*
+ * Options go anywhere, as "--name VALUE" or "--name=VALUE", until "--". `argv` is copied.
+ * A host puts the word "--default" before an option that the user did not type.
+ */
 bool arguments_parse(struct job *job, struct arguments *arguments,
                      const struct option *const lists[MAX_OPTION_LISTS], int argc,
                      const char *const *argv);
@@ -64,5 +70,12 @@ uint64_t arguments_number(const struct arguments *arguments, const char *name, u
 /* Every value of an option that may be repeated. The list lives as long as the arguments. */
 const char *const *arguments_all(struct job *job, struct arguments *arguments, const char *name,
                                  size_t *count);
+
+/* What has been read so far was only passed on: it is unused until it is read again, or named. */
+void arguments_forget_use(struct arguments *arguments);
+/* Counts these as used. `names` is a pattern, such as "format,etm*". */
+void arguments_use(struct arguments *arguments, const char *names);
+/* Warns of each option that nothing has used, so that none is ignored in silence. */
+void arguments_report_unused(struct job *job, const struct arguments *arguments);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "decode/format.h"
@@ -73,8 +74,15 @@ static bool collect_registers(struct job *job, struct arguments *arguments,
         arena_take(job, arguments->memory, (count + COUNT_OF(shorthands)) * sizeof *registers);
     if (!registers)
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const char *equals = strchr(given[i], '=');
+        uint64_t value;
+        if (!equals || !parse_number(equals + 1, &value))
+            return job_fail(job, TRC_BAD_USAGE,
+                            "'%s' is not a register and a 32-bit value, as in TRCCONFIGR=0x1801",
+                            given[i]);
         registers[i] = given[i];
+    }
     for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
         const struct given_option *option = arguments_find(arguments, shorthands[i].option);
         char *text = option ? arena_take(job, arguments->memory, REGISTER_TEXT_SIZE) : NULL;

@@ -25,6 +25,9 @@ static bool add_file(struct series *series, struct trace *trace, const char *pat
 {
     struct recorder_image image = {0};
     bool has_recorder = source_load_recorder(series->job, path, &image);
+    if (has_recorder && trace->options.format &&
+        format_named(trace->options.format) == image.format)
+        trace_use_options(trace, "format");
     if (has_recorder && image.bytes.count - image.marker_at < image.extent.size) {
         /* It may lack its newest events or its clock, and would then pass for a restart. */
         trace_add_damage(trace, TRC_FROM_INPUT, image.offset,

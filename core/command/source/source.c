@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/system.h"
 #include "command/source/stream.h"
 #include "decode/folder_format.h"
 #include "input/unpack.h"
@@ -151,9 +152,11 @@ void source_read_input(struct invocation *invocation, const char *source)
     struct trace *trace = invocation->trace;
     const struct format *forced =
         trace->options.format ? format_named(trace->options.format) : NULL;
+    trace_use_options(trace, "format");
+    bool is_path = system_path_kind(source) != PATH_MISSING;
     const struct input_options options = {
         .follow = arguments_have(&invocation->arguments, "follow"),
-        .baud = arguments_number(&invocation->arguments, "baud", 0),
+        .baud = is_path ? arguments_number(&invocation->arguments, "baud", 0) : 0,
     };
     struct piece_reader reader;
     bool is_open = reader_open(&reader, job, source, &options);

@@ -34,6 +34,8 @@ static struct sink *open_sink(struct invocation *invocation)
     }
     if (!set_source(invocation))
         return NULL;
+    if (trace->options.format && strcmp(trace->options.format, "itm") != 0)
+        job_warn(&invocation->job, "--format is ignored: itmdump reads only ITM");
     trace->options.format = "itm";
     if (dump) {
         struct port_text_options options = {.port = (unsigned)dump - 1, .nuls = NULS_BUT_PADDING};

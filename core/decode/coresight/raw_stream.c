@@ -109,6 +109,7 @@ struct decoder *raw_stream_open(struct trace *trace, enum protocol protocol)
         .has_trace_id = trace->options.has_trace_id,
         .trace_id = trace->options.trace_id % TRACE_ID_COUNT,
     };
+    trace_use_options(trace, "tpiu,trace-id,register,etm*");
     if (!config_check_options(job, &trace->options) ||
         !config_complete(job, &raw->config, &trace->options, NULL) ||
         !image_init(&raw->image, trace)) {

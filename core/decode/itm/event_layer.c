@@ -251,7 +251,8 @@ struct itm_consumer *event_layer_new(struct trace *trace, const struct itm_rules
     if (!layer)
         return NULL;
     layer->consumer = (struct itm_consumer){take, pause_layer, destroy};
-    layer->trace = layer->ports.trace = trace;
+    layer->trace = trace;
+    recorder_ports_init(&layer->ports, trace);
     itm_queue_init(&layer->queue, rules);
     layer->limit = ITM_QUEUE_SIZE;
     itm_forms_init(&layer->forms, rules);

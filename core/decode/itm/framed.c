@@ -110,6 +110,7 @@ void framed_init(struct framed *framed, struct trace *trace, struct itm *itm)
 bool framed_start(struct framed *framed, uint64_t offset)
 {
     const struct trace_options *options = &framed->trace->options;
+    trace_use_options(framed->trace, "tpiu,trace-id");
     if (options->has_trace_id)
         framed->id = options->trace_id;
     itm_set_trace_id(framed->itm, framed->id);

@@ -22,6 +22,7 @@ struct itm *itm_new(struct trace *trace, unsigned trace_id)
     if (!itm)
         return NULL;
     trace_expect_source(trace, TRC_FROM_ITM);
+    trace_use_options(trace, "itm-clock");
     splitter_init(&itm->splitter);
     const struct itm_rules *rules = &itm->splitter.experience.rules;
     itm->layer = trace_needs(trace, NEED_PACKETS) ? packet_layer_new(trace, rules)

@@ -58,6 +58,11 @@ static void watch_head(struct recorder_ports *ports, unsigned port)
     }
 }
 
+void recorder_ports_init(struct recorder_ports *ports, struct trace *trace)
+{
+    *ports = (struct recorder_ports){.trace = trace};
+}
+
 void recorder_ports_watch(struct recorder_ports *ports, const itm_packet *packets, size_t count)
 {
     for (const struct format *const *format = formats; *format; format++) {

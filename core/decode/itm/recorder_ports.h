@@ -7,7 +7,6 @@
 
 enum { PORT_HEAD_SIZE = 512 };
 
-/* Zero it, and set `trace`. */
 struct recorder_ports {
     struct trace *trace;
     const struct format *format; /* null until a stream is found, as is `decoder` */
@@ -18,6 +17,8 @@ struct recorder_ports {
     uint16_t head_sizes[ITM_PORTS_A_PAGE];
     uint8_t heads[ITM_PORTS_A_PAGE][PORT_HEAD_SIZE + 4];
 };
+
+void recorder_ports_init(struct recorder_ports *ports, struct trace *trace);
 
 /* Looks for such a stream among packets that are yet to become events. */
 void recorder_ports_watch(struct recorder_ports *ports, const itm_packet *packets, size_t count);

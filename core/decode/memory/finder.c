@@ -251,6 +251,7 @@ bool find_recorder(struct trace *trace, const struct finder_hints *hints, struct
         .unchanged = hints->reads_changes ? hints->before : NULL,
         .found = snapshot,
     };
+    trace_use_options(trace, "format,range");
     *snapshot = (struct snapshot){0};
     if (find(&finder) && job_ok(trace->job))
         return true;

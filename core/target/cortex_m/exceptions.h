@@ -33,7 +33,8 @@ void vector_table_in_use(struct target *target, struct vector_table *table);
 uint32_t vector_table_handler(const struct vector_table *table, struct target *target,
                               unsigned number);
 
-/* Names for exceptions: the handler's, if it is the exception's own, else Arm's. Zero it. */
+/* Names for exceptions: the handler's, if it is the exception's own, else Arm's. A zeroed one is
+ * empty. */
 struct exception_names {
     trc_name known[EXCEPTION_COUNT];
     bool has_looked_for_table;

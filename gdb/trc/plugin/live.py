@@ -67,7 +67,9 @@ def _start(kind: str, options: dict[str, str | None]) -> None:
     command, *words = runner.split(options.get("-command") or "") or ["console"]
     path = os.path.abspath(options["-save"] or "") if options.get("-save") else _scratch_file()
     options = {**_for_openocd(options), "-command": "", "-save": path}
-    clock = ["--itm-clock", str(options.get("-clock"))] if "-timestamps" in options else []
+    clock = (
+        ["--default", "--itm-clock", str(options.get("-clock"))] if "-timestamps" in options else []
+    )
     capture = Capture(path, [command, *clock, *runner.defaults(command, words), *words])
     try:
         words = [word for pair in options.items() for word in pair if word is not None]

@@ -99,20 +99,21 @@ def at_a_stop() -> Iterator[None]:
 
 
 def defaults(command: str, words: Sequence[str]) -> Iterator[str]:
+    """The library does not warn when one of these does not apply."""
     given = {word.partition("=")[0] for word in words}
     for name in ("frequency", "range"):
         value, option = settings.get(name), f"--{name}"
         if value and option not in given and catalogue.takes_option(command, option):
-            yield from (option, value)
+            yield from ("--default", option, value)
     wants_changes = settings.get("read") == "changes" and "--read" not in given
     if wants_changes and catalogue.takes_option(command, "--read"):
-        yield "--read=changes"
+        yield from ("--default", "--read=changes")
     task = _running_task() if command == "fault" else None
     if task:
-        yield f"--task={task}"
+        yield from ("--default", f"--task={task}")
     last = settings.get("last")
     if command in _SHOWS_LAST_EVENTS and "--last" not in given and last != settings.USUAL_LAST:
-        yield from ("--last", str(_ALL_EVENTS if last in (None, -1) else last))
+        yield from ("--default", "--last", str(_ALL_EVENTS if last in (None, -1) else last))
 
 
 def _running_task() -> int | None:

@@ -221,6 +221,7 @@ bool snapshot_load(struct coresight_snapshot *snapshot, struct trace *trace, con
     snapshot->folder =
         arena_copy_text(job, &snapshot->memory, path, (size_t)(path_base_name(path) - path));
     struct ini index = {0};
+    trace_use_options(trace, "trace-id,register,etm*");
     if (snapshot->folder && config_check_options(job, &trace->options) &&
         image_init(&snapshot->image, trace) && ini_load(&index, job, path))
         read_index(snapshot, &index);
