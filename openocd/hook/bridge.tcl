@@ -94,6 +94,10 @@ proc trc::answer_write {&request address value} {
     trc::write_word $request(target) $address $value
 }
 
+proc trc::answer_register {&request name} {
+    trc::read_register $name
+}
+
 # For the file that the word with this index names.
 proc trc::answer_make_way {&request index} {
     set path [trc::parse_path snapshot [lindex $request(words) $index]]

@@ -45,6 +45,17 @@ proc trc::change_word {target address set_bits clear_bits} {
     trc::write_word $target $address [expr {$old & ~$clear_bits | $set_bits}]
 }
 
+# Of the current target. Unlike `get_reg`, `reg` reads one that OpenOCD has not yet fetched.
+proc trc::read_register {name} {
+    # OpenOCD 0.12 has its own spelling.
+    foreach spelling [lsort -unique [list $name [string map {xpsr xPSR} $name]]] {
+        if {![catch {reg $spelling} line] && [regexp {: (0x[0-9a-f]+)} $line -> value]} {
+            return $value
+        }
+    }
+    error "there is no register $name"
+}
+
 proc trc::read_words {target address count} {
     # Later releases take quadratic time over one long read_memory.
     set most 1024

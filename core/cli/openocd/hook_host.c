@@ -63,6 +63,13 @@ static void on_write_register(void *user, uint64_t address, uint32_t value, int 
         status_of(hook_link_ask(hook->link, NULL, 0, "write %" PRIu64 " %" PRIu32, address, value));
 }
 
+static void on_processor_register(void *user, const char *name, uint64_t *value, int *status)
+{
+    struct hook_host *hook = user;
+
+    *status = hook_link_ask(hook->link, value, 1, "register %s", name) ? TRC_DONE : TRC_NOT_FOUND;
+}
+
 void hook_host_init(struct hook_host *hook, struct hook_link *link, bool big_endian)
 {
     *hook = (struct hook_host){.link = link, .big_endian = big_endian};
@@ -74,5 +81,6 @@ void hook_host_init(struct hook_host *hook, struct hook_link *link, bool big_end
         .describe_target = on_describe_target,
         .read_memory = on_read_memory,
         .write_register = on_write_register,
+        .processor_register = on_processor_register,
     };
 }

@@ -1,0 +1,29 @@
+"""With no GDB, the hook gives the answers about a halted processor that GDB gives."""
+
+import pytest
+from support import firmware
+from support.firmware import symbol_address
+from support.gdb import run_gdb
+from support.hook import break_at, hooked, output_of, wait_for_halt
+
+
+def run_to(board, function):
+    board.tcl("rbp all")
+    break_at(board, function)
+    board.tcl("resume")
+    wait_for_halt(board)
+
+
+@pytest.mark.parametrize("stack", ["main", "process"])
+def test_fault_finds_the_exceptions_frame(stack):
+    elf = firmware.build("faults.c", "recorder.c", capture="series/classic/03.bin")
+    mistake = symbol_address(elf, "divide_in_handler") | 1
+    with hooked(elf) as board:
+        run_to(board, "choose")
+        for name, value in {"mistake": mistake, "on_process_stack": stack == "process"}.items():
+            board.tcl(f"mww {symbol_address(elf, name)} {value:d}")
+        run_to(board, "SVC_Handler")
+        output = output_of(board, "trc fault -elf $ELF")
+        in_gdb = run_gdb("trc fault", board=board)
+    assert "divide_in_handler at " in output and f"on the {stack} stack" in output
+    assert output.partition("Running task")[0] in in_gdb
