@@ -54,3 +54,11 @@ proc trc::warn_of_cache {cache address} {
         }
     }
 }
+
+# For the GDB plugin: nothing, or a line of ranges and a line of warning.
+proc trc::describe_bypassed_cache {} {
+    set cache [trc::bypassed_cache [target current]]
+    if {$cache ne ""} {
+        return $cache(ranges)\n$cache(warning)
+    }
+}

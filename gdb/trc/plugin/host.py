@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 
 from trc import library
-from trc.plugin import cortex_m, display, sections, symbols, target
+from trc.plugin import cortex_m, data_cache, display, sections, symbols, target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ class GdbHost:
         self.known_halted = False
         self.has_seen_target = self.has_written = False
         self._reader: target.Reader | None = None  # for the snapshot that is being taken
+        self._cache = data_cache.BypassedCache()
+        self._has_warned_of_cache = False
         self._output = display.Output()
         self._symbol_texts: tuple[bytes, bytes | None] | None = None
 
@@ -45,6 +47,9 @@ class GdbHost:
         self.has_seen_target = True
         self._require_halted()
         self._reader = target.Reader()
+        # Autodump would say it at every stop.
+        if not (self.known_halted and self._has_warned_of_cache):
+            self._cache.learn()
         pointer_size[0] = target.pointer_size()
         big_endian[0] = target.byte_order() == "big"
 
@@ -56,6 +61,9 @@ class GdbHost:
             data = target.read_from_program(address, length)
         if data is None:
             return library.IO_FAILED
+        if warning := self._cache.warning_for(address + length - 1):
+            self._output.write(library.MESSAGES, warning.encode(), self.paged)
+            self._has_warned_of_cache = True
         ctypes.memmove(into, data, length)
         return library.DONE
 

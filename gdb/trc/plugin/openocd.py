@@ -17,6 +17,10 @@ _FAILED = "trc failed:"
 
 def load_hook() -> None:
     target.require_halted()
+    source_hook()
+
+
+def source_hook() -> None:
     try:
         version = gdb.execute("monitor version", to_string=True)
     except gdb.error:
