@@ -8,6 +8,7 @@
 set ::trc::smallest_spool 1024
 set ::trc::largest_part 1048576
 set ::trc::stall_ms 2000
+set ::trc::start_ms 30000
 
 proc trc::start_decoder {id} {
     upvar #0 $id capture
@@ -39,10 +40,12 @@ proc trc::start_decoder {id} {
     trc::await_decoder_start $id
 }
 
-# So that a mistake in -command is an error of the command that made it.
+# So that a mistake in -command is an error of the command that made it. A decoder that writes to a
+# pipe does not start until that has a reader, so it gets less time.
 proc trc::await_decoder_start {id} {
     upvar #0 $id capture
-    set deadline [expr {[trc::now] + $::trc::stall_ms}]
+    set patience [expr {[trc::is_special $capture(output)] ? $::trc::stall_ms : $::trc::start_ms}]
+    set deadline [expr {[trc::now] + $patience}]
     while {![file exists $capture(folder)/progress] && [trc::now] < $deadline} {
         set capture(fate) [trc::child_fate $capture(pid)]
         if {$capture(fate) eq ""} {

@@ -5,7 +5,9 @@
 
 set ::trc::start_bytes {1 1 0 0 0 0 0xFD 0xFF}
 set ::trc::stop_bytes {1 0 0 0 0 0 0xFE 0xFF}
+# Time alone could pass in one stall of OpenOCD, with the header waiting in the probe.
 set ::trc::header_wait_ms 500
+set ::trc::header_wait_ticks 4
 set ::trc::start_attempts 10
 
 proc trc::request_start {id} {
@@ -38,11 +40,12 @@ proc trc::pursue_start {id} {
         return
     }
     if {[$capture(target) curstate] ne "running" || ![trc::$capture(link)_can_send $id]} {
-        set capture(sent_at) [trc::now]
+        trc::restart_header_wait $id
         return
     }
     if {$capture(unsent) eq ""} {
-        if {[trc::now] - $capture(sent_at) < $::trc::header_wait_ms} {
+        if {[incr capture(waited_ticks)] <= $::trc::header_wait_ticks
+                || [trc::now] - $capture(sent_at) < $::trc::header_wait_ms} {
             return
         }
         if {[incr capture(attempts)] > $::trc::start_attempts} {
@@ -54,5 +57,11 @@ proc trc::pursue_start {id} {
     }
     trc::$capture(link)_send $id [set ::trc::[lindex $capture(unsent) 0]_bytes]
     set capture(unsent) [lrange $capture(unsent) 1 end]
+    trc::restart_header_wait $id
+}
+
+proc trc::restart_header_wait {id} {
+    upvar #0 $id capture
     set capture(sent_at) [trc::now]
+    set capture(waited_ticks) 0
 }

@@ -10,7 +10,9 @@ import pytest
 from support import firmware
 from support.hook import (
     CAPTURE,
+    FIRST_LINE,
     JSON_TO_FILE,
+    LAST_LINE,
     decoded,
     decoder_pid,
     expected_events,
@@ -34,8 +36,11 @@ def start(tmp_path):
     return board
 
 
-def bytes_received(board):
-    return int(re.search(r"(\d+) bytes received", board.tcl("trc status"))[1])
+def await_last_byte(board, link="swo"):
+    """Some are still on their way at the halt. On SWO a word takes five, and a letter two."""
+    size = (DATA / CAPTURE).stat().st_size
+    sent = size // 4 * 5 + 2 * len(FIRST_LINE + LAST_LINE) if link == "swo" else size
+    wait_until(lambda: int(re.search(r"(\d+) bytes received", board.tcl("trc status"))[1]) >= sent)
 
 
 def test_a_stopped_decoder_is_reported_and_later_catches_up(start):
@@ -76,9 +81,7 @@ def test_bytes_beyond_the_spool_are_dropped_and_reported_as_lost(start, tmp_path
         os.kill(pid, signal.SIGSTOP)
         run_to_end(board, "resume")
         board.openocd.wait_for("the spool is full")
-        # The last bytes are still on their way at the halt. A word takes five on the wire.
-        sent = (DATA / CAPTURE).stat().st_size // 4 * 5
-        wait_until(lambda: bytes_received(board) >= sent)
+        await_last_byte(board)
         assert sum(part.stat().st_size for part in tmp_path.glob("*/[0-9]*.part")) <= 8192
         assert re.search(r"\d{5} bytes lost", board.tcl("trc status"))
         os.kill(pid, signal.SIGCONT)
@@ -110,7 +113,7 @@ def test_decoder_and_spool_end_with_openocd(start, tmp_path, ending, is_stopped)
         if is_stopped:
             os.kill(pid, signal.SIGSTOP)
         run_to_end(board)
-        board.tcl("sleep 20")
+        await_last_byte(board)
         board.openocd.process.send_signal(ending)
         wait_until(lambda: not is_alive(pid))
         assert recorder_events(decoded(board)) == expected_events()
@@ -171,7 +174,7 @@ def test_a_save_file_that_cannot_grow_is_reported_and_kept(start):
 def test_what_was_captured_is_kept_when_the_probe_goes_away(start, link, command):
     with start(f"{command} {JSON_TO_FILE}", link) as board:
         run_to_end(board)
-        board.tcl("sleep 20")
+        await_last_byte(board, link)
         board.probe.stop()
         board.openocd.wait_for(f"trc: {link}.*: the target does not answer")
         board.tcl("trc stop")

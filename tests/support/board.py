@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from support.program import BUILD, ROOT
-from support.service import PATIENCE, Service, free_port
+from support.service import PATIENCE, Service
 
 HOOK = BUILD / "share" / "trc" / "openocd" / "trc.tcl"
 BOARD_CONFIG = ROOT / "tests" / "probe" / "board.cfg"
@@ -92,15 +92,14 @@ class OpenOcdBoard(Board):
         self.probe = self._run("probe", command, cwd=ROOT / "tests")
         probe_port = self.probe.wait_for(r"listening on port (\d+)\n")[1]
 
-        self._tcl_port = free_port()
-        ports = f"bindto 127.0.0.1; gdb_port 0; telnet_port disabled; tcl_port {self._tcl_port}"
+        ports = "bindto 127.0.0.1; gdb_port 0; telnet_port disabled; tcl_port 0"
         script = self.folder / "openocd.cfg"
         script.write_text("\n".join([ports, f"set PROBE_PORT {probe_port}", *self._script, ""]))
         self.openocd = self._run(
             "openocd", [OPENOCD, "-f", script], cwd=self.folder, **self._process_options
         )
         self.gdb_port = int(self.openocd.wait_for(r"port (\d+) for gdb connections")[1])
-        self.openocd.wait_for("for tcl connections")
+        self._tcl_port = int(self.openocd.wait_for(r"port (\d+) for tcl connections")[1])
         self.tcl("[target current] arp_poll")  # or it may not know yet that the core is halted
 
     def tcl(self, script):
