@@ -2,6 +2,8 @@
 #ifndef TRC_ANALYZE_KEYED_H
 #define TRC_ANALYZE_KEYED_H
 
+#include <string.h>
+
 #include "base/array.h"
 #include "base/id_map.h"
 
@@ -26,6 +28,9 @@ struct keyed {
 #define KEYED_FIND(table, key) KEYED_GET(NULL, table, key, 0)
 
 #define KEYED_FREE(table) keyed_free(&(table)->keyed, (table)->items)
+
+/* Frees it, and leaves it empty. */
+#define KEYED_CLEAR(table) (KEYED_FREE(table), (void)memset(table, 0, sizeof(*(table))))
 
 void *keyed_add(struct job *job, struct keyed *keyed, void *items_pointer, size_t item_size,
                 uint64_t key);

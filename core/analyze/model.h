@@ -64,12 +64,16 @@ struct resource {
     uint32_t nesting;
     struct mark taken; /* of no kind when the take itself is not in the trace */
     uint64_t own_gives, foreign_gives;
+    /* Who had it before a take that was recorded ahead of the give that allowed it. */
+    const struct actor *late_giver;
+    bool awaits_late_give;
     bool given_back; /* its last call was a give */
     bool signals;    /* an interrupt gave it, or it counts beyond one */
 
     /* Items in a queue. Without `depth_known` it is the change since the last gap. */
     int64_t depth;
     bool depth_known;
+    bool refuses; /* the last send failed or blocked, and nothing has been received since */
     bool listed;
 };
 

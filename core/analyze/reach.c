@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* A capture may stop inside a record. More damage than that at its end hides what happened last. */
+enum { LONGEST_RECORD = 256 };
+
 /* The first that is missing is given as the reason. */
 static const struct {
     enum evidence evidence;
@@ -88,8 +91,11 @@ static const char *obstacle_of(const struct model *model)
         return "the dump is cut short or damaged";
     if (trace->info.is_snapshot && faults->ends_damaged)
         return "the newest dump cannot be read";
-    if (trace->damage_count > events / 4 + 1 || faults->lost > events)
+    if (trace->damage_count > events / 4 + 1 || faults->lost > events ||
+        (!trace->info.is_snapshot && trace->skipped_bytes > trace->stream_bytes / 2))
         return "most of the trace is damaged or lost";
+    if (trace->last_skipped_bytes > LONGEST_RECORD)
+        return "the end of the trace is damaged";
     return NULL;
 }
 

@@ -88,6 +88,8 @@ struct trace {
     bool has_time;
     uint64_t first_ticks, last_ticks;
     uint64_t damage_count;
+    /* Of a stream: its bytes, those that damage made unreadable, and those of them at its end. */
+    uint64_t stream_bytes, skipped_bytes, last_skipped_bytes;
     uint64_t tallied_writes; /* that the sink has not been handed; it takes them, and zeroes this */
 
     struct trc_event *next_event;

@@ -16,6 +16,10 @@ def problems(findings):
     return [(f["kind"], f["tasks"], f["objects"]) for f in findings if f["severity"] == "problem"]
 
 
+def suspects(findings):
+    return [(f["kind"], f["tasks"], f["objects"]) for f in findings if f["severity"] == "suspect"]
+
+
 def notes(findings, kind):
     return [f for f in findings if f["severity"] == "note" and f["kind"] == kind]
 
@@ -55,10 +59,15 @@ def test_every_proof_is_an_event_of_the_trace(trc, name):
     assert {tuple(proof[key] for key in keys) for proof in proofs} <= events
 
 
-@pytest.mark.parametrize(("length", "kind"), [(1, "mutex"), (3, "semaphore"), (300, "mutex")])
-def test_a_cycle_of_any_length_is_a_deadlock(why, length, kind):
+@pytest.mark.parametrize("length", [1, 3, 300])
+def test_a_cycle_of_any_length_is_a_deadlock(why, length):
     tasks, locks = [f"T{i:03}" for i in range(length)], [f"L{i}" for i in range(length)]
-    assert problems(why(ring_of_locks(length, kind).block("L0"))) == [("deadlock", tasks, locks)]
+    assert problems(why(ring_of_locks(length).block("L0"))) == [("deadlock", tasks, locks)]
+
+
+def test_a_cycle_of_semaphores_is_a_suspect_since_anybody_may_give_one(why):
+    s = ring_of_locks(2, "semaphore").block("L0").after(3_000_000).tick()
+    assert suspects(why(s)) == [("deadlock", ["T000", "T001"], ["L0", "L1"])]
 
 
 def test_a_task_behind_a_deadlock_is_named_with_it(why):
@@ -90,7 +99,7 @@ def test_a_deadlock_before_a_gap_stands_only_if_nothing_could_end_it(why, timeou
 def test_a_stream_that_ends_inside_a_record_is_judged_as_it_stood(why):
     s = ring_of_locks(2).block("L0", timeout=50).tick()
     del s.data[-3:]
-    assert problems(why(s)) == [("deadlock", ["T000", "T001"], ["L0", "L1"])]
+    assert suspects(why(s)) == [("deadlock", ["T000", "T001"], ["L0", "L1"])]
 
 
 def test_a_deadlock_that_a_timeout_broke_is_a_note(why):
@@ -124,7 +133,7 @@ def test_a_lock_whose_holder_is_deleted_is_abandoned_not_passed_to_the_next_at_i
 def test_owners_older_than_the_ring_are_reported_as_all_that_is_known(trc):
     path = DATA / "classic/deadlock_overwritten.bin"
     (finding,) = trc.lines("why", path)
-    assert (finding["kind"], finding["severity"]) == ("held_lock", "note")
+    assert (finding["kind"], finding["severity"]) == ("held_lock", "suspect")
     assert "Radio holds SpiLock, Storage holds FlashLock" in finding["summary"]
     assert "what they wait for is unknown" in finding["summary"]
     assert trc.text("why", path).count("never ran in it: Radio, Storage")
@@ -186,7 +195,7 @@ def hogged(priority=1, before=10_000, length=90_000):
 
 def test_starvation_names_who_ran_instead(why):
     (finding,) = why(hogged())
-    assert problems([finding]) == [("starvation", ["Victim", "Hog"], [])]
+    assert suspects([finding]) == [("starvation", ["Victim", "Hog"], [])]
     assert finding["ready_ticks"] == 90_000
 
 
@@ -235,12 +244,12 @@ def allocating(rounds, kept_for=None, start=0):
 
 def test_a_leak_names_who_allocates(why):
     (finding,) = why(allocating(12))
-    assert problems([finding]) == [("heap_leak", ["Net"], [])]
+    assert suspects([finding]) == [("heap_leak", ["Net"], [])]
     assert (finding["blocks"], finding["bytes"], finding["address"]) == (12, 576, 0x1000)
 
 
 def test_a_leak_that_begins_late_is_found(why):
-    assert problems(why(allocating(300, start=100_000_000))) == [("heap_leak", ["Net"], [])]
+    assert problems(why(allocating(500, start=100_000_000))) == [("heap_leak", ["Net"], [])]
 
 
 @pytest.mark.parametrize("kept_for", [0, 6, 16])
@@ -280,8 +289,8 @@ def test_failed_allocations_name_the_task(why):
     assert (finding["count"], finding["size"]) == (2, 900)
 
 
-@pytest.mark.parametrize(("drained", "severity"), [(False, "problem"), (True, "note")])
-def test_a_full_queue_is_a_problem_once_nobody_empties_it(why, drained, severity):
+@pytest.mark.parametrize(("drained", "severity"), [(False, "suspect"), (True, "note")])
+def test_a_full_queue_is_a_suspect_once_nobody_empties_it(why, drained, severity):
     s = Scenario(Sensor=2, Reader=1).create("queue", "Q").switch("Reader").take("Q").sleep()
     for _ in range(10):
         s.after(5000).wake("Sensor").give("Q", "failed", 4).sleep()
@@ -306,7 +315,7 @@ def test_a_storm_takes_most_of_the_processor_for_long(why, entries, pause, is_st
     s = Scenario().switch("IDLE").after(500_000)
     for _ in range(entries):
         s.isr("Uart").after(40).switch("IDLE").after(pause)
-    assert problems(why(s)) == ([("interrupt_storm", ["Uart"], [])] if is_storm else [])
+    assert suspects(why(s)) == ([("interrupt_storm", ["Uart"], [])] if is_storm else [])
 
 
 @pytest.mark.parametrize(("words", "found"), [(15, ["problem"]), (16, ["note"]), (32, [])])

@@ -16,7 +16,8 @@ static void forget_resource(struct model *model, struct resource *resource)
     if (resource->holder)
         set_holder(model, resource, NULL, NULL);
     resource->depth = 0;
-    resource->depth_known = resource->given_back = false;
+    resource->depth_known = resource->given_back = resource->refuses = false;
+    resource->awaits_late_give = false;
 }
 
 static NEVER_INLINE struct resource *admit_resource(struct model *model, trc_name name,
@@ -52,10 +53,24 @@ static inline struct resource *resource_of(struct model *model, const struct trc
     return admit_resource(model, event->object, kind_acts_on(event->kind));
 }
 
+static void note_timeout(struct wait *wait, const struct trc_event *event)
+{
+    uint64_t timeout = event_number(event, TRC_KEY_TIMEOUT, 0);
+    wait->forever = timeout == UINT32_MAX || timeout == UINT64_MAX;
+    wait->timed = timeout && !wait->forever;
+}
+
 static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event *event,
                                     struct actor *task, struct resource *resource)
 {
     struct wait *wait = &task->wait;
+    /* A stream buffer blocks by waiting for a notification. The buffer is the real wait. */
+    if (task_is_waiting(task) && wait->resource && !resource) {
+        wait->nests = true;
+        if (!wait->forever && !wait->timed)
+            note_timeout(wait, event);
+        return;
+    }
     /* A task that is woken and finds nothing blocks again, within the same call. */
     bool again = wait->active && wait->began.kind == event->kind && wait->resource == resource;
     if (wait->active && !again)
@@ -64,13 +79,23 @@ static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event 
     wait->pending = true;
     if (again)
         return;
-    uint64_t timeout = event_number(event, TRC_KEY_TIMEOUT, 0);
-    wait->began = mark_of(event, model->now);
-    wait->resource = resource;
-    wait->active = true;
-    wait->forever = timeout == UINT32_MAX || timeout == UINT64_MAX;
-    wait->timed = timeout && !wait->forever;
+    *wait = (struct wait){mark_of(event, model->now), resource, .active = true, .pending = true};
+    note_timeout(wait, event);
     NOTIFY(model, wait_began, observer, task);
+}
+
+/* A call that returns while the task is in one that blocked. */
+static NEVER_INLINE void return_in_wait(struct model *model, const struct trc_event *event,
+                                        struct actor *task, const struct resource *resource)
+{
+    struct wait *wait = &task->wait;
+    if (wait->resource == resource)
+        end_wait(model, task, event->result);
+    else if (wait->nests && !resource)
+        wait->nests = false;
+    /* Until it is switched out it is inside the call, as when a condition variable unlocks. */
+    else if (!wait->pending)
+        end_wait(model, task, TRC_NO_RESULT);
 }
 
 /* What every call means for its caller, which is returned if it is a task. */
@@ -91,7 +116,7 @@ static inline struct actor *follow_call(struct model *model, const struct trc_ev
     if (event->result == TRC_BLOCKED)
         begin_wait(model, event, task, resource);
     else if (task->wait.active && event->result)
-        end_wait(model, task, task->wait.resource == resource ? event->result : TRC_NO_RESULT);
+        return_in_wait(model, event, task, resource);
     return task;
 }
 
@@ -145,8 +170,12 @@ void apply_queue_call(struct model *model, const struct trc_event *event)
 {
     struct resource *queue = resource_of(model, event);
     follow_call(model, event, queue);
+    if (queue && event->kind == TRC_QUEUE_SEND &&
+        (event->result == TRC_FAILED || event->result == TRC_BLOCKED))
+        queue->refuses = true;
     if (!queue || event->result != TRC_OK || event->kind == TRC_QUEUE_PEEK)
         return;
+    queue->refuses = false;
     const struct trc_arg *waiting = event_arg(event, TRC_KEY_WAITING);
     if (waiting) {
         queue->depth = (int64_t)MIN(waiting->value.number, UINT32_MAX);
@@ -161,20 +190,35 @@ void apply_queue_call(struct model *model, const struct trc_event *event)
 void apply_take(struct model *model, const struct trc_event *event)
 {
     struct resource *lock = resource_of(model, event);
+    const struct actor *caller = caller_of(model, event);
+    bool has_waited = caller && caller->wait.active && caller->wait.resource == lock;
     struct actor *task = follow_call(model, event, lock);
     if (!lock || event->result != TRC_OK)
         return;
-    lock->given_back = false;
+    /* Zephyr records a give as it returns, which is after the take by a waiter that outranks it. */
+    bool is_ahead_of_give = has_waited && !lock->given_back && lock->holder != task;
     if (event->kind == TRC_SEMAPHORE_TAKE) {
-        lock->signals |= lock->holder != NULL;
+        lock->signals |= lock->holder && (!is_ahead_of_give || lock->awaits_late_give);
         if (lock->signals)
             task = NULL;
     } else if (task && task == lock->holder && task->id.life == lock->holder_life) {
         lock->nesting++;
         return;
     }
+    lock->given_back = false;
+    if (is_ahead_of_give) {
+        lock->awaits_late_give = true;
+        lock->late_giver = lock->holder;
+    }
     if (task || lock->holder)
         set_holder(model, lock, task, event);
+}
+
+static bool is_late_give(const struct resource *lock, const struct actor *task)
+{
+    if (!lock->awaits_late_give || !task || task == lock->holder)
+        return false;
+    return lock->late_giver ? task == lock->late_giver : lock->type == OBJECT_MUTEX && lock->holder;
 }
 
 void apply_give(struct model *model, const struct trc_event *event)
@@ -183,6 +227,11 @@ void apply_give(struct model *model, const struct trc_event *event)
     const struct actor *task = follow_call(model, event, lock);
     if (!lock || event->result != TRC_OK)
         return;
+    if (UNLIKELY(is_late_give(lock, task))) {
+        lock->awaits_late_give = false;
+        lock->own_gives++;
+        return;
+    }
     if (event->kind == TRC_SEMAPHORE_GIVE) {
         const struct core *core = core_of(model, event);
         lock->signals |= (event->flags & TRC_FROM_ISR) || (core && core->nesting);
@@ -190,6 +239,8 @@ void apply_give(struct model *model, const struct trc_event *event)
         lock->own_gives += task && task == lock->holder;
         lock->foreign_gives += lock->holder ? task != lock->holder : lock->given_back;
     }
+    /* A task that has taken it again gives it in its own right. */
+    lock->awaits_late_give &= task != lock->late_giver;
     lock->given_back = true;
     if (lock->nesting > 1 && task == lock->holder)
         lock->nesting--;
@@ -252,7 +303,9 @@ struct actor *wait_holder(const struct actor *task)
     if (!lock || (call != TRC_MUTEX_TAKE && call != TRC_SEMAPHORE_TAKE) ||
         resource_is_abandoned(lock))
         return NULL;
-    /* A semaphore that two tasks take, and that nobody else has ever given, is a lock too. */
-    bool only_taken = !lock->signals && !lock->foreign_gives && lock->holder != task;
-    return resource_is_lock(lock) || only_taken ? lock->holder : NULL;
+    if (lock->type != OBJECT_SEMAPHORE)
+        return resource_is_lock(lock) ? lock->holder : NULL;
+    /* A semaphore has no owner: a task that waits for one that it took last waits for a signal. */
+    bool only_taken = !lock->signals && !lock->foreign_gives;
+    return lock->holder != task && (only_taken || resource_is_lock(lock)) ? lock->holder : NULL;
 }

@@ -17,6 +17,7 @@ struct broken_cycle {
     const struct actor *waiter, *holder;
     struct mark waited, held_up, gave_up;
     uint64_t count;
+    uint64_t closed; /* when it first formed, with no lock let go since */
 };
 
 struct deadlocks {
@@ -40,19 +41,27 @@ static void wait_ended(struct observer *observer, const struct actor *task, enum
     if (!next || next != task)
         return;
     struct broken_cycle *cycle = KEYED_GET(model->job, &state->broken, lock, RULE_MAX_RECORDS);
-    if (cycle)
-        *cycle = (struct broken_cycle){task,
-                                       holder,
-                                       task->wait.began,
-                                       holder->wait.began,
-                                       mark_of(model->event, model->now),
-                                       cycle->count + 1};
+    if (!cycle)
+        return;
+    bool is_retry = cycle->count && cycle->held_up.ticks == holder->wait.began.ticks;
+    uint64_t closed =
+        is_retry ? cycle->closed : MAX(task->wait.began.ticks, holder->wait.began.ticks);
+    *cycle = (struct broken_cycle){task,
+                                   holder,
+                                   task->wait.began,
+                                   holder->wait.began,
+                                   mark_of(model->event, model->now),
+                                   cycle->count + 1,
+                                   closed};
 }
 
 struct cycle_facts {
     uint64_t closed;
     bool permanent; /* no wait in it has a timeout */
+    bool timed;     /* one is known to have */
+    bool retries;   /* a wait has timed out, and begun again with the locks still held */
     bool backs_off; /* it has formed before, and its locks were then let go */
+    bool has_semaphore, has_doubtful_lock;
 };
 
 static struct cycle_facts examine(struct deadlocks *state, const struct actor *first)
@@ -60,19 +69,63 @@ static struct cycle_facts examine(struct deadlocks *state, const struct actor *f
     struct cycle_facts facts = {.permanent = true};
     uint64_t last_taken = 0;
     uint64_t last_broken = UINT64_MAX;
+    uint64_t first_closed = UINT64_MAX;
+    bool hides_isr_gives = state->rule.model->trace->info.blind_spots & BLIND_TO_ISR_CALLS;
     const struct actor *task = first;
     do {
         const struct resource *lock = task->wait.resource;
         facts.closed = MAX(facts.closed, task->wait.began.ticks);
         facts.permanent &= task->wait.forever;
+        facts.timed |= task->wait.timed;
+        if (lock->type == OBJECT_SEMAPHORE) {
+            facts.has_semaphore = true;
+            facts.has_doubtful_lock |= hides_isr_gives || !resource_is_lock(lock);
+        }
         last_taken = MAX(last_taken, lock->taken.ticks);
         const struct broken_cycle *broken = KEYED_FIND(&state->broken, lock->id.index);
-        if (broken)
+        if (broken) {
             last_broken = MIN(last_broken, broken->gave_up.ticks);
+            first_closed = MIN(first_closed, broken->closed);
+        }
         task = task_blocker(task);
     } while (task != first);
     facts.backs_off = !facts.permanent && last_broken < last_taken;
+    facts.retries = !facts.permanent && !facts.backs_off && last_broken != UINT64_MAX;
+    if (facts.retries)
+        facts.closed = MIN(facts.closed, first_closed);
     return facts;
+}
+
+static enum severity severity_of(const struct model *model, const struct cycle_facts *facts)
+{
+    bool has_lasted = lasts_ms(model, model_elapsed(model, facts->closed), PROOF_MS);
+    bool may_end = facts->timed || facts->retries || facts->has_semaphore;
+    if (has_lasted)
+        return facts->has_doubtful_lock ? SUSPECT : PROBLEM;
+    if (facts->backs_off || (!model_run_ends(model) && (may_end || !facts->permanent)))
+        return NOTE;
+    return may_end ? SUSPECT : PROBLEM;
+}
+
+static void advise(const struct model *model, struct finding *finding,
+                   const struct cycle_facts *facts, bool is_alone)
+{
+    if (finding->severity == NOTE && !model_run_ends(model))
+        finding_advise(finding, "A gap in the trace follows, so whether it lasted is unknown.");
+    else if (finding->severity == NOTE)
+        finding_advise(finding, "A timeout has broken this cycle before, and may do so again.");
+    else if (is_alone)
+        finding_advise(finding, "A task that takes a lock twice needs a recursive mutex.");
+    else
+        finding_advise(finding, "Have every task take these locks in the same order.");
+    if (facts->has_semaphore)
+        finding_settle_by(finding, "A semaphore has no owner, so any task or interrupt may still "
+                                   "give it. If none is meant to, this is a deadlock.");
+    else if (facts->retries)
+        finding_settle_by(finding, "It may give up after a few tries." SETTLED_BY_TIME);
+    else
+        finding_settle_by(finding, "A wait in the cycle has a timeout, after which the task may "
+                                   "let go of its lock." SETTLED_BY_TIME);
 }
 
 static void describe_cycle(const struct rule *rule, struct finding *finding,
@@ -115,21 +168,26 @@ static struct finding *report_cycle(struct deadlocks *state, const struct actor 
     } while (task != member);
 
     struct cycle_facts facts = examine(state, member);
-    bool cut_by_gap = !rule->model->ended && !facts.permanent;
-    struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK,
-                                           cut_by_gap || facts.backs_off ? NOTE : PROBLEM);
+    enum severity severity = severity_of(rule->model, &facts);
+    /* The same cycle may have been seen before a gap. */
+    struct finding *earlier =
+        findings_find(rule->findings, FINDING_DEADLOCK, last->wait.resource->id.name);
+    if (earlier && (!rule->model->gaps || earlier->end >= rule->model->now))
+        earlier = NULL;
+    if (earlier && earlier->severity > severity)
+        return NULL;
+    if (earlier) {
+        facts.closed = MIN(facts.closed, earlier->start);
+        findings_withdraw(rule->findings, earlier);
+    }
+    struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK, severity);
     if (!finding)
         return NULL;
     finding_place(finding, "since", facts.closed, rule->model->now);
     describe_cycle(rule, finding, last);
-    if (cut_by_gap)
-        finding_advise(finding, "A gap in the trace follows, so whether it lasted is unknown.");
-    else if (facts.backs_off)
-        finding_advise(finding, "A timeout has broken this cycle before, and may do so again.");
-    else if (task_blocker(member) == member)
-        finding_advise(finding, "A task that takes a lock twice needs a recursive mutex.");
-    else
-        finding_advise(finding, "Have every task take these locks in the same order.");
+    if (facts.retries)
+        finding_say(finding, "; a wait has timed out and begun again, with no lock let go");
+    advise(rule->model, finding, &facts, task_blocker(member) == member);
     return finding;
 }
 
@@ -184,6 +242,8 @@ static void conclude(struct rule *rule)
     const struct deadlocks *state = RULE_STATE(struct deadlocks, rule);
     for (size_t i = 0; i < state->broken.keyed.count; i++) {
         const struct broken_cycle *cycle = &state->broken.items[i];
+        if (findings_find(rule->findings, FINDING_DEADLOCK, cycle->waited.object))
+            continue;
         struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK, NOTE);
         finding_place(finding, "broken by a timeout at", cycle->gave_up.ticks, 0);
         finding_say(finding,

@@ -167,18 +167,27 @@ static void take_census(struct heap_faults *state, struct heap_census *census)
     }
 }
 
-static void forgetting_heap(struct observer *observer)
+static bool ends_in_failure(const struct heap_faults *state, const struct holding *leak)
 {
-    struct heap_faults *state = RULE_STATE(struct heap_faults, observer);
+    return state->all_failures.count && state->all_failures.last.ticks >= leak->oldest.born;
+}
+
+static bool is_proved(const struct heap_faults *state, const struct holding *leak)
+{
+    return leak->is_partial || ends_in_failure(state, leak) ||
+           lasts_ms(state->rule.model, leak->newest.born - leak->oldest.born, PROOF_MS);
+}
+
+static void find_leaks(struct heap_faults *state)
+{
     const struct model *model = state->rule.model;
-    if (!is_worth_judging(model))
-        return;
     struct heap_census census = {0};
     take_census(state, &census);
     for (size_t i = 0; i < census.holdings.keyed.count; i++) {
         const struct holding *holding = &census.holdings.items[i];
+        /* What is only suspected before a gap is left to the rule that compares stretches. */
         struct holding *worst =
-            is_leak(model, holding)
+            is_leak(model, holding) && (model_run_ends(model) || is_proved(state, holding))
                 ? KEYED_GET(model->job, &state->leaks, holding->task->id.index, RULE_MAX_RECORDS)
                 : NULL;
         if (worst && holding->blocks > worst->blocks)
@@ -187,10 +196,12 @@ static void forgetting_heap(struct observer *observer)
     KEYED_FREE(&census.holdings);
 }
 
-static void report_leak(const struct rule *rule, const struct holding *leak)
+static struct finding *report_leak(const struct heap_faults *state, const struct holding *leak)
 {
+    const struct rule *rule = &state->rule;
     trc_name task = leak->task->id.name;
-    struct finding *finding = findings_add(rule->findings, FINDING_HEAP_LEAK, PROBLEM);
+    struct finding *finding =
+        findings_add(rule->findings, FINDING_HEAP_LEAK, is_proved(state, leak) ? PROBLEM : SUSPECT);
     finding_place(finding, "since", leak->oldest.born, leak->newest.born);
     finding_say(finding,
                 "%s allocated %" PRIu64 " blocks over %s that were not freed, %" PRIu64
@@ -206,33 +217,57 @@ static void report_leak(const struct rule *rule, const struct holding *leak)
     finding_add_number(finding, "address", leak->oldest.address);
     finding_prove(finding, (struct mark){leak->oldest.born, TRC_MALLOC, task, .result = TRC_OK});
     finding_prove(finding, (struct mark){leak->newest.born, TRC_MALLOC, task, .result = TRC_OK});
+    finding_settle_by(finding, "A cache that is warming up looks the same." SETTLED_BY_TIME);
+    return finding;
 }
 
-static void report_failures(const struct rule *rule, const struct failures *failures)
+static void report_failures(const struct rule *rule, const struct failures *failures,
+                            struct finding *leak)
 {
     struct finding *finding = findings_add(rule->findings, FINDING_MALLOC_FAILED, PROBLEM);
+    if (leak && failures->last.ticks >= leak->start)
+        finding_follows(finding, leak);
     finding_place(finding, "at", failures->first.ticks, failures->last.ticks);
     if (failures->task)
         finding_say(finding, "%s asked for", label_of(rule, failures->task));
     else
         finding_say(finding, "code that the trace does not name asked for");
-    finding_say(finding, " %" PRIu64 " bytes and got none", failures->size);
+    if (failures->size)
+        finding_say(finding, " %" PRIu64 " bytes and got none", failures->size);
+    else
+        finding_say(finding, " memory and got none");
     if (failures->count > 1)
         finding_say(finding, "; this is the first of %" PRIu64 " failures", failures->count);
     finding_add_task(finding, failures->task);
     finding_add_number(finding, "count", failures->count);
-    finding_add_number(finding, "size", failures->size);
+    if (failures->size)
+        finding_add_number(finding, "size", failures->size);
     finding_prove(finding, failures->first);
     finding_prove(finding, failures->last);
 }
 
-static void conclude(struct rule *rule)
+static void forgetting_heap(struct observer *observer)
 {
-    const struct heap_faults *state = RULE_STATE(struct heap_faults, rule);
-    for (size_t i = 0; i < state->leaks.keyed.count; i++)
-        report_leak(rule, &state->leaks.items[i]);
+    struct heap_faults *state = RULE_STATE(struct heap_faults, observer);
+    const struct model *model = state->rule.model;
+    if (model->source == TRC_FROM_RECORDER)
+        find_leaks(state);
+    if (!model_run_ends(model))
+        return;
+    struct finding *largest = NULL;
+    uint64_t most_bytes = 0;
+    for (size_t i = 0; i < state->leaks.keyed.count; i++) {
+        struct finding *finding = report_leak(state, &state->leaks.items[i]);
+        if (state->leaks.items[i].bytes >= most_bytes) {
+            most_bytes = state->leaks.items[i].bytes;
+            largest = finding;
+        }
+    }
     for (size_t i = 0; i < state->failures.keyed.count; i++)
-        report_failures(rule, &state->failures.items[i]);
+        report_failures(&state->rule, &state->failures.items[i], largest);
+    KEYED_CLEAR(&state->leaks);
+    KEYED_CLEAR(&state->failures);
+    state->all_failures = (struct failures){0};
 }
 
 static void release(struct rule *rule)
@@ -245,6 +280,5 @@ static void release(struct rule *rule)
 const struct rule_type heap_rule = {
     sizeof(struct heap_faults),
     {.forgetting_heap = forgetting_heap, .event = see_event},
-    conclude,
-    release,
+    .release = release,
 };

@@ -98,8 +98,9 @@ static void report(const struct rule *rule, const struct inversion *inversion)
 {
     const struct episode *worst = &inversion->worst;
     uint64_t wait = worst->ended.ticks - MIN(worst->waited.ticks, worst->ended.ticks);
+    enum severity severity = resource_is_lock(worst->lock) ? PROBLEM : SUSPECT;
     struct finding *finding = findings_add(rule->findings, FINDING_PRIORITY_INVERSION,
-                                           inversion->matters ? PROBLEM : NOTE);
+                                           inversion->matters ? severity : NOTE);
     finding_place(finding, "at", worst->waited.ticks, worst->ended.ticks);
     describe_ranked(rule, finding, worst->waiter);
     finding_say(finding, " waited %s%s for %s, held by ", worst->ended.kind ? "" : "at least ",
@@ -118,6 +119,11 @@ static void report(const struct rule *rule, const struct inversion *inversion)
     finding_prove(finding, worst->taken);
     finding_prove(finding, worst->waited);
     finding_prove(finding, worst->ended);
+    finding_holds_up(finding, worst->waiter->id.name);
+    finding_holds_up(finding, worst->holder->id.name);
+    finding_locate(finding, worst->holder->place);
+    finding_settle_by(finding, "Nobody gives this semaphore in the trace. If it is a signal and "
+                               "not a lock, all is well.");
     if (worst->lock->type == OBJECT_SEMAPHORE)
         finding_advise(finding, "A semaphore lends its holder no priority. Use a mutex as a lock.");
 }

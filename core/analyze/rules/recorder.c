@@ -9,7 +9,7 @@ struct occurrences {
 
 struct trace_faults {
     struct rule rule;
-    struct occurrences errors, warnings, losses, damage;
+    struct occurrences errors, warnings, losses, damage, restarts;
     uint64_t lost;
     bool lost_uncounted;
 };
@@ -37,6 +37,8 @@ static void see_event(struct observer *observer, const struct trc_event *event)
         state->lost += lost;
         state->lost_uncounted |= !lost;
         count(model, &state->losses, event);
+    } else if (event->kind == TRC_RESTART && event->source == TRC_FROM_RECORDER) {
+        count(model, &state->restarts, event);
     } else if (event->kind == TRC_DAMAGE) {
         count(model, &state->damage, event);
     } else if (event->kind == TRC_RECORDER_ERROR) {
@@ -66,19 +68,34 @@ static struct finding *add_seen(const struct rule *rule, enum finding_kind kind,
 static void report_losses(const struct trace_faults *state)
 {
     uint64_t places = state->losses.count;
+    bool is_snapshot = state->rule.model->trace->info.is_snapshot;
     struct finding *finding = add_seen(&state->rule, FINDING_LOST_EVENTS, NOTE, &state->losses);
     if (state->lost)
         finding_say(finding, "%s%" PRIu64 " event%s lost",
                     state->lost_uncounted ? "more than " : "", state->lost,
                     state->lost == 1 ? " was" : "s were");
     else
-        finding_say(finding, "events were lost");
-    finding_say(finding, " in %" PRIu64 " place%s; nothing is concluded across a gap", places,
-                plural(places));
+        finding_say(finding, "%s",
+                    state->losses.text && is_snapshot ? label_of(&state->rule, state->losses.text)
+                                                      : "events were lost");
+    finding_say(finding, ", in %" PRIu64 " place%s", places, plural(places));
     finding_add_number(finding, "count", state->lost);
     finding_add_number(finding, "gaps", places);
     finding_advise(finding,
-                   "Use a faster link or a larger buffer, or record fewer kinds of event.");
+                   is_snapshot
+                       ? "To see it all, dump more often or give the recorder a larger buffer."
+                       : "Use a faster link or a larger buffer, or record fewer kinds of event.");
+}
+
+static void report_restarts(const struct trace_faults *state)
+{
+    uint64_t times = state->restarts.count;
+    struct finding *finding = add_seen(&state->rule, FINDING_RESTART, NOTE, &state->restarts);
+    finding_say(finding, "the target restarted, or its recorder did");
+    if (times > 1)
+        finding_say(finding, ", %" PRIu64 " times", times);
+    finding_say(finding, "; each run is judged by itself");
+    finding_add_number(finding, "count", times);
 }
 
 static void conclude(struct rule *rule)
@@ -99,6 +116,8 @@ static void conclude(struct rule *rule)
         finding_say(finding, "%s", label_of(rule, state->warnings.text));
         finding_add_number(finding, "count", state->warnings.count);
     }
+    if (state->restarts.count)
+        report_restarts(state);
     if (state->losses.count)
         report_losses(state);
     if (state->damage.count) {

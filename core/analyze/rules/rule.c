@@ -1,6 +1,6 @@
 #include "analyze/rules/rule.h"
 
-enum { LONG_SHARE_DIVISOR = 4, LONG_AT_LEAST_MS = 10, ALWAYS_LONG_MS = 5000, STRETCH_MS = 1000 };
+enum { LONG_SHARE_DIVISOR = 4, LONG_AT_LEAST_MS = 10 };
 
 bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms)
 {
@@ -12,13 +12,13 @@ bool lasts_long(const struct model *model, uint64_t ticks)
 {
     bool large_share = ticks > model_elapsed(model, model->known_since) / LONG_SHARE_DIVISOR;
     bool noticeable = !model->trace->info.frequency || lasts_ms(model, ticks, LONG_AT_LEAST_MS);
-    return (large_share && noticeable) || lasts_ms(model, ticks, ALWAYS_LONG_MS);
+    return (large_share && noticeable) || lasts_ms(model, ticks, PROOF_MS);
 }
 
-bool is_worth_judging(const struct model *model)
+bool can_starve(const struct model *model, const struct actor *task)
 {
-    return model->source == TRC_FROM_RECORDER &&
-           (model->ended || lasts_ms(model, model_elapsed(model, model->known_since), STRETCH_MS));
+    return task->has_priority && !task->is_isr && !task->is_idle && !task->is_startup &&
+           (task->priority > 0 || model->trace->info.low_priority_number_wins);
 }
 
 void rivals_add(struct rivals *rivals, const struct actor *actor, uint64_t ticks)

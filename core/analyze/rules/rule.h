@@ -12,9 +12,16 @@
 #include "analyze/keyed.h"
 #include "analyze/model.h"
 #include "analyze/moment.h"
+#include "analyze/rules/streak.h"
 
 /* A rule keeps notes on at most this many tasks or objects, and follows this many waits at once. */
 enum { RULE_MAX_RECORDS = 1 << 14, RULE_MAX_WATCHED = 256 };
+
+/* Healthy firmware has bursts, but none that holds up other work for this long. */
+enum { PROOF_MS = 2000 };
+
+/* Ends a suspect's sentence on what else it may be. */
+#define SETTLED_BY_TIME " A few seconds more would tell: record for longer, or look again."
 
 /* The start of a rule's state, the rest of which begins zeroed. */
 struct rule {
@@ -34,9 +41,9 @@ struct rule_type {
     void (*release)(struct rule *rule);
 };
 
-extern const struct rule_type deadlock_rule, heap_rule, inheritance_rule, inversion_rule,
-    queue_rule, recorder_rule, stack_rule, starvation_rule, storm_rule, stuck_rule, task_state_rule,
-    timeout_rule;
+extern const struct rule_type busy_rule, heap_trend_rule, deadlock_rule, heap_rule,
+    inheritance_rule, inversion_rule, queue_rule, recorder_rule, stack_rule, starvation_rule,
+    storm_rule, stuck_rule, task_state_rule, timeout_rule;
 
 /* The state that begins with this observer, or with this rule. */
 #define RULE_STATE(type, pointer) ((type *)(void *)(pointer))
@@ -62,11 +69,18 @@ static inline uint64_t contention_key(const struct actor *waiter, const struct a
 /* False when the frequency is unknown. */
 bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms);
 
-/* A quarter of what has been seen since the last gap, and 10 ms or more; or 5 s in any case. */
+/* A quarter of what has been seen since the last gap, and 10 ms or more; or PROOF_MS. */
 bool lasts_long(const struct model *model, uint64_t ticks);
 
-/* Whether to judge the state that is about to be forgotten: a short stretch between gaps is not. */
-bool is_worth_judging(const struct model *model);
+/* The idle task, or one that the scheduler would pick only if `task` could not run. */
+static inline bool is_lesser(const struct model *model, const struct actor *other,
+                             const struct actor *task)
+{
+    return !other->is_isr && (other->is_idle || model_outranks(model, task, other));
+}
+
+/* False for what is meant to run only when nothing else does. */
+bool can_starve(const struct model *model, const struct actor *task);
 
 /* Who had the processor while somebody waited. A zeroed one is empty. */
 struct rivals {

@@ -88,6 +88,7 @@ static void describe_task(const struct rule *rule, const struct actor *task)
     finding_add_name(finding, "state",
                      names_add_string(&model->trace->names, task_state_text(state)));
     describe_ranked(rule, finding, task);
+    finding_locate(finding, task->place);
     if (finding && state != TASK_UNKNOWN)
         finding->title = task_state_text(state);
     if (state != TASK_UNKNOWN)
@@ -101,6 +102,19 @@ static void describe_task(const struct rule *rule, const struct actor *task)
     else
         say_activity(rule, finding, task);
     describe_locks(rule, finding, task);
+}
+
+static void describe_silent(const struct rule *rule, trc_name name)
+{
+    const struct model *model = rule->model;
+    struct finding *finding = findings_add(rule->findings, FINDING_TASK_STATE, NOTE);
+    finding_add_name(finding, "state",
+                     names_add_string(&model->trace->names, task_state_text(TASK_UNKNOWN)));
+    finding_add_task(finding, name);
+    finding_say(finding,
+                "%s is in the recorder's table, but has no event in the %s that the trace covers; "
+                "if it is a task, it did not run, and what it waits for is unknown",
+                label_of(rule, name), span_of(rule, model_elapsed(model, model->start)).text);
 }
 
 static void refuse(const struct rule *rule)
@@ -135,6 +149,15 @@ static void forgetting(struct observer *observer)
         const struct actor *task = model_actor(model, i);
         if (!task->is_isr && patterns_choose(rule->subjects, model_label(model, &task->id))) {
             describe_task(rule, task);
+            found = true;
+        }
+    }
+    const struct trace_info *info = &model->trace->info;
+    for (size_t i = 0; i < info->objects.count; i++) {
+        const struct object_info *row = &info->objects.items[i];
+        if (model_row_is_silent(model, row) &&
+            patterns_choose(rule->subjects, label_of(rule, row->name))) {
+            describe_silent(rule, row->name);
             found = true;
         }
     }

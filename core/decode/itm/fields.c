@@ -110,6 +110,7 @@ struct trc_event *itm_add_damage(struct trace *trace, itm_packet mark, uint64_t 
         [MARK_STRETCHED_NOISE] = "noise, as from a target that sends at too low a baud rate",
     };
     uint64_t size = itm_mark_size(mark);
+    trace->skipped_bytes += size;
     struct trc_event *event =
         trace_add_damage(trace, TRC_FROM_ITM, offset, "%s (%" PRIu64 " byte%s skipped)",
                          causes[itm_mark_cause(mark)], size, size == 1 ? "" : "s");

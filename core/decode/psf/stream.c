@@ -273,6 +273,7 @@ static size_t seek_first_header(struct psf_stream *stream, struct psf_channel *l
                                  : "this TraceRecorder stream was joined late, and has no header");
     }
     stream->bytes_without_header += at;
+    stream->trace->skipped_bytes += at;
     if (verdict == PSF_YES)
         lane->state = AT_START;
     return at;
@@ -293,6 +294,12 @@ static size_t take_step(struct psf_stream *stream, struct psf_channel *lane, str
     size_t at = 0;
     enum psf_verdict verdict = lane->state == SEARCHING ? psf_step_find(step, view, &at)
                                                         : psf_step_continues(step, view, NULL);
+    if (lane->state == SEARCHING) {
+        struct trace *trace = stream->trace;
+        size_t skipped = is_blank(view) ? 0 : at;
+        trace->skipped_bytes += skipped;
+        trace->last_skipped_bytes = verdict == PSF_YES ? 0 : trace->last_skipped_bytes + skipped;
+    }
     if (verdict == PSF_YES)
         lane->state = AT_START;
     return verdict == PSF_NO && lane->state == AT_BOUNDARY ? lose_step(stream, lane, view) : at;
