@@ -19,6 +19,10 @@ static bool is_plain_text(const uint8_t *bytes, size_t length)
     enum { ESCAPE = 0x1B, LONGEST_CHARACTER = 4, BYTES_FOR_AN_ODD_ONE = 32 };
     size_t odd = 0;
     for (size_t at = 0; at < length;) {
+        if (at + 1 < length && is_terminal_switch(bytes[at], bytes[at + 1])) {
+            at += 2;
+            continue;
+        }
         uint32_t code = 0;
         size_t size = utf8_decode((const char *)bytes + at, length - at, &code);
         bool is_cut = !size && bytes[at] >= 0xC2 && at && length - at < LONGEST_CHARACTER;

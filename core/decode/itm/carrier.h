@@ -10,4 +10,13 @@ enum carrier { CARRIER_UNKNOWN, CARRIER_BARE, CARRIER_FRAMES, CARRIER_TEXT };
 enum carrier carrier_of(const struct itm_rules *rules, struct tpiu_examiner *examiner,
                         const uint8_t *bytes, size_t length);
 
+/* Text on RTT changes to another of SEGGER's 16 terminals by this byte and a digit. */
+enum { TERMINAL_ESCAPE = 0xFF };
+
+static inline bool is_terminal_switch(uint8_t first, uint8_t second)
+{
+    return first == TERMINAL_ESCAPE &&
+           ((second >= '0' && second <= '9') || (second >= 'A' && second <= 'F'));
+}
+
 #endif

@@ -26,6 +26,7 @@ struct swo {
     uint64_t offset; /* of the first byte that has not been passed on */
     uint64_t received_at_hurry;
     uint64_t text_size;
+    uint8_t last_character;
     uint64_t faults; /* as of the last whole block */
     bool is_in_doubt, has_warned, has_instruction_sync;
     size_t held;
@@ -39,15 +40,27 @@ static struct swo *swo_of(struct decoder *decoder)
     return CONTAINER_OF(decoder, struct swo, decoder);
 }
 
-/* Text that is not wrapped in packets, as on an RTT channel, is shown as port 0. */
-static void add_text(struct trace *trace, const uint8_t *bytes, size_t length)
+static void add_character(struct trace *trace, uint8_t character)
 {
-    for (size_t i = 0; i < length && (trace_needs(trace, NEED_ALL_PORTS) || !trace->options.port);
-         i++) {
-        struct trc_event *event = trace_add_event(trace, TRC_FROM_INPUT, TRC_ITM_WRITE);
-        event_add(trace, event, TRC_KEY_PORT, TRC_ARG_UNSIGNED, 0);
-        event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, 1);
-        event_add(trace, event, TRC_KEY_VALUE, TRC_ARG_ADDRESS, bytes[i]);
+    struct trc_event *event = trace_add_event(trace, TRC_FROM_INPUT, TRC_ITM_WRITE);
+    event_add(trace, event, TRC_KEY_PORT, TRC_ARG_UNSIGNED, 0);
+    event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, 1);
+    event_add(trace, event, TRC_KEY_VALUE, TRC_ARG_ADDRESS, character);
+}
+
+/* Text that is not wrapped in packets, as on an RTT channel, is shown as port 0. */
+static void add_text(struct swo *swo, const uint8_t *bytes, size_t length)
+{
+    struct trace *trace = swo->trace;
+    if (!trace_needs(trace, NEED_ALL_PORTS) && trace->options.port)
+        return;
+    for (size_t i = 0; i < length; i++) {
+        bool is_switch = is_terminal_switch(swo->last_character, bytes[i]);
+        if (swo->last_character == TERMINAL_ESCAPE && !is_switch)
+            add_character(trace, TERMINAL_ESCAPE);
+        if (bytes[i] != TERMINAL_ESCAPE && !is_switch)
+            add_character(trace, bytes[i]);
+        swo->last_character = bytes[i];
     }
 }
 
@@ -58,7 +71,7 @@ static void pass_on(struct swo *swo, const uint8_t *bytes, size_t length)
     } else if (swo->carrier == CARRIER_TEXT) {
         swo->text_size += length;
         if (trace_needs(swo->trace, NEED_TEXT))
-            add_text(swo->trace, bytes, length);
+            add_text(swo, bytes, length);
     } else {
         itm_feed(swo->itm, &(struct piece){bytes, length, NULL, swo->offset});
     }

@@ -96,9 +96,24 @@ static void the_lowest_id_with_itm_is_read_unless_one_is_named(void **state)
     free(frames.items);
 }
 
+static void rtt_text_is_shown_without_its_terminal_switches(void **state)
+{
+    (void)state;
+    static const char input[] = "\377"
+                                "0up\n\377"
+                                "Flow battery\n\377"
+                                "0back\n";
+    for (size_t most = 1; most < sizeof input; most += 4) {
+        struct outcome outcome = run_in_pieces("text", input, sizeof input - 1, most, most);
+        assert_string_equal(outcome.results, "up\nlow battery\nback\n");
+        outcome_free(&outcome);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rtt_text_is_shown_without_its_terminal_switches),
         cmocka_unit_test(each_kind_of_noise_has_its_own_words),
         cmocka_unit_test(frames_with_no_itm_name_their_ids),
         cmocka_unit_test(the_lowest_id_with_itm_is_read_unless_one_is_named),
