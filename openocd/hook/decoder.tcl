@@ -24,11 +24,11 @@ proc trc::start_decoder {id} {
     set capture(is_decoding) [expr {[llength $words] > 0}]
     if {$capture(is_decoding)} {
         if {$capture(elf) ne "" && "--elf" ni $words} {
-            lappend words --elf $capture(elf)
+            lappend words --default --elf $capture(elf)
         }
         foreach {option value} $capture(decoder_options) {
             if {$option ni $words} {
-                lappend words $option $value
+                lappend words --default $option $value
             }
         }
         trc::make_way $capture(output)
