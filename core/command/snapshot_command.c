@@ -53,7 +53,7 @@ static void read_dump(struct snapshot_view *view, const char *path)
     struct invocation *invocation = view->invocation;
     struct snapshot snapshot = {0};
     struct recorder_image *image = &snapshot.image;
-    if (!source_load_recorder(&invocation->job, path, image)) {
+    if (!source_load_recorder(invocation->trace, path, image)) {
         job_fail(&invocation->job, TRC_NOT_FOUND,
                  "no recorder in %s: it is not yet initialised, or lies elsewhere, or the firmware "
                  "streams its trace",

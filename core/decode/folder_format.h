@@ -12,6 +12,11 @@ struct folder_format {
     /* Looks at names, and at no more than a file's first bytes. No two formats overlap. */
     bool (*accepts)(struct job *job, const char *const *paths, size_t count);
     void (*read)(struct trace *trace, const char *const *paths, size_t count);
+    /*
+     * In place of read(), where one file is the trace and the others describe it. Sets the trace's
+     * options, and returns that file's path to read like any input, and to free(); null on failure.
+     */
+    char *(*find_stream)(struct trace *trace, const char *path);
 };
 
 /* Ends in null. */

@@ -11,6 +11,14 @@ const struct format *format_named(const char *name)
     return NULL;
 }
 
+const struct format *format_reading_metadata(void)
+{
+    const struct format *const *format = formats;
+    while (*format && !(*format)->reads_metadata)
+        format++;
+    return *format;
+}
+
 const struct format *format_detect(const uint8_t *head, size_t length, bool more_may_come,
                                    enum match *match)
 {

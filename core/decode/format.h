@@ -49,6 +49,7 @@ struct format {
     enum match (*recognise)(const uint8_t *head, size_t length);
     struct decoder *(*open)(struct trace *trace); /* null when the job fails */
     bool has_packets;                             /* it can meet NEED_PACKETS */
+    bool reads_metadata;                          /* --metadata is for it, and so chooses it */
 
     /*
      * Optional. Whether a recording starts in these bytes, which began like something else, such as
@@ -66,6 +67,7 @@ struct format {
 extern const struct format *const formats[];
 
 const struct format *format_named(const char *name);
+const struct format *format_reading_metadata(void);
 
 /* The stream format that is surest of these first bytes, or null. */
 const struct format *format_detect(const uint8_t *head, size_t length, bool more_may_come,

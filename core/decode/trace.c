@@ -39,6 +39,13 @@ void trace_free(struct trace *trace)
     free(trace);
 }
 
+void trace_drop_batch(struct trace *trace)
+{
+    trace->next_event = trace->events;
+    trace->next_arg = trace->args;
+    arena_reset(&trace->batch_memory);
+}
+
 void trace_deliver(struct trace *trace)
 {
     size_t count = (size_t)(trace->next_event - trace->events);
@@ -46,9 +53,7 @@ void trace_deliver(struct trace *trace)
         trace->stage->consume(trace->stage, trace->events, count);
     else
         trace_pass(trace, trace->events, count);
-    trace->next_event = trace->events;
-    trace->next_arg = trace->args;
-    arena_reset(&trace->batch_memory);
+    trace_drop_batch(trace);
     job_continue(trace->job);
 }
 

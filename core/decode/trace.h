@@ -50,6 +50,7 @@ void sink_free(struct sink *sink);
 /* What the user has said of the input. */
 struct trace_options {
     const char *format;
+    const char *metadata; /* the file that describes the records */
     uint64_t frequency;
     uint64_t itm_clock; /* of ITM timestamps alone, so a recorder on a port keeps its own rate */
     bool tpiu;
@@ -82,6 +83,7 @@ struct trace {
     struct sink *sink;
     /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */
     struct sink *stage;
+    size_t old_records; /* see struct continuation */
 
     /* Of the events passed to the sink so far, the batch that it is consuming included. */
     uint64_t event_count;
@@ -127,6 +129,8 @@ static inline bool trace_may_have(const struct trace *trace, enum trc_source sou
 
 /* Hands the batch on, and polls the host. Decoders need not call it; long loops check job_ok(). */
 void trace_deliver(struct trace *trace);
+/* Forgets the events that have been added since the last batch was handed on. */
+void trace_drop_batch(struct trace *trace);
 /* Gives events straight to the sink. */
 void trace_pass(struct trace *trace, const struct trc_event *events, size_t count);
 

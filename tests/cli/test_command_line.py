@@ -36,7 +36,7 @@ def test_the_version_is_three_numbers(trc):
         (["events", DUMP, "--last", "ten"], "a whole number"),
         (["events", DUMP, "--since", "5"], "with its unit"),
         (["events", DUMP, "--json", "--csv"], "either"),
-        (["events", DUMP, "--format", "ctf"], "classic"),
+        (["events", DUMP, "--format", "pcap"], "classic"),
         (["events", DUMP, "--baud", "2M"], "serial port"),
         (["events", DUMP, "--elf", DUMP], "not an ELF file"),
         (["events", "no\x1bsuch.bin"], "cannot open no\\x1bsuch.bin: No such file"),

@@ -76,7 +76,7 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     char *path = dump_folder_path(folder, newest[0]);
     char *earlier_path = folder->own.count > 1 ? dump_folder_path(folder, newest[-1]) : NULL;
     struct recorder_image earlier = {0};
-    bool has_earlier = earlier_path && source_load_recorder(job, earlier_path, &earlier) &&
+    bool has_earlier = earlier_path && source_load_recorder(trace, earlier_path, &earlier) &&
                        recorder_image_is_whole(&earlier);
 
     struct dump_heading heading = {{write_heading}, path, stop};

@@ -13,6 +13,8 @@ const struct option source_options[] = {
     {"format", OPTION_TEXT, "NAME", "Take the input for this format, instead of detecting it"},
     {"frequency", OPTION_FREQUENCY, "HZ", "The rate of the trace's clock, such as 168M"},
     {"elf", OPTION_PATH, "FILE", "The firmware, for function names, source lines and strings"},
+    {"metadata", OPTION_PATH, "FILE",
+     "The firmware's CTF metadata; the input is then Zephyr's CTF"},
     {"strict", OPTION_FLAG, NULL, "Fail if the input has any damage"},
     {"follow", OPTION_FLAG, NULL, "Keep reading a file as it grows"},
     {"baud", OPTION_FREQUENCY, "RATE", "The rate of a serial port"},
@@ -102,12 +104,15 @@ bool trace_options_from(struct job *job, struct arguments *arguments, struct tra
     const struct format *format = name ? format_named(name) : NULL;
     if (name && !format)
         return refuse_format(job, name);
+    if (!format && arguments_have(arguments, "metadata"))
+        format = format_reading_metadata();
     uint64_t trace_id = arguments_number(arguments, "trace-id", 0);
     if (trace_id > MAX_TRACE_ID)
         return job_fail(job, TRC_BAD_USAGE, "--trace-id must be at most %d (0x%x)", MAX_TRACE_ID,
                         MAX_TRACE_ID);
     *options = (struct trace_options){
         .format = format ? format->name : NULL,
+        .metadata = arguments_text(arguments, "metadata"),
         .frequency = arguments_number(arguments, "frequency", 0),
         .itm_clock = arguments_number(arguments, "itm-clock", 0),
         .tpiu = arguments_have(arguments, "tpiu"),

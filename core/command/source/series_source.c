@@ -24,7 +24,7 @@ static bool accepts(struct invocation *invocation)
 static bool add_file(struct series *series, struct trace *trace, const char *path)
 {
     struct recorder_image image = {0};
-    bool has_recorder = source_load_recorder(series->job, path, &image);
+    bool has_recorder = source_load_recorder(trace, path, &image);
     if (has_recorder && trace->options.format &&
         format_named(trace->options.format) == image.format)
         trace_use_options(trace, "format");
@@ -46,7 +46,10 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
     struct path_list paths = {0};
     folder_list(series->job, folder, &paths);
     for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
-        if (system_path_kind(paths.items[i]) == PATH_FILE)
+        /* Any file at all would pass for a recorder that has no signature. */
+        bool may_be_dump =
+            !recorder_format_if_bare(trace) || path_has_suffix(paths.items[i], ".bin");
+        if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE)
             add_file(series, trace, paths.items[i]);
         job_progress(series->job, i + 1, paths.count);
     }
@@ -54,7 +57,9 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
     path_list_free(&paths);
     if (series->dump_count == count_before)
         job_fail(series->job, TRC_BAD_INPUT,
-                 "the folder %s holds no whole dump of a recorder, and no snapshot.ini", folder);
+                 "the folder %s holds no whole dump of a recorder, and no snapshot.ini. Dumps of "
+                 "Zephyr's CTF need --metadata FILE",
+                 folder);
 }
 
 static void read_series(struct invocation *invocation)

@@ -87,12 +87,39 @@ static bool search_for_recorder(struct piece_reader *reader, struct recorder_sea
     return match < MATCH_STRUCTURE && recorder_search_finish(search);
 }
 
-bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image)
+/* A recorder with no signature is all of its dump. */
+static bool load_whole(struct job *job, const char *source, const struct format *format,
+                       struct recorder_image *image)
 {
+    struct piece_reader reader;
+    bool is_open = reader_open(&reader, job, source, &(struct input_options){0});
+    while (is_open && reader_next(&reader) != INPUT_END) {
+        if (reader.total > RECORDER_MAX_SIZE)
+            job_fail(job, TRC_BAD_INPUT,
+                     "%s is larger than the limit of %zu MiB for a dump; read it by itself", source,
+                     RECORDER_MAX_SIZE / MIB);
+        else
+            bytes_append(job, &image->bytes, reader.piece, reader.length);
+    }
+    if (is_open && reader.input->flaw[0])
+        job_warn(job, "%s: %s", source, reader.input->flaw);
+    reader_close(&reader);
+    image->extent.size = image->bytes.count;
+    image->format = job_ok(job) && image->bytes.count ? format : NULL;
+    return image->format;
+}
+
+bool source_load_recorder(struct trace *trace, const char *source, struct recorder_image *image)
+{
+    struct job *job = trace->job;
+    const struct format *bare = recorder_format_if_bare(trace);
+    *image = (struct recorder_image){0};
+    if (bare)
+        return load_whole(job, source, bare, image);
+
     struct piece_reader reader;
     struct recorder_search search;
     recorder_search_init(&search, job, NULL);
-    *image = (struct recorder_image){0};
     if (reader_open(&reader, job, source, &(struct input_options){0}) &&
         search_for_recorder(&reader, &search, false)) {
         note_recorder(&reader, &search.found, &(struct trace_info){0});
@@ -181,6 +208,19 @@ void source_read_input(struct invocation *invocation, const char *source)
     reader_close(&reader);
 }
 
+static void read_folder(struct invocation *invocation, const struct folder_format *format)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    if (format->read) {
+        format->read(invocation->trace, arguments->operands.items, arguments->operands.count);
+        return;
+    }
+    char *stream = format->find_stream(invocation->trace, arguments->operands.items[0]);
+    if (stream)
+        source_read_input(invocation, stream);
+    free(stream);
+}
+
 void source_read(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -188,8 +228,7 @@ void source_read(struct invocation *invocation)
          *format && arguments->operands.count; format++) {
         if ((*format)->accepts(&invocation->job, arguments->operands.items,
                                arguments->operands.count)) {
-            (*format)->read(invocation->trace, arguments->operands.items,
-                            arguments->operands.count);
+            read_folder(invocation, *format);
             return;
         }
     }

@@ -29,6 +29,6 @@ void source_read_input(struct invocation *invocation, const char *source);
  * Finds the recorder in a dump, however it is packed; the caller frees `image->bytes.items`. False
  * if it holds none, which does not fail the job.
  */
-bool source_load_recorder(struct job *job, const char *source, struct recorder_image *image);
+bool source_load_recorder(struct trace *trace, const char *source, struct recorder_image *image);
 
 #endif

@@ -134,6 +134,9 @@ static struct seam find_seam(const struct joiner *joiner, unsigned lane,
                              struct continuation continuation)
 {
     const struct lane_tail *tail = &joiner->tails[lane];
+    if (continuation.has_seam)
+        return (struct seam){.kind = !lane && continuation.has_gap ? SEAM_GAP : SEAM_OVERLAP,
+                             .shift = continuation.seam_shift};
     /* Only the first lane is known to have wrapped when the dump has. */
     if (!tail->count)
         return (struct seam){.kind = !lane && joiner->dump.wrapped ? SEAM_GAP : SEAM_OVERLAP};
@@ -266,10 +269,12 @@ static void remember(struct joiner *joiner, const struct recorder_image *image)
 
 static void add_dump(struct joiner *joiner, const struct recorder_image *image, bool is_shown)
 {
+    struct continuation continuation = compare_bytes(joiner, image);
+    joiner->trace->old_records = continuation.old_records;
     decode_and_hold(joiner, image);
+    joiner->trace->old_records = 0;
     if (!job_continue(joiner->trace->job))
         return;
-    struct continuation continuation = compare_bytes(joiner, image);
     joiner->dump.has_log_lane = continuation.has_log_buffer;
     if (joiner->dump_count++) {
         if (find_seams(joiner, continuation))

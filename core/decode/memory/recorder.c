@@ -38,6 +38,13 @@ const struct format *recorder_format_at(const uint8_t *bytes, size_t length)
     return NULL;
 }
 
+const struct format *recorder_format_if_bare(const struct trace *trace)
+{
+    const struct format *format =
+        trace->options.format ? format_named(trace->options.format) : NULL;
+    return format && format->recorder && !format->recorder->starts[0].size ? format : NULL;
+}
+
 bool recorder_ends_well(const struct recorder *recorder, const uint8_t *bytes, size_t size)
 {
     struct signature end = recorder->end;

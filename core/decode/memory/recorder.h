@@ -81,6 +81,15 @@ struct continuation {
     bool has_log_buffer;   /* logs lie in a buffer of their own */
     bool lacks_timer_laps; /* a wrapped ring's times are known only modulo 2^32 */
     uint32_t clock_shift;  /* to add to the later dump's times, modulo 2^32 */
+
+    /*
+     * The bytes show where the earlier dump left off, so events need not be compared. decode() then
+     * gives none for the trace's first `old_records`.
+     */
+    bool has_seam;
+    bool has_gap; /* records were overwritten in between */
+    size_t old_records;
+    uint64_t seam_shift; /* to add to the later dump's times, modulo 2^64 */
 };
 
 /* Only decode() must be given. `bytes` begin at the signature. */
@@ -120,6 +129,9 @@ struct recorder_clue recorder_follow_pointer(struct target *target, const char *
 
 /* The format whose recorder starts at `bytes`, or null. */
 const struct format *recorder_format_at(const uint8_t *bytes, size_t length);
+
+/* The format that the user has named, if it has a recorder with no signature; else null. */
+const struct format *recorder_format_if_bare(const struct trace *trace);
 
 /* Whether these `size` bytes end as the recorder should. */
 bool recorder_ends_well(const struct recorder *recorder, const uint8_t *bytes, size_t size);

@@ -101,7 +101,7 @@ def at_a_stop() -> Iterator[None]:
 def defaults(command: str, words: Sequence[str]) -> Iterator[str]:
     """The library does not warn when one of these does not apply."""
     given = {word.partition("=")[0] for word in words}
-    for name in ("frequency", "range"):
+    for name in ("frequency", "metadata", "range"):
         value, option = settings.get(name), f"--{name}"
         if value and option not in given and catalogue.takes_option(command, option):
             yield from ("--default", option, value)

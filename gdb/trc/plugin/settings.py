@@ -27,6 +27,14 @@ _SETTINGS = (
         "For a trace that does not record its own, as in 168MHz. It is the default of --frequency.",
     ),
     (
+        "metadata",
+        gdb.PARAM_OPTIONAL_FILENAME,
+        "",
+        "the file that describes Zephyr's CTF trace",
+        "It is subsys/tracing/ctf/tsdl/metadata in the firmware's Zephyr tree, and the default of\n"
+        "--metadata.",
+    ),
+    (
         "range",
         gdb.PARAM_STRING_NOESCAPE,
         "",

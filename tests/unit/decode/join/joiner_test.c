@@ -281,7 +281,9 @@ static struct recorder_image load_ring_buffer(struct job *job, int number)
     char path[sizeof TEST_DATA + 40];
     snprintf(path, sizeof path, TEST_DATA "/series/ringbuffer/%02d.bin", number);
     struct recorder_image image = {0};
-    assert_true(source_load_recorder(job, path, &image));
+    struct trace *trace = trace_new(job);
+    assert_true(source_load_recorder(trace, path, &image));
+    trace_free(trace);
     return image;
 }
 
