@@ -5,6 +5,9 @@
 #include "kernel/state.h"
 #include "target/cortex_m/processor.h"
 
+/* `traits` may be null. */
+struct kernel_functions kernel_functions_of(const struct kernel_traits *traits);
+
 /* `kernel` comes from kernel_read(), and may be that of firmware with no kernel. */
 bool kernel_read_processor(struct target *target, const struct kernel_state *kernel,
                            struct processor_state *processor);

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/parse.h"
+#include "target/register_set.h"
 
 enum {
     NOTE_HEADER_SIZE = 12,
@@ -11,10 +12,6 @@ enum {
     LARGEST_NOTE = 1024,
     MOST_NOTES = 4096
 };
-
-static const char *const arm_registers[] = {"r0",  "r1", "r2", "r3", "r4",  "r5",
-                                            "r6",  "r7", "r8", "r9", "r10", "r11",
-                                            "r12", "sp", "lr", "pc", "xpsr"};
 
 bool core_registers_find(const struct core_registers *registers, const char *name, uint64_t *value)
 {
@@ -40,8 +37,8 @@ static void add_register(struct core_registers *registers, const char *name, uin
 static void read_arm_status(struct cursor body, struct core_registers *registers)
 {
     cursor_seek(&body, ARM_REGISTERS_AT);
-    for (size_t i = 0; i < COUNT_OF(arm_registers) && cursor_left(&body) >= 4; i++)
-        add_register(registers, arm_registers[i], cursor_u32(&body));
+    for (size_t i = 0; i < ARM_REGISTER_COUNT && cursor_left(&body) >= 4; i++)
+        add_register(registers, arm_register_names[i], cursor_u32(&body));
 }
 
 /* Lines of NAME=0xVALUE. */

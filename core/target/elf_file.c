@@ -64,6 +64,7 @@ bool elf_file_parse_header(struct elf_file *elf, const uint8_t *start, uint64_t 
     elf->segment_count = cursor_u16(&cursor);
     cursor_u16(&cursor); /* the size of a section's header */
     elf->section_count = cursor_u16(&cursor);
+    elf->names_section = cursor_u16(&cursor);
     return true;
 }
 

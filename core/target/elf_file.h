@@ -20,7 +20,7 @@ struct elf_file {
     bool big_endian;
     unsigned type, machine;
     uint64_t segments_at, sections_at;
-    unsigned segment_header_size, segment_count, section_count;
+    unsigned segment_header_size, segment_count, section_count, names_section;
 };
 
 struct elf_segment {

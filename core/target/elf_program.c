@@ -1,48 +1,13 @@
 /* The program as an ELF file gives it. Only its DWARF needs elfutils. */
+#include "target/elf_program.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
-#include "target/elf_tables.h"
-#include "target/elfutils.h"
-#include "target/provider.h"
-
-struct elf_section {
-    struct trc_section place;
-    const uint8_t *bytes; /* null for one that the file does not fill */
-};
-
-struct elf_symbol {
-    const char *name;
-    uint64_t address, length;
-    unsigned rank; /* of two at one address, the higher names it */
-};
-
-struct line_range {
-    uint64_t start, end, unit;
-};
-
-struct elf_program {
-    struct program_provider provider;
-    struct job *job;
-    struct libelf libelf;
-    struct libdw libdw;
-    struct bytes file;
-    struct elf_file header;
-    struct elf *elf;
-    struct dwarf *dwarf;
-    bool tried_dwarf;
-    ARRAY_OF(struct elf_section) sections;
-    ARRAY_OF(struct elf_symbol) symbols; /* by address */
-    ARRAY_OF(struct line_range) line_ranges;
-};
+#include "target/dropped_code.h"
 
 #define MAX_FILE_SIZE (1024 * MIB)
-
-static struct elf_program *self_of(struct program_provider *provider)
-{
-    return CONTAINER_OF(provider, struct elf_program, provider);
-}
 
 static void add_section(struct elf_program *self, const struct elf_section_header *header)
 {
@@ -115,7 +80,7 @@ static bool load(struct elf_program *self, const char *path)
 static bool find_named(struct program_provider *provider, const char *name,
                        struct trc_symbol *symbol)
 {
-    struct elf_program *self = self_of(provider);
+    struct elf_program *self = elf_program_of(provider);
     for (size_t i = 0; i < self->symbols.count; i++) {
         const struct elf_symbol *found = &self->symbols.items[i];
         if (!strcmp(found->name, name)) {
@@ -138,6 +103,7 @@ static void open_dwarf(struct elf_program *self)
                  optional_libraries[LIBRARY_DW].package);
         return;
     }
+    hide_dropped_code(self);
     if (libelf_import(self->job, &self->libelf) && libdw_import(self->job, libdw)) {
         self->libelf.elf_version(ELF_VERSION);
         self->elf = self->libelf.elf_memory(self->file.items, self->file.count);
@@ -164,10 +130,16 @@ static void open_dwarf(struct elf_program *self)
     }
 }
 
-static void find_line(struct elf_program *self, uint64_t address, struct trc_symbol *symbol)
+struct dwarf *elf_program_dwarf(struct elf_program *self)
 {
     if (!self->tried_dwarf)
         open_dwarf(self);
+    return self->dwarf;
+}
+
+bool elf_program_unit_at(struct elf_program *self, uint64_t address, struct dwarf_entry *unit)
+{
+    elf_program_dwarf(self);
     /* Code that the linker dropped is left at address 0, so the nearest start is the true one. */
     const struct line_range *best = NULL;
     for (size_t i = 0; i < self->line_ranges.count; i++) {
@@ -176,8 +148,13 @@ static void find_line(struct elf_program *self, uint64_t address, struct trc_sym
             (!best || range->start > best->start))
             best = range;
     }
+    return best && self->libdw.dwarf_offdie(self->dwarf, best->unit, unit);
+}
+
+static void find_line(struct elf_program *self, uint64_t address, struct trc_symbol *symbol)
+{
     struct dwarf_entry unit;
-    struct dwarf_line *line = best && self->libdw.dwarf_offdie(self->dwarf, best->unit, &unit)
+    struct dwarf_line *line = elf_program_unit_at(self, address, &unit)
                                   ? self->libdw.dwarf_getsrc_die(&unit, address)
                                   : NULL;
     int number = 0;
@@ -204,7 +181,7 @@ static bool covers(const struct elf_program *self, const struct elf_symbol *symb
 static bool find_at(struct program_provider *provider, uint64_t address, struct trc_symbol *symbol)
 {
     enum { LABELS_TO_PASS = 16 };
-    struct elf_program *self = self_of(provider);
+    struct elf_program *self = elf_program_of(provider);
     size_t low = 0;
     for (size_t high = self->symbols.count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -230,7 +207,7 @@ static bool find_at(struct program_provider *provider, uint64_t address, struct 
 static bool find_section(struct program_provider *provider, size_t index,
                          struct trc_section *section)
 {
-    struct elf_program *self = self_of(provider);
+    struct elf_program *self = elf_program_of(provider);
     if (index < self->sections.count)
         *section = self->sections.items[index].place;
     return index < self->sections.count;
@@ -239,7 +216,7 @@ static bool find_section(struct program_provider *provider, size_t index,
 static bool read_section(struct program_provider *provider, size_t index, uint64_t address,
                          void *bytes, size_t length)
 {
-    const struct elf_section *section = &self_of(provider)->sections.items[index];
+    const struct elf_section *section = &elf_program_of(provider)->sections.items[index];
     if (section->bytes)
         memcpy(bytes, section->bytes + (address - section->place.address), length);
     return section->bytes;
@@ -247,7 +224,7 @@ static bool read_section(struct program_provider *provider, size_t index, uint64
 
 static void close_elf_program(struct program_provider *provider)
 {
-    struct elf_program *self = self_of(provider);
+    struct elf_program *self = elf_program_of(provider);
     if (self->dwarf)
         self->libdw.dwarf_end(self->dwarf);
     if (self->elf)

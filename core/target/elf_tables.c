@@ -17,7 +17,7 @@ static bool read_section_header(const struct elf_file *elf, const struct bytes *
     struct cursor cursor = cursor_over(file->items, file->count, elf->big_endian);
     cursor_seek(&cursor, elf->sections_at);
     cursor_take(&cursor, index * (word == 8 ? SECTION_HEADER_SIZE_64 : SECTION_HEADER_SIZE_32));
-    cursor_u32(&cursor); /* the name */
+    section->name = cursor_u32(&cursor);
     section->type = cursor_u32(&cursor);
     section->flags = cursor_number(&cursor, word);
     section->address = cursor_number(&cursor, word);
@@ -45,6 +45,14 @@ static const char *string_at(const struct elf_section_header *strings, uint32_t 
 {
     bool is_sound = strings->bytes && offset < strings->size && !strings->bytes[strings->size - 1];
     return is_sound ? (const char *)strings->bytes + offset : "";
+}
+
+const char *elf_section_name(const struct elf_file *elf, const struct bytes *file,
+                             const struct elf_section_header *section)
+{
+    struct elf_section_header names;
+    return elf_section_at(elf, file, elf->names_section, &names) ? string_at(&names, section->name)
+                                                                 : "";
 }
 
 bool elf_symbol_at(const struct elf_file *elf, const struct elf_section_header *table,

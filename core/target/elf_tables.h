@@ -14,7 +14,7 @@ enum {
 };
 
 struct elf_section_header {
-    uint32_t type, link;
+    uint32_t name, type, link;
     uint64_t flags, address, size;
     const uint8_t *bytes; /* null unless the file holds all of them */
 };
@@ -28,6 +28,9 @@ struct elf_symbol_entry {
 /* `elf` is the header of `file`. False after the last section, or where the file ends. */
 bool elf_section_at(const struct elf_file *elf, const struct bytes *file, uint64_t index,
                     struct elf_section_header *section);
+
+const char *elf_section_name(const struct elf_file *elf, const struct bytes *file,
+                             const struct elf_section_header *section);
 
 /* `names` is the section that `table` links to. False after the last symbol. */
 bool elf_symbol_at(const struct elf_file *elf, const struct elf_section_header *table,

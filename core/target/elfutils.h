@@ -17,9 +17,23 @@ struct dwarf_entry {
     void *opaque[4];
 };
 
+/* Dwarf_Attribute and Dwarf_Op. */
+struct dwarf_attribute {
+    unsigned code, form;
+    void *opaque[2];
+};
+
+struct dwarf_operation {
+    uint8_t atom;
+    uint64_t number, number2, offset;
+};
+
 struct elf;
 struct dwarf;
 struct dwarf_line;
+struct dwarf_files;
+struct dwarf_cfi;
+struct dwarf_frame;
 
 struct libelf {
     unsigned (*elf_version)(unsigned version);
@@ -39,6 +53,27 @@ struct libdw {
     struct dwarf_line *(*dwarf_getsrc_die)(struct dwarf_entry *unit, uint64_t address);
     int (*dwarf_lineno)(struct dwarf_line *line, int *number);
     const char *(*dwarf_linesrc)(struct dwarf_line *line, void *time, void *length);
+
+    int (*dwarf_child)(struct dwarf_entry *entry, struct dwarf_entry *child);
+    int (*dwarf_siblingof)(struct dwarf_entry *entry, struct dwarf_entry *sibling);
+    int (*dwarf_tag)(struct dwarf_entry *entry);
+    const char *(*dwarf_diename)(struct dwarf_entry *entry);
+    struct dwarf_attribute *(*dwarf_attr_integrate)(struct dwarf_entry *entry, unsigned name,
+                                                    struct dwarf_attribute *attribute);
+    int (*dwarf_formudata)(struct dwarf_attribute *attribute, uint64_t *number);
+    const char *(*dwarf_formstring)(struct dwarf_attribute *attribute);
+
+    int (*dwarf_getsrcfiles)(struct dwarf_entry *unit, struct dwarf_files **files, size_t *count);
+    const char *(*dwarf_filesrc)(struct dwarf_files *files, size_t index, void *time, void *length);
+    int (*dwarf_getlocation_addr)(struct dwarf_attribute *attribute, uint64_t address,
+                                  struct dwarf_operation **expressions, size_t *lengths,
+                                  size_t room);
+    struct dwarf_cfi *(*dwarf_getcfi)(struct dwarf *dwarf);
+    int (*dwarf_cfi_addrframe)(struct dwarf_cfi *cfi, uint64_t address, struct dwarf_frame **frame);
+    int (*dwarf_frame_cfa)(struct dwarf_frame *frame, struct dwarf_operation **expression,
+                           size_t *length);
+    int (*dwarf_frame_register)(struct dwarf_frame *frame, int number, struct dwarf_operation *room,
+                                struct dwarf_operation **expression, size_t *length);
 };
 
 bool libelf_import(struct job *job, struct libelf *libelf);

@@ -21,7 +21,7 @@ struct failure_hook {
     const char *function;
     enum failure_kind kind;
     bool is_given_task_name; /* as its second argument */
-    bool is_secondary;       /* another hook calls it, so it needs no breakpoint of its own */
+    bool is_secondary;       /* it needs no breakpoint: another function has one for it */
 };
 
 struct fatal_reason {
@@ -40,6 +40,9 @@ struct kernel_functions {
 
 /* Those of the C libraries and of the chip makers' code. */
 extern const struct failure_hook common_failure_hooks[];
+
+/* A symbol may have a suffix from the optimiser, as in "abort.part.0". `name` may be null. */
+bool is_function_named(const char *function, const char *name);
 
 /* The kernel's or the common hook of this name, or null. */
 const struct failure_hook *failure_hook_named(const struct kernel_functions *kernel,

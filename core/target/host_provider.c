@@ -3,11 +3,6 @@
 
 #include "target/provider.h"
 
-/* Calls a callback that may be null, and gives whether it answered. */
-#define ASK_HOST(job, status, callback, ...)                                                       \
-    ((job)->host->callback && ((job)->host->callback((job)->host->user, __VA_ARGS__, &(status)),   \
-                               job_host_answered(job, status)))
-
 struct host_program {
     struct program_provider provider;
     struct job *job;
@@ -72,6 +67,13 @@ struct program_provider *host_program_open(struct job *job)
     return &self->provider;
 }
 
+const char *host_program_path(struct job *job)
+{
+    const char *path = NULL;
+    int status = TRC_CANCELLED;
+    return ASK_HOST(job, status, program_path, &path) ? path : NULL;
+}
+
 static bool ask_memory(struct machine_provider *provider, uint64_t address, void *bytes,
                        size_t length)
 {
@@ -119,4 +121,22 @@ bool target_attach_host(struct target *target)
             target_add_writable(target, (struct memory_range){section.address, section.length});
     }
     return job_ok(job);
+}
+
+bool target_run(struct target *target, uint32_t milliseconds, uint64_t *ran_ms)
+{
+    struct job *job = target->job;
+    uint32_t ran = 0;
+    int status = TRC_CANCELLED;
+    *ran_ms = 0;
+    if (!target->is_live || !job->host->run_target)
+        return job_fail(job, TRC_BAD_USAGE,
+                        "%s cannot be made to run; save a core file at each of several halts, and "
+                        "name them all",
+                        target->name);
+    bool ran_in_full = job_ok(job) && ASK_HOST(job, status, run_target, milliseconds, &ran);
+    if (!ran_in_full && status != TRC_CLOSED)
+        return job_fail(job, TRC_IO_FAILED, "the target could not be resumed and halted again");
+    *ran_ms = ran;
+    return target_attach_host(target) && ran_in_full;
 }

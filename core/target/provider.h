@@ -4,6 +4,11 @@
 
 #include "target/target.h"
 
+/* Calls a callback that may be null, and gives whether it answered. */
+#define ASK_HOST(job, status, callback, ...)                                                       \
+    ((job)->host->callback && ((job)->host->callback((job)->host->user, __VA_ARGS__, &(status)),   \
+                               job_host_answered(job, status)))
+
 struct program_provider {
     bool (*symbol_named)(struct program_provider *provider, const char *name,
                          struct trc_symbol *symbol);
@@ -19,6 +24,9 @@ struct program_provider {
 /* Each gives null when the job fails. */
 struct program_provider *host_program_open(struct job *job);
 struct program_provider *elf_program_open(struct job *job, const char *path);
+
+/* The ELF file that the host has loaded, or null. It is valid until the next callback. */
+const char *host_program_path(struct job *job);
 
 struct machine_provider {
     bool (*read)(struct machine_provider *provider, uint64_t address, void *bytes, size_t length);

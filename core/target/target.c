@@ -3,6 +3,7 @@
 
 #include "base/cursor.h"
 #include "target/provider.h"
+#include "target/unwinder.h"
 
 /* The Arm M-profile's map, which many other microcontrollers follow. */
 static const struct memory_range usual_ram = {0x10000000, 0x30000000};
@@ -15,7 +16,7 @@ struct target *target_open(struct job *job, struct trc_names *names, const char 
     struct target *target = job_alloc(job, 1, sizeof *target);
     if (!target)
         return NULL;
-    *target = (struct target){.job = job, .names = names};
+    *target = (struct target){.job = job, .names = names, .elf_path = elf_path};
     if (elf_path)
         target->program = elf_program_open(job, elf_path);
     else if (host->symbol_at || host->symbol_named || host->section)
@@ -31,6 +32,7 @@ void target_close(struct target *target)
     if (!target)
         return;
     target_set_machine(target, NULL);
+    call_stack_store_free(target->call_stacks);
     if (target->program)
         target->program->close(target->program);
     id_map_free(&target->place_numbers);

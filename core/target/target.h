@@ -26,6 +26,8 @@ struct target {
     ARRAY_OF(struct code_place) places;
     ARRAY_OF(struct trc_section) sections;
     bool has_sections;
+    const char *elf_path;                 /* null unless the program is from a file */
+    struct call_stack_store *call_stacks; /* see target/unwinder.h */
 
     struct machine_provider *machine; /* null until one is attached */
     const char *name;                 /* for messages: "the target", or a file's path */
@@ -78,6 +80,12 @@ bool target_write_device(struct target *target, uint64_t address, uint32_t value
 
 /* A register of the processor, by the name that trc/host.h gives it. False if it is not known. */
 bool target_register(struct target *target, const char *name, uint64_t *value);
+
+/*
+ * Lets the host's target run for about this long, and halts it again. What was read before is
+ * forgotten. False if the job fails, or if something else halted the target first.
+ */
+bool target_run(struct target *target, uint32_t milliseconds, uint64_t *ran_ms);
 
 bool target_is_writable(const struct target *target, uint64_t address);
 /* Whether the address is likely a peripheral's, which a read could disturb. */

@@ -61,6 +61,15 @@ class Section(Structure):
     )
 
 
+class Frame(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("address", c_uint64),
+        ("registers", c_uint64 * 32),
+        ("known", c_uint32),
+    )
+
+
 # The callbacks of struct trc_host in order, with their parameters between `user` and `status`.
 _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "write": (c_int, c_void_p, c_size_t),
@@ -76,6 +85,11 @@ _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "symbol_at": (c_uint64, POINTER(Symbol)),
     "section": (c_size_t, POINTER(Section)),
     "processor_register": (c_char_p, POINTER(c_uint64)),
+    "scope_at": (c_uint64, c_size_t, POINTER(Symbol)),
+    "unwind": (POINTER(Frame),),
+    "frame_argument": (POINTER(Frame), c_size_t, POINTER(c_uint64)),
+    "program_path": (POINTER(c_char_p),),
+    "run_target": (c_uint32, POINTER(c_uint32)),
 }
 CALLBACKS = {
     name: CFUNCTYPE(None, c_void_p, *parameters, POINTER(c_int))

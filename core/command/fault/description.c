@@ -4,72 +4,66 @@
 #include <stdio.h>
 
 #include "base/escape.h"
-#include "target/cortex_m/exceptions.h"
+#include "target/unwinder.h"
 
-enum { WORDS_IN_A_ROW = 4 };
+enum { WORDS_IN_A_ROW = 4, MOST_CALLERS = 12 };
 
-/* `shown` is the address for the reader, and `located` one inside the instruction that is meant. */
-static void add_place(struct trace *trace, struct table *table, const char *label, uint64_t shown,
-                      uint64_t located)
+static void add_place(struct trace *trace, struct table *table, const char *label,
+                      const struct stack_frame *frame)
 {
-    struct code_place place = target_locate(trace->target, located);
-    const char *function = names_label(&trace->names, place.function);
+    const char *function = names_label(&trace->names, frame->function);
     table_add_styled(table, TRC_STYLE_QUIET, "%s", label);
-    if (place.function && place.file && place.line)
+    if (frame->function && frame->line)
         table_add(table, "%s at %s:%" PRIu32 " (0x%08" PRIx64 ")", function,
-                  names_label(&trace->names, place.file), place.line, shown);
-    else if (place.function)
-        table_add(table, "%s+%" PRIu64 " (0x%08" PRIx64 ")", function, shown - place.start, shown);
+                  names_label(&trace->names, frame->file), frame->line, frame->pc);
+    else if (frame->function)
+        table_add(table, "%s+%" PRIu64 " (0x%08" PRIx64 ")", function,
+                  frame->pc - target_locate(trace->target, frame->pc - frame->is_caller).start,
+                  frame->pc);
     else
-        table_add(table, "0x%08" PRIx64 ", in no known function", shown);
+        table_add(table, "0x%08" PRIx64 ", in no known function", frame->pc);
     table_end_row(table);
 }
 
+static void add_text(struct table *table, const char *label, const char *lead, const char *text)
+{
+    table_add_styled(table, TRC_STYLE_QUIET, "%s", label);
+    table_add(table, "%s%s", lead, text);
+    table_end_row(table);
+}
+
+/* The frames after the first. */
+static void add_callers(struct trace *trace, struct table *table, struct backtrace place)
+{
+    for (size_t i = 1; i < MIN(place.count, 1 + MOST_CALLERS); i++) {
+        bool is_interrupted = place.frames[i].exception != place.frames[i - 1].exception;
+        bool follows_call = i > 1 && place.frames[i - 1].exception == place.frames[i - 2].exception;
+        add_place(trace, table,
+                  is_interrupted ? "interrupted"
+                  : follows_call ? ""
+                                 : "called by",
+                  &place.frames[i]);
+    }
+    if (place.count > 1 + MOST_CALLERS)
+        add_text(table, "", "", "...");
+}
+
+static void add_handling(struct table *table, struct backtrace place)
+{
+    if (place.count && place.frames->exception)
+        add_text(table, "handling", "", exception_text(place.frames->exception).text);
+}
+
 /* The call is the instruction before the one that is returned to. */
-static void add_call(struct trace *trace, struct table *table, const char *label, uint64_t link)
+static void add_last_call(struct trace *trace, struct table *table, uint32_t link)
 {
-    uint64_t address = link & ~(uint64_t)1;
-    add_place(trace, table, label, address, address ? address - 1 : 0);
-}
-
-static void write_headline(struct writer *out, unsigned exception, const struct fault *fault)
-{
-    const struct fault_cause *cause = fault_next_cause(fault, NULL);
-    uint32_t address = 0;
-    write_style(out, TRC_STYLE_PROBLEM);
-    if (exception < FIRST_FAULT || exception > LAST_FAULT)
-        write_format(out, "%s, which is no fault, but may lack a handler of its own",
-                     exception_text(exception).text);
-    else if (cause)
-        write_format(out, "%s: %s", exception_text(exception).text, cause->meaning);
-    else
-        write_format(out, "%s: %s", exception_text(exception).text,
-                     fault->no_status ? fault->no_status : "the fault registers name no cause");
-    if (cause && fault_cause_address(fault, cause, &address))
-        write_format(out, " at 0x%08" PRIx32, address);
-    write_style_end(out);
-    write_char(out, '\n');
-}
-
-static void add_where(struct trace *trace, struct table *table, const struct fault *fault)
-{
-    if (fault->no_frame) {
-        table_add_styled(table, TRC_STYLE_QUIET, "at");
-        table_add(table, "unknown: %s", fault->no_frame);
-        table_end_row(table);
-        return;
-    }
-    uint32_t pc = fault->frame[FRAME_PC];
-    uint32_t link = fault->frame[FRAME_LR];
-    unsigned interrupted = fault->frame[FRAME_XPSR] % EXCEPTION_COUNT;
-    add_place(trace, table, fault_has_effect(fault, FRAME_PC_IS_LATER) ? "before" : "at", pc, pc);
-    if (link >> 24 != EXC_RETURN_PREFIX && target_locate(trace->target, link).function)
-        add_call(trace, table, "last call", link);
-    if (interrupted) {
-        table_add_styled(table, TRC_STYLE_QUIET, "handling");
-        table_add(table, "%s", exception_text(interrupted).text);
-        table_end_row(table);
-    }
+    uint32_t pc = link & ~(uint32_t)THUMB_BIT;
+    const struct code_scope *scope =
+        pc && !is_exc_return(link) ? target_scope_at(trace->target, pc - 2) : NULL;
+    if (scope && scope->function)
+        add_place(trace, table, "last call",
+                  &(struct stack_frame){pc, scope->function, scope->file, scope->line,
+                                        .is_caller = true});
 }
 
 static void add_causes(struct table *table, const struct fault *fault)
@@ -102,40 +96,137 @@ static void add_words(struct table *table, const char *label, const char *const 
     table_end_row(table);
 }
 
-static void add_frame(struct table *table, const struct fault *fault)
+static void add_frame(struct table *table, const struct exception_frame *frame)
 {
     table_add_styled(table, TRC_STYLE_QUIET, "frame");
     table_add(table, "on the %s stack at 0x%08" PRIx32,
-              fault->on_process_stack ? "process" : "main", fault->frame_address);
+              frame->on_process_stack ? "process" : "main", frame->address);
     table_end_row(table);
     for (size_t first = 0; first < FRAME_WORDS; first += WORDS_IN_A_ROW)
-        add_words(table, "", frame_word_names + first, fault->frame + first, WORDS_IN_A_ROW);
+        add_words(table, "", frame_word_names + first, frame->words + first, WORDS_IN_A_ROW);
 }
 
-void describe_fault(struct trace *trace, struct writer *out, struct table *table,
-                    unsigned exception, const struct fault *fault)
+static void add_exception(struct trace *trace, struct table *table,
+                          const struct processor_state *processor)
 {
-    write_headline(out, exception, fault);
-    add_where(trace, table, fault);
+    const struct fault *fault = &processor->fault;
+    struct backtrace place = backtrace_interrupted_by(processor->backtrace, fault->exception);
+    if (fault->frame) {
+        add_place(trace, table, fault_has_effect(fault, FRAME_PC_IS_LATER) ? "before" : "at",
+                  place.frames);
+        add_callers(trace, table, place);
+        if (!place.frames->function || place.count == 1)
+            add_last_call(trace, table, fault->frame->words[FRAME_LR]);
+        add_handling(table, place);
+    } else {
+        add_text(table, "at", "unknown: ", frame_loss_text(fault->loss));
+    }
     add_causes(table, fault);
     if (!fault->no_status)
         add_words(table, "status", fault_register_names, fault->registers,
                   (fault->registers[SFSR] ? SFSR : HFSR) + 1);
-    if (!fault->no_frame)
-        add_frame(table, fault);
+    if (fault->frame)
+        add_frame(table, fault->frame);
 }
 
-void describe_hook(struct trace *trace, struct writer *out, struct table *table,
-                   const char *failure, const char *task, uint64_t return_address)
+static void add_stack_overflow(struct trace *trace, struct table *table,
+                               const struct processor_state *processor)
 {
-    write_style(out, TRC_STYLE_PROBLEM);
-    write_visible(out, failure, strlen(failure));
-    if (task) {
-        write_string(out, " in task ");
-        write_visible(out, task, strlen(task));
+    const struct processor_failure *failure = &processor->failure;
+    struct backtrace all = processor->backtrace;
+    size_t after_hook = all.count;
+    while (after_hook && !all.frames[after_hook - 1].hook)
+        after_hook--;
+    bool is_in_handler = after_hook && all.frames[after_hook - 1].exception;
+    if (after_hook && after_hook < all.count && !all.frames[after_hook].stacked)
+        add_place(trace, table, "noticed in", &all.frames[after_hook]);
+    if (is_in_handler && failure->place.count)
+        add_place(trace, table, "task at", failure->place.frames);
+    add_callers(trace, table, failure->place);
+}
+
+void failure_add_details(struct trace *trace, struct table *table,
+                         const struct processor_state *processor)
+{
+    const struct processor_failure *failure = &processor->failure;
+    if (failure->kind <= FAILURE_UNHANDLED_INTERRUPT) {
+        add_exception(trace, table, processor);
+    } else if (failure->kind == FAILURE_STACK_OVERFLOW) {
+        add_stack_overflow(trace, table, processor);
+    } else if (failure->place.count) {
+        add_place(trace, table, failure->kind == FAILURE_MALLOC ? "noticed in" : "at",
+                  failure->place.frames);
+        add_callers(trace, table, failure->place);
+        add_handling(table, failure->place);
     }
-    write_style_end(out);
-    write_char(out, '\n');
-    if (return_address)
-        add_call(trace, table, "noticed in", return_address);
+}
+
+static void write_name(struct trace *trace, struct writer *out, const char *lead, trc_name name)
+{
+    const char *text = names_label(&trace->names, name);
+    write_string(out, name ? lead : "");
+    write_visible(out, text, strlen(text));
+}
+
+static void write_fault(struct writer *out, const struct processor_state *processor)
+{
+    const struct fault *fault = &processor->fault;
+    const struct fault_cause *cause = fault_next_cause(fault, NULL);
+    const struct fatal_reason *reason = processor->failure.reason;
+    uint32_t address = 0;
+    if (processor->is_locked_up)
+        write_string(out, "Lockup, after a fault that no handler could take: ");
+    else
+        write_format(out, "%s: ", exception_text(fault->exception).text);
+    write_string(out, cause              ? cause->meaning
+                      : reason           ? reason->meaning
+                      : fault->no_status ? fault->no_status
+                                         : "the fault registers name no cause");
+    if (cause && fault_cause_address(fault, cause, &address))
+        write_format(out, " at 0x%08" PRIx32, address);
+}
+
+void failure_write_headline(struct trace *trace, struct writer *out,
+                            const struct processor_state *processor,
+                            const struct kernel_state *kernel)
+{
+    const struct processor_failure *failure = &processor->failure;
+    const struct kernel_task *running = kernel_running_task(kernel, 0);
+    if (failure->kind > FAILURE_ASSERTION && kernel->traits)
+        write_format(out, "%s: ", kernel->traits->name);
+    switch (failure->kind) {
+    case FAILURE_NONE:
+        write_format(out, "%s, which is no fault, but may lack a handler of its own",
+                     exception_text(processor->exception).text);
+        break;
+    case FAILURE_FAULT:
+        write_fault(out, processor);
+        break;
+    case FAILURE_UNHANDLED_INTERRUPT:
+        write_format(out, "%s came, and has no handler of its own",
+                     exception_text(failure->exception).text);
+        break;
+    case FAILURE_ASSERTION:
+        if (failure->hook)
+            write_name(trace, out, "Assertion failed: the firmware has called ", failure->hook);
+        else
+            write_format(out, "Assertion failed: the code branches to itself %s",
+                         failure->exception ? "in a handler" : "with interrupts masked");
+        break;
+    case FAILURE_STACK_OVERFLOW:
+        write_string(out, "stack overflow");
+        write_name(trace, out, " in task ",
+                   failure->task || !running ? failure->task : running->name);
+        break;
+    case FAILURE_MALLOC:
+        write_string(out, "malloc failed");
+        break;
+    case FAILURE_TASK_RETURNED:
+        write_string(out, "a task returned from its function");
+        break;
+    case FAILURE_FATAL_ERROR:
+        write_format(out, "fatal error: %s",
+                     failure->reason ? failure->reason->meaning : "its reason is no longer known");
+        break;
+    }
 }

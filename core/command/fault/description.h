@@ -1,19 +1,20 @@
-/* A fault, or a call of one of the kernel's failure hooks, told to a person. */
+/* Why the processor is stuck, told to a person. */
 #ifndef TRC_COMMAND_FAULT_DESCRIPTION_H
 #define TRC_COMMAND_FAULT_DESCRIPTION_H
 
 #include "decode/trace.h"
+#include "kernel/call_stacks.h"
 #include "output/table.h"
-#include "target/cortex_m/fault.h"
 
-/* Each writes a headline to `out`, and adds the details to `table` as rows of a label and a text.
- */
+/* Both are for a processor that has a failure, or is in an exception. */
 
-void describe_fault(struct trace *trace, struct writer *out, struct table *table,
-                    unsigned exception, const struct fault *fault);
+/* One line, with no style and no line end. */
+void failure_write_headline(struct trace *trace, struct writer *out,
+                            const struct processor_state *processor,
+                            const struct kernel_state *kernel);
 
-/* `task` and `return_address` may be null and 0. */
-void describe_hook(struct trace *trace, struct writer *out, struct table *table,
-                   const char *failure, const char *task, uint64_t return_address);
+/* Rows of a label and a text: the place, its callers, and the fault's registers. */
+void failure_add_details(struct trace *trace, struct table *table,
+                         const struct processor_state *processor);
 
 #endif

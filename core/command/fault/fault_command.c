@@ -9,8 +9,8 @@
 enum { TASK_NAME_ROOM = 33 };
 
 const struct failure_hook failure_hooks[] = {
-    {"vApplicationStackOverflowHook", "FreeRTOS: stack overflow", true},
-    {"vApplicationMallocFailedHook", "FreeRTOS: malloc failed"},
+    {"vApplicationStackOverflowHook", FAILURE_STACK_OVERFLOW, true},
+    {"vApplicationMallocFailedHook", FAILURE_MALLOC},
     {0},
 };
 
@@ -42,42 +42,29 @@ static void write_running(struct writer *out, const char *task)
     write_char(out, '\n');
 }
 
-static bool describe_if_in_hook(struct invocation *invocation, struct table *table)
+static void write_failure(struct invocation *invocation)
 {
+    static const struct kernel_traits traits = {"FreeRTOS", .failure_hooks = failure_hooks};
+    const struct kernel_state kernel = {&traits};
     struct trace *trace = invocation->trace;
-    uint64_t pc, culprit = 0, caller;
-    if (!target_register(trace->target, "pc", &pc))
-        return false;
-    struct code_place place = target_locate(trace->target, pc);
-    const struct failure_hook *hook = failure_hooks;
-    while (hook->function &&
-           strcmp(hook->function, names_label(&trace->names, place.function)) != 0)
-        hook++;
-    if (!hook->function)
-        return false;
-    /* Only at the hook's first instruction is its second parameter sure to be in its register. */
-    if (hook->is_given_task_name && pc == place.start)
-        target_register(trace->target, "r1", &culprit);
-    target_register(trace->target, "caller_pc", &caller);
-    char name[TASK_NAME_ROOM];
-    describe_hook(trace, &invocation->out, table, hook->failure,
-                  read_name(trace->target, culprit, name), caller);
-    return true;
-}
-
-static void describe_exception(struct invocation *invocation, struct table *table)
-{
-    struct handler_entry entry;
-    if (!handler_entry_read(invocation->trace->target, &entry)) {
+    struct processor_state processor;
+    if (!kernel_read_processor(trace->target, &kernel, &processor))
+        return;
+    if (!processor.is_known) {
         job_fail(&invocation->job, TRC_BAD_INPUT, "%s is not a Cortex-M, or does not show xPSR",
-                 invocation->trace->target->name);
-    } else if (!entry.exception) {
+                 trace->target->name);
+    } else if (!processor.failure.kind && !processor.exception) {
         job_fail(&invocation->job, TRC_BAD_USAGE,
                  "%s is in no fault handler; `trc catch fault` stops it in one",
-                 invocation->trace->target->name);
+                 trace->target->name);
     } else {
-        struct fault fault = fault_read(invocation->trace->target, &entry);
-        describe_fault(invocation->trace, &invocation->out, table, entry.exception, &fault);
+        struct table table = table_new(&invocation->job, 2, NULL);
+        write_style(&invocation->out, TRC_STYLE_PROBLEM);
+        failure_write_headline(trace, &invocation->out, &processor, &kernel);
+        write_style_end(&invocation->out);
+        write_char(&invocation->out, '\n');
+        failure_add_details(trace, &table, &processor);
+        table_write(&table, &invocation->out);
     }
 }
 
@@ -94,12 +81,9 @@ static void write_heading(struct last_events_heading *heading, struct invocation
 
 static void run(struct invocation *invocation)
 {
-    struct table table = table_new(&invocation->job, 2, NULL);
     if (!halt_attach(invocation))
         return;
-    if (!describe_if_in_hook(invocation, &table))
-        describe_exception(invocation, &table);
-    table_write(&table, &invocation->out);
+    write_failure(invocation);
 
     char name[TASK_NAME_ROOM];
     const char *task = read_name(invocation->trace->target,

@@ -61,6 +61,14 @@ struct trc_section {
     int writable;
 };
 
+/** One frame of a call stack. */
+struct trc_frame {
+    size_t size;
+    uint64_t address;       /**< Of the instruction that it is at: for a caller, within the call. */
+    uint64_t registers[32]; /**< By their DWARF numbers. On Arm, sp is 13 and lr is 14. */
+    uint32_t known;         /**< A bit for each of `registers` that has a value. */
+};
+
 struct trc_host {
     size_t size; /**< sizeof(struct trc_host), so that the structure can grow. */
     void *user;  /**< The first argument of every callback. */
@@ -97,10 +105,35 @@ struct trc_host {
     /**
      * Gives a register of the halted processor, or TRC_NOT_FOUND. A Cortex-M's are "r0" to "r12",
      * "sp", "lr", "pc", "xpsr", "msp", "psp", "control", "primask", "basepri" and "faultmask".
-     * "entry_lr" and "entry_sp" are those with which the running exception handler was entered, and
-     * "caller_pc" is where the running function returns to.
+     * With TrustZone there are "msp_ns", "psp_ns" and "control_ns" too, and the same with "_s".
      */
     void (*processor_register)(void *user, const char *name, uint64_t *value, int *status);
+
+    /**
+     * Gives a function that the code at an address belongs to. At depth 0 it is the innermost, with
+     * the address's line. Each further one is that into which the last was inlined, with the line
+     * of that call. TRC_NOT_FOUND follows the outermost.
+     */
+    void (*scope_at)(void *user, uint64_t address, size_t depth, struct trc_symbol *scope,
+                     int *status);
+    /**
+     * Replaces a frame's registers by its caller's, with the address that it returns to in the link
+     * register, or answers TRC_NOT_FOUND. It may read the target, and must not write to it.
+     */
+    void (*unwind)(void *user, struct trc_frame *frame, int *status);
+    /** Gives an argument of the frame's function, counted from 0, or TRC_NOT_FOUND. */
+    void (*frame_argument)(void *user, const struct trc_frame *frame, size_t index, uint64_t *value,
+                           int *status);
+    /** Gives the path of the firmware's ELF file, valid until the next callback, or TRC_NOT_FOUND.
+     */
+    void (*program_path)(void *user, const char **path, int *status);
+
+    /**
+     * Lets the target run for about this long, halts it, and says how long it ran. TRC_CLOSED means
+     * that something else halted it first, such as a breakpoint or Ctrl-C. Only `trc why --looks`
+     * calls this.
+     */
+    void (*run_target)(void *user, uint32_t milliseconds, uint32_t *ran_ms, int *status);
 };
 
 #endif

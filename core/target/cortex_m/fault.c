@@ -2,26 +2,15 @@
 
 #include "base/cursor.h"
 
-#define CPUID_ADDRESS 0xE000ED00U
 #define CFSR_ADDRESS 0xE000ED28U /* HFSR, DFSR, MMFAR and BFAR follow */
-#define SFSR_ADDRESS 0xE000EDE4U /* SFAR follows */
 
 enum {
     CPUID_ARCHITECTURE_SHIFT = 16,
     ARCHITECTURE_BASELINE = 0xC, /* Armv6-M and Armv8-M Baseline */
-    HFSR_FORCED = 1 << 30,
-
-    /* Bits of EXC_RETURN. Before Armv8-M, the first and the last two are always set. */
-    RETURN_HANDLER_IS_SECURE = 1 << 0,
-    RETURN_PROCESS_STACK = 1 << 2,
-    RETURN_THREAD_MODE = 1 << 3,
-    RETURN_NO_CALLEE_REGISTERS = 1 << 5,
-    RETURN_STACK_IS_SECURE = 1 << 6,
-    CALLEE_REGISTERS_SIZE = 40
+    HFSR_FORCED = 1 << 30
 };
 
 const char *const fault_register_names[] = {"CFSR", "HFSR", "SFSR", "MMFAR", "BFAR", "SFAR"};
-const char *const frame_word_names[] = {"r0", "r1", "r2", "r3", "r12", "lr", "pc", "xpsr"};
 
 /* clang-format off */
 #define EXACT             FRAME_EXACT, 0, 0
@@ -61,29 +50,27 @@ static const struct fault_cause causes[] = {
 };
 /* clang-format on */
 
-/* `count` is at most FRAME_WORDS. */
-static bool read_words(struct target *target, uint64_t address, uint32_t *words, size_t count,
-                       bool big_endian)
+/* The system registers are little-endian on every core. */
+static bool read_words(struct target *target, uint64_t address, uint32_t *words, size_t count)
 {
-    uint8_t bytes[FRAME_WORDS * sizeof *words];
-    if (!target_read(target, address, bytes, count * sizeof *words))
+    if (!target_read(target, address, words, count * sizeof *words))
         return false;
     for (size_t i = 0; i < count; i++)
-        words[i] = load_u32(bytes + i * sizeof *words, big_endian);
+        words[i] = load_u32((const uint8_t *)&words[i], false);
     return true;
 }
 
-/* The system registers are little-endian on every core. Returns why they were not read, or null. */
+/* Returns why they were not read, or null. */
 static const char *read_status(struct target *target, unsigned exception, uint32_t *registers)
 {
     static const char unreadable[] = "the fault registers cannot be read";
     uint32_t words[5];
     /* OpenOCD gives zeros for what it cannot read, and no core's id is zero. */
-    if (!read_words(target, CPUID_ADDRESS, words, 1, false) || !words[0])
+    if (!read_words(target, CPUID_ADDRESS, words, 1) || !words[0])
         return unreadable;
     if ((words[0] >> CPUID_ARCHITECTURE_SHIFT & 0xF) == ARCHITECTURE_BASELINE)
         return "this core records no cause";
-    if (!read_words(target, CFSR_ADDRESS, words, COUNT_OF(words), false))
+    if (!read_words(target, CFSR_ADDRESS, words, COUNT_OF(words)))
         return unreadable;
     registers[CFSR] = words[0];
     registers[HFSR] = words[1];
@@ -91,64 +78,18 @@ static const char *read_status(struct target *target, unsigned exception, uint32
     registers[BFAR] = words[4];
 
     bool unexplained = (registers[HFSR] & HFSR_FORCED) && !registers[CFSR];
-    if ((exception == SECURE_FAULT || unexplained) &&
-        read_words(target, SFSR_ADDRESS, words, 2, false)) {
+    if ((exception == SECURE_FAULT || unexplained) && read_words(target, SFSR_ADDRESS, words, 2)) {
         registers[SFSR] = words[0];
         registers[SFAR] = words[1];
     }
     return NULL;
 }
 
-/* Returns why the frame was not read, or null. */
-static const char *read_frame(struct target *target, const struct handler_entry *entry,
-                              struct fault *fault)
+struct fault fault_read_status(struct target *target, unsigned exception)
 {
-    const uint32_t process_stack = RETURN_THREAD_MODE | RETURN_PROCESS_STACK;
-    uint32_t value = entry->exc_return;
-    if (!entry->has_exc_return)
-        return "the handler's return value (EXC_RETURN) is lost";
-    if (!(value & RETURN_STACK_IS_SECURE) != !(value & RETURN_HANDLER_IS_SECURE))
-        return "the frame is on a stack of the other security state";
-    if (fault_has_effect(fault, FRAME_NOT_WRITTEN))
-        return "the core could not stack its registers";
-
-    fault->on_process_stack = (value & process_stack) == process_stack;
-    if (!(fault->on_process_stack ? entry->has_psp : entry->has_msp))
-        return "the debug server does not show the stack pointer of the faulting code";
-    fault->frame_address = fault->on_process_stack ? entry->psp : entry->msp;
-    if (!(value & RETURN_NO_CALLEE_REGISTERS))
-        fault->frame_address += CALLEE_REGISTERS_SIZE;
-    if (!read_words(target, fault->frame_address, fault->frame, FRAME_WORDS, target->big_endian) ||
-        !(fault->frame[FRAME_LR] | fault->frame[FRAME_PC] | fault->frame[FRAME_XPSR]))
-        return "the stack cannot be read";
-    return NULL;
-}
-
-bool handler_entry_read(struct target *target, struct handler_entry *entry)
-{
-    uint64_t status, link, main_stack, process_stack = 0;
-    if (!target_register(target, "xpsr", &status))
-        return false;
-    *entry = (struct handler_entry){.exception = (unsigned)(status % EXCEPTION_COUNT)};
-    /* Where nothing can unwind the handler, they are still in place if it has called nothing. */
-    bool is_unwound = target_register(target, "entry_lr", &link) &&
-                      target_register(target, "entry_sp", &main_stack);
-    entry->has_exc_return = entry->has_msp =
-        is_unwound || (target_register(target, "lr", &link) && link >> 24 == EXC_RETURN_PREFIX &&
-                       target_register(target, "sp", &main_stack));
-    entry->has_psp = entry->exception && target_register(target, "psp", &process_stack);
-    entry->exc_return = (uint32_t)link;
-    entry->msp = entry->has_msp ? (uint32_t)main_stack : 0;
-    entry->psp = (uint32_t)process_stack;
-    return true;
-}
-
-struct fault fault_read(struct target *target, const struct handler_entry *entry)
-{
-    struct fault fault = {.no_status = "it is no fault"};
-    if (entry->exception >= FIRST_FAULT && entry->exception <= LAST_FAULT)
-        fault.no_status = read_status(target, entry->exception, fault.registers);
-    fault.no_frame = read_frame(target, entry, &fault);
+    struct fault fault = {exception, "it is no fault"};
+    if (exception >= FIRST_FAULT && exception <= LAST_FAULT)
+        fault.no_status = read_status(target, exception, fault.registers);
     return fault;
 }
 

@@ -2,7 +2,11 @@
 #ifndef TRC_TARGET_CORTEX_M_FAULT_H
 #define TRC_TARGET_CORTEX_M_FAULT_H
 
+#include "target/cortex_m/exception_frame.h"
 #include "target/cortex_m/exceptions.h"
+
+#define CPUID_ADDRESS 0xE000ED00U
+#define SFSR_ADDRESS 0xE000EDE4U /* SFAR follows */
 
 enum fault_register { CFSR, HFSR, SFSR, MMFAR, BFAR, SFAR, FAULT_REGISTER_COUNT };
 
@@ -22,33 +26,16 @@ struct fault_cause {
     unsigned address_valid_bit;
 };
 
-enum { EXC_RETURN_PREFIX = 0xFF };
-
-enum { FRAME_LR = 5, FRAME_PC = 6, FRAME_XPSR = 7, FRAME_WORDS = 8 };
-
-extern const char *const frame_word_names[FRAME_WORDS];
-
-/* The core's registers as the handler was entered, as far as the debugger could tell. */
-struct handler_entry {
-    unsigned exception;
-    bool has_exc_return, has_msp, has_psp;
-    uint32_t exc_return, msp, psp;
-};
-
 struct fault {
-    /* Why there are no status registers, and why no frame; null when there are. */
-    const char *no_status, *no_frame;
+    unsigned exception;
+    const char *no_status; /* why there are no status registers; null when there are */
     uint32_t registers[FAULT_REGISTER_COUNT];
-    bool on_process_stack;
-    uint32_t frame_address;
-    uint32_t frame[FRAME_WORDS];
+    const struct exception_frame *frame; /* or null, and `loss` says why */
+    enum frame_loss loss;
 };
 
-/* False if the target does not show xPSR. */
-bool handler_entry_read(struct target *target, struct handler_entry *entry);
-
-/* What cannot be read is left out, and does not fail the job. */
-struct fault fault_read(struct target *target, const struct handler_entry *entry);
+/* It has no frame yet. What cannot be read is left out, and does not fail the job. */
+struct fault fault_read_status(struct target *target, unsigned exception);
 
 /* The cause after `previous`, or the first for null: the most telling comes first. Null at the end.
  */

@@ -27,15 +27,16 @@ struct processor_state {
 
     bool has_masks;
     uint32_t primask, basepri, faultmask;
-    bool has_system_registers; /* the next three come from them */
-    bool is_systick_pending, is_pendsv_pending, is_locked_up;
+    bool has_system_registers; /* the next two come from them */
+    bool is_systick_pending, is_pendsv_pending;
+    bool is_locked_up;
     bool is_spinning; /* it is at a branch to itself, which an idle loop may be too */
 
     struct backtrace backtrace; /* from the halt, through any handlers, into the thread */
     struct backtrace thread;    /* the end of it: the running task's. Empty if it was not found */
 
     struct processor_failure failure;
-    /* Of the failure's exception, else of the active one: for describe_fault(). */
+    /* Of the failure's exception, else of the active one. */
     struct fault fault;
 };
 
@@ -43,6 +44,9 @@ static inline bool processor_is_masked(const struct processor_state *state)
 {
     return state->primask || state->basepri || state->faultmask;
 }
+
+/* False unless the target is a Cortex-M that shows them. */
+bool processor_read_registers(struct target *target, struct register_set *registers);
 
 /*
  * The state holds nothing to free, and lasts until the target is closed. False when the job fails.

@@ -18,7 +18,7 @@ from trc.plugin import target
 _POLL_SECONDS = 0.01
 SILENCE_SECONDS = 0.05
 
-_posts_pending = 0
+_posts_pending: list[Callable[[], None]] = []
 
 
 class Follower:
@@ -42,7 +42,6 @@ class Follower:
         self._idle.set()
 
     def _watch(self) -> None:
-        global _posts_pending
         size, silent_at = 0, None
         while self._idle.wait():
             time.sleep(_POLL_SECONDS)
@@ -56,13 +55,10 @@ class Follower:
             else:
                 continue
             self._idle.clear()
-            _posts_pending += 1
-            gdb.post_event(self._run_posted)
+            post(self._run_posted)
 
     def _run_posted(self) -> None:
-        global _posts_pending
         try:
-            _posts_pending -= 1
             with signals_held():
                 self._has_more = not self._stopped and self._work()
         except KeyboardInterrupt:
@@ -72,6 +68,17 @@ class Follower:
                 gdb.execute("interrupt")
         finally:
             self._idle.set()
+
+
+def post(work: Callable[[], None]) -> None:
+    """Has GDB's thread do the work, from any other."""
+
+    def run() -> None:
+        _posts_pending.remove(run)
+        work()
+
+    _posts_pending.append(run)
+    gdb.post_event(run)
 
 
 def size_of(path: str) -> int:

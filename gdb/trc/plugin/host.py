@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import os
+
+import gdb
 
 from trc import library
 from trc.plugin import cortex_m, data_cache, display, sections, symbols, target
+from trc.plugin.commands import load
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ctypes import _Pointer as Pointer
+    from types import ModuleType
+
+
+def _registers_of(frame: library.Frame) -> dict[int, int]:
+    return {n: value for n, value in enumerate(frame.registers) if frame.known >> n & 1}
 
 
 class GdbHost:
@@ -25,6 +35,9 @@ class GdbHost:
         self._has_warned_of_cache = False
         self._output = display.Output()
         self._symbol_texts: tuple[bytes, bytes | None] | None = None
+        self._path = b""
+        self.until_command_ends = contextlib.ExitStack()
+        self._is_set_to_unwind = False
 
     def write(self, channel: int, text: int, length: int) -> None:
         data = ctypes.string_at(text, length)
@@ -88,6 +101,44 @@ class GdbHost:
         found = cortex_m.for_library(name.decode())
         value[0] = found or 0
         return library.NOT_FOUND if found is None else library.DONE
+
+    def scope_at(self, address: int, depth: int, scope: Pointer[library.Symbol]) -> int:
+        return self._give(symbols.scope(address, depth), scope[0])
+
+    def unwind(self, frame: Pointer[library.Frame]) -> int:
+        caller = self._unwinder().caller_of(frame[0].address, _registers_of(frame[0]))
+        if caller is None:
+            return library.NOT_FOUND
+        frame[0].known = sum(1 << number for number in caller)
+        for number, value in caller.items():
+            frame[0].registers[number] = value
+        return library.DONE
+
+    def frame_argument(
+        self, frame: Pointer[library.Frame], index: int, value: Pointer[ctypes.c_uint64]
+    ) -> int:
+        found = self._unwinder().argument(frame[0].address, _registers_of(frame[0]), index)
+        value[0] = found or 0
+        return library.NOT_FOUND if found is None else library.DONE
+
+    def program_path(self, path: Pointer[ctypes.c_char_p]) -> int:
+        path[0] = self._path = os.fsencode(gdb.current_progspace().filename or "")
+        return library.DONE if self._path else library.NOT_FOUND
+
+    def run_target(self, milliseconds: int, ran_ms: Pointer[ctypes.c_uint32]) -> int:
+        self.until_command_ends.close()
+        ran_ms[0], ran_in_full = load("looks").run_for(milliseconds)
+        return library.DONE if ran_in_full else library.CLOSED
+
+    def _unwinder(self) -> ModuleType:
+        unwinder = load("unwinder")
+        if not self._is_set_to_unwind:
+            self._is_set_to_unwind = True
+            self.until_command_ends.callback(setattr, self, "_is_set_to_unwind", False)
+            self.until_command_ends.enter_context(unwinder.keeping_selected_frame())
+            if not self.known_halted:  # no GDB command may run at a stop
+                self.until_command_ends.enter_context(target.with_settings(unwinder.SETTINGS))
+        return unwinder
 
     def _require_halted(self) -> None:
         if not self.known_halted:

@@ -74,7 +74,8 @@ def _run_on_either_source(command: str, words: list[str]) -> int:
 
 def run(command: str, *words: str) -> int:
     """Runs a command with the user's parameters for defaults."""
-    return _session().run([command, *_with_addresses([*defaults(command, words), *words])])
+    with host.until_command_ends:
+        return _session().run([command, *_with_addresses([*defaults(command, words), *words])])
 
 
 def ask(command: str, *words: str) -> str:

@@ -19,6 +19,8 @@ from trc.plugin.commands import one_line
 explainers: list[Callable[[gdb.StopEvent, bool], str | None]] = []
 # Each is given the reason, and whether the stop's events have been shown already.
 savers: list[Callable[[str, bool], None]] = []
+# Set while the halt that is coming is trc's own, between two looks.
+is_own_halt = False
 
 _WATCHPOINTS = (
     gdb.BP_WATCHPOINT,
@@ -56,6 +58,11 @@ def is_step(event: gdb.StopEvent) -> bool:
     return not isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent))
 
 
+def is_interrupt(event: gdb.StopEvent) -> bool:
+    """Servers tell of a halt that GDB asked for by SIGINT, and some by SIGTRAP or no signal."""
+    return isinstance(event, gdb.SignalEvent) and event.stop_signal in ("SIGINT", "SIGTRAP", "0")
+
+
 def _is_new_fault() -> bool:
     global _was_in_fault
     was_in_fault, _was_in_fault = _was_in_fault, cortex_m.is_in_fault()
@@ -91,7 +98,7 @@ def _is_at_trap() -> bool:
 
 
 def _on_stop(event: gdb.StopEvent) -> None:
-    if not (explainers or savers):
+    if not (explainers or savers) or (is_own_halt and is_interrupt(event)):
         return
     try:
         is_new_fault = _is_new_fault()

@@ -43,18 +43,37 @@ def address_of(value: gdb.Value) -> int:
     return int(value) & ((1 << 8 * int(value.type.sizeof)) - 1)
 
 
-def _function_at(address: int) -> Place | None:
-    """The function that was compiled here, not one that was inlined into it."""
+def function_blocks(address: int) -> list[gdb.Block]:
+    """Those of the inlined functions at an address, innermost first, and then the real one's."""
     try:
         block = gdb.block_for_pc(address)
     except RuntimeError:  # how GDB before 10 says that there is none
-        return None
-    place = None
-    while block:
+        return []
+    blocks = []
+    while block is not None:
         if block.function:
-            place = Place(block.function.print_name, block.start, block.end - block.start)
+            blocks.append(block)
         block = block.superblock
+    return blocks
+
+
+def scope(address: int, depth: int) -> Place | None:
+    """As `scope_at` in trc/host.h. The symbol of an inlined function has the line of its call."""
+    blocks = function_blocks(address)
+    if depth >= len(blocks):
+        return None
+    place = Place(blocks[depth].function.print_name, blocks[depth].start)
+    source = blocks[depth - 1].function if depth else gdb.find_pc_line(address)
+    if source.symtab and source.line:
+        place.file, place.line = source.symtab.filename, source.line
     return place
+
+
+def _function_at(address: int) -> Place | None:
+    """The function that was compiled here, not one that was inlined into it."""
+    for block in function_blocks(address)[-1:]:
+        return Place(block.function.print_name, block.start, block.end - block.start)
+    return None
 
 
 def _linker_symbol_at(address: int) -> Place | None:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
+
 import gdb
 
 from trc.session import Error
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Iterator
+
 # How many zeros at the end of a read are a reason to check the link.
 _TAIL = 16
+_SYSTEM_REGISTERS = range(0xE000_0000, 0xE010_0000)
 # GDB 16 aborts after a server goes away inside Inferior.read_memory or write_memory, but not
 # after one goes away under a gdb.Value. Values have had `bytes` since GDB 15.
 _USES_VALUES = hasattr(gdb.Value, "bytes")
@@ -37,6 +44,20 @@ def byte_order() -> str:
     return "little" if gdb.Value(b"\1".ljust(integer.sizeof, b"\0"), integer) == 1 else "big"
 
 
+@contextlib.contextmanager
+def with_settings(wanted: dict[str, str]) -> Iterator[None]:
+    """Changes settings of GDB for the length of a block. It runs commands: see stops.py."""
+    with contextlib.ExitStack() as restoring:
+        for name, value in wanted.items():
+            found = gdb.parameter(name)
+            before = "unlimited" if found is None else str(found)
+            before = {"True": "on", "False": "off"}.get(before, before)
+            if before != value:
+                restoring.callback(gdb.execute, f"set {name} {before}", to_string=True)
+                gdb.execute(f"set {name} {value}", to_string=True)
+        yield
+
+
 def read(address: int, length: int) -> bytes | None:
     """None if the target refuses."""
     try:
@@ -44,9 +65,25 @@ def read(address: int, length: int) -> bytes | None:
             return _read_values(address, length)
         return bytes(gdb.selected_inferior().read_memory(address, length))
     except gdb.MemoryError:
-        return None
+        return _read_past_map(address, length) if address in _SYSTEM_REGISTERS else None
     except gdb.error as error:
         raise Error(f"lost the target while reading {address:#x}: {error}") from None
+
+
+def _read_past_map(address: int, length: int) -> bytes | None:
+    """pyOCD and probe-rs give GDB a map of flash and RAM, and GDB then refuses any other address.
+
+    Since GDB 12 a packet can go round that, which is also possible where no command may run.
+    """
+    connection = getattr(gdb.selected_inferior(), "connection", None)
+    if hasattr(connection, "send_packet"):
+        reply = connection.send_packet(f"m{address:x},{length:x}") or b""
+        with contextlib.suppress(ValueError):
+            return bytes.fromhex(reply.decode()) if len(reply) == 2 * length else None
+    elif gdb.parameter("mem inaccessible-by-default"):
+        with with_settings({"mem inaccessible-by-default": "off"}):
+            return read(address, length)
+    return None
 
 
 def _memory_value(address: int, length: int) -> gdb.Value:
@@ -82,13 +119,8 @@ class Reader:
 
 def read_from_program(address: int, length: int) -> bytes | None:
     """Code or constants from the program's file, without a word to a target that may be running."""
-    was_trusted = gdb.parameter("trust-readonly-sections")
-    gdb.execute("set trust-readonly-sections on", to_string=True)
-    try:
+    with with_settings({"trust-readonly-sections": "on"}):
         return read(address, length)
-    finally:
-        if not was_trusted:
-            gdb.execute("set trust-readonly-sections off", to_string=True)
 
 
 def write_word(address: int, value: int) -> bool:

@@ -64,6 +64,11 @@ static void the_host_keeps_its_layout(void **state)
         offsetof(struct trc_host, symbol_at),
         offsetof(struct trc_host, section),
         offsetof(struct trc_host, processor_register),
+        offsetof(struct trc_host, scope_at),
+        offsetof(struct trc_host, unwind),
+        offsetof(struct trc_host, frame_argument),
+        offsetof(struct trc_host, program_path),
+        offsetof(struct trc_host, run_target),
         sizeof(struct trc_host),
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)

@@ -15,7 +15,7 @@
 #define CORTEX_M33 0x410FD213U
 #define FORCED 0x40000000U
 
-enum { STACK = 0x20001000, FRAME_PC = 24, MAX_WORDS = 8 };
+enum { STACK = 0x20001000, FRAME_PC = 24, MAX_WORDS = 8, HANDLER = 0x100, THUMB_STATE = 1 << 24 };
 
 /* Every other word of the target is zero. */
 struct core {
@@ -41,7 +41,8 @@ static void read_memory(void *user, uint64_t address, void *bytes, size_t length
 static void give_register(void *user, const char *name, uint64_t *value, int *status)
 {
     const struct core *core = user;
-    *value = !strcmp(name, "xpsr") ? core->exception
+    *value = !strcmp(name, "xpsr") ? core->exception | THUMB_STATE
+             : !strcmp(name, "pc") ? HANDLER
              : !strcmp(name, "lr") ? core->exc_return
              : !strcmp(name, "sp") ? STACK
                                    : 0;

@@ -1,0 +1,63 @@
+#include "kernel/call_stacks.h"
+
+struct kernel_functions kernel_functions_of(const struct kernel_traits *traits)
+{
+    return traits ? (struct kernel_functions){traits->failure_hooks, traits->fatal_reasons,
+                                              traits->thread_start}
+                  : (struct kernel_functions){0};
+}
+
+/* A stack whose top is unknown ends no later than the next stack or task begins. */
+static struct memory_range stack_of(const struct kernel_state *kernel,
+                                    const struct kernel_task *task)
+{
+    const uint64_t largest = 64 * KIB;
+    uint64_t low = task->stack.low, high = task->stack.high ? task->stack.high : low + largest;
+    for (size_t i = 0; !task->stack.high && i < kernel->tasks.count; i++) {
+        const struct kernel_task *other = kernel->tasks.items[i];
+        if (other->stack.low > low)
+            high = MIN(high, other->stack.low);
+        if (other->address > low)
+            high = MIN(high, other->address);
+    }
+    return (struct memory_range){low, low && high > low ? high - low : 0};
+}
+
+bool kernel_read_processor(struct target *target, const struct kernel_state *kernel,
+                           struct processor_state *processor)
+{
+    const struct kernel_functions functions = kernel_functions_of(kernel->traits);
+    const struct kernel_task *running = kernel_running_task(kernel, 0);
+    return processor_read(target, &functions,
+                          running ? stack_of(kernel, running) : (struct memory_range){0},
+                          processor);
+}
+
+/* The task that the processor's thread is. In mid-switch, the kernel may name the next already. */
+static bool is_on_processor(const struct kernel_state *kernel,
+                            const struct processor_state *processor, const struct kernel_task *task)
+{
+    if (!processor->thread.count)
+        return false;
+    const struct stack_frame *top = processor->thread.frames;
+    bool holds_pointer = memory_range_holds(stack_of(kernel, task), top->registers->sp - 1);
+    if (task->state != TASK_RUNNING)
+        return holds_pointer && !task->registers.known;
+    if (holds_pointer || task->stack.overflow)
+        return true;
+    for (size_t i = 0; i < kernel->tasks.count; i++) {
+        if (memory_range_holds(stack_of(kernel, kernel->tasks.items[i]), top->registers->sp - 1))
+            return false;
+    }
+    return kernel->scheduler.cores <= 1;
+}
+
+struct backtrace kernel_task_backtrace(struct target *target, const struct kernel_state *kernel,
+                                       const struct processor_state *processor,
+                                       const struct kernel_task *task)
+{
+    const struct kernel_functions functions = kernel_functions_of(kernel->traits);
+    if (is_on_processor(kernel, processor, task))
+        return processor->thread;
+    return backtrace_from(target, &functions, &task->registers);
+}
