@@ -40,6 +40,13 @@ def test_the_whole_history_is_read_and_the_registers_are_restored(tmp_path, name
     assert_registers_are_restored(output)
 
 
+def test_the_hook_reads_a_buffer_with_no_gdb(tmp_path):
+    with board_with(tmp_path, SOURCES["ptm"], "etf", 2048) as board:
+        board.tcl(f"source {quote(HOOK)}")
+        output = output_of(board, f"{ETB} -elf {quote(board.elf)} --last 0 --json")
+    assert history_in(lines_in(output)) == SOURCES["ptm"].history(), output
+
+
 def test_a_tmc_that_had_stopped_keeps_its_history_for_a_second_read(tmp_path):
     with board_with(tmp_path, SOURCES["ptm"], "etf", 2048, "stopped") as board:
         outputs = run_gdb(*[f"{ETB} --last 0 --json", r"echo \f"] * 2, board=board).split("\f")

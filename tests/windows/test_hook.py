@@ -1,13 +1,12 @@
 """The OpenOCD hook in a Windows build of Jim Tcl, with a stand-in for OpenOCD."""
 
 import struct
-import subprocess
 from pathlib import Path
 
 import pytest
 from support.board import HOOK, quote
 from support.program import DATA, ROOT
-from support.service import PATIENCE
+from support.service import PATIENCE, Service
 
 STAND_IN = Path(__file__).with_name("openocd_stand_in.tcl")
 RAM = 0x2000_0000
@@ -38,17 +37,9 @@ def run(request, tmp_path):
         # Wine sets TEMP itself, whatever it is started with.
         batch = f"set TEMP={windows_path(tmp_path / 'the spool')}\n{windows_path(jim)} script.tcl\n"
         (tmp_path / "run.bat").write_text("@echo off\nset TMPDIR=\n" + batch)
-        done = subprocess.run(
-            ["wine", "cmd", "/c", "run.bat"],
-            cwd=tmp_path,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=PATIENCE,
-            check=False,
-        )
-        output = done.stdout.decode()
-        assert done.returncode == 0, output
+        with Service(["wine", "cmd", "/c", "run.bat"], tmp_path / "log", cwd=tmp_path) as shell:
+            assert shell.process.wait(PATIENCE) == 0, shell.log
+        output = shell.log
         assert "the decoder" not in output
         assert list((tmp_path / "the spool").iterdir()) == []
         return output
