@@ -6,7 +6,9 @@ import subprocess
 
 import pytest
 from support import traced_program as program
+from support.board import HOOK, quote
 from support.gdb import run_gdb
+from support.hook import output_of
 from support.traced_program import BUFFER, SOURCE, SOURCES, board_with, history_in
 
 ETB = f"trc etb {BUFFER:#x} --source {SOURCE:#x}"
