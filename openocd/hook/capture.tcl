@@ -36,7 +36,7 @@ proc trc::start_capture {settings} {
         trc::close_capture $id
         error $problem
     }
-    if {![trc::knows_firmware]} {
+    if {![trc::knows_firmware] && [file isfile $settings(elf)]} {
         trc::remember_firmware [dict create elf $settings(elf) range ""]
     }
 }

@@ -5,12 +5,19 @@ set ::trc::firmware {elf "" range ""}
 set ::trc::bridge {}
 set ::trc::is_in_command 0
 
-# `options` has `elf` and `range`, which need to be given only once.
+# `options` has `elf` and `range`, which need to be given only once. A range goes with its ELF file.
 proc trc::remember_firmware {options} {
-    if {$options(elf) ne "" || $options(range) ne ""} {
-        set ::trc::firmware [dict create elf $options(elf) range $options(range)]
+    upvar #0 ::trc::firmware firmware
+    if {$options(elf) ne "" && $options(elf) ne $firmware(elf)} {
+        if {![file isfile $options(elf)]} {
+            error "-elf: there is no file $options(elf)"
+        }
+        set firmware [dict create elf $options(elf) range ""]
     }
-    return $::trc::firmware
+    if {$options(range) ne ""} {
+        set firmware(range) $options(range)
+    }
+    return $firmware
 }
 
 proc trc::knows_firmware {} {

@@ -55,6 +55,12 @@ def test_an_export_gets_the_name_that_it_was_given(trc, board, name):
     assert list(map(json.loads, lines)) == trc.lines("events", DATA / DEADLOCK)
 
 
+def test_neither_a_range_nor_a_mistyped_file_makes_the_hook_forget_the_firmware(board):
+    with pytest.raises(TclError, match=r"no file missing\.elf"):
+        board.tcl("trc info -elf missing.elf")
+    assert "task_switch" in output_of(board, "trc events -range {0x20030000 1K}")
+
+
 def test_a_check_that_fails_is_an_error_and_one_that_passes_is_not(board):
     with pytest.raises(TclError, match=r"^trc: check failed"):
         board.tcl("trc check")
