@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analyze/moment.h"
+#include "decode/clock/verdict.h"
 
 enum { MILLION = 1000000 };
 
@@ -111,7 +112,10 @@ static void judge_cpu(const struct limit *limit, const struct model *model,
     bool holds = reading->cpu_ticks <= scale_exactly(capacity, limit->millionths, MILLION);
     enum verdict_result result = holds ? VERDICT_PASSED : VERDICT_FAILED;
     struct short_text share = percent_text(reading->cpu_ticks, capacity);
-    if (!capacity)
+    const char *refusal = clock_share_refusal(model->trace);
+    if (refusal)
+        conclude(verdict, VERDICT_CANNOT_TELL, job_format(job, "%s", refusal));
+    else if (!capacity)
         conclude(verdict, VERDICT_CANNOT_TELL, job_format(job, "the trace shows no running time"));
     else if (limit->names.length && reading->has_several)
         conclude(verdict, result,
@@ -137,6 +141,11 @@ static void judge_time(const struct limit *limit, const struct trace *trace,
     uint64_t allowed = limit->span.in_ticks
                            ? limit->span.amount
                            : ns_to_ticks(limit->span.amount, trace->info.frequency);
+    const char *refusal = clock_refusal(trace, allowed, reading->worst);
+    if (refusal) {
+        conclude(verdict, VERDICT_CANNOT_TELL, job_format(trace->job, "%s", refusal));
+        return;
+    }
     bool holds = reading->worst <= allowed;
     struct short_text worst = span_text(trace, reading->worst);
     const char *qualifier = reading->cut_short ? "at least " : "";

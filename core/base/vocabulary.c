@@ -28,6 +28,7 @@ const struct vocabulary_word vocabulary[VOCABULARY_SIZE] = {
     [TRC_QUEUE_DELETE] = {"queue_delete", .acts_on = OBJECT_QUEUE},
     [TRC_QUEUE_SEND] = {"queue_send", .acts_on = OBJECT_QUEUE},
     [TRC_QUEUE_RECEIVE] = {"queue_receive", .acts_on = OBJECT_QUEUE},
+    [TRC_QUEUE_FLUSH] = {"queue_flush", .acts_on = OBJECT_QUEUE},
     [TRC_QUEUE_PEEK] = {"queue_peek", .acts_on = OBJECT_QUEUE},
     [TRC_MUTEX_CREATE] = {"mutex_create", .acts_on = OBJECT_MUTEX},
     [TRC_MUTEX_DELETE] = {"mutex_delete", .acts_on = OBJECT_MUTEX},

@@ -6,7 +6,7 @@
 #include "trc/event.h"
 
 /* A new name takes the next id, whether it is a kind or a key. */
-enum { VOCABULARY_SIZE = TRC_KEY_FLOW + 1 };
+enum { VOCABULARY_SIZE = TRC_QUEUE_FLUSH + 1 };
 
 enum object_class {
     OBJECT_OTHER,

@@ -4,11 +4,13 @@
 #include "analyze/model.h"
 #include "command/command.h"
 #include "output/info_report.h"
+#include "output/setup_hints.h"
 
 struct info_sink {
     struct sink sink;
     struct invocation *invocation;
     struct model model;
+    struct setup_survey survey;
 };
 
 static struct info_sink *info_of(struct sink *sink)
@@ -20,6 +22,8 @@ static struct info_sink *info_of(struct sink *sink)
 static void consume(struct sink *sink, const struct trc_event *events, size_t count)
 {
     struct model *model = &info_of(sink)->model;
+    if (model->trace->info.setup_advice)
+        setup_survey_add(&info_of(sink)->survey, model->trace, events, count);
     if (model->trace->info.is_snapshot)
         model_consume(model, events, count);
 }
@@ -34,6 +38,7 @@ static void report(struct sink *sink)
 {
     struct invocation *invocation = info_of(sink)->invocation;
     model_complete_table_owners(&info_of(sink)->model);
+    setup_survey_conclude(&info_of(sink)->survey, invocation->trace);
     if (arguments_have(&invocation->arguments, "json"))
         info_write_json(&invocation->out, invocation->trace);
     else

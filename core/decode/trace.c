@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/review/review.h"
+
 enum { DAMAGE_WARNINGS = 5 };
 
 void sink_free(struct sink *sink)
@@ -31,6 +33,7 @@ void trace_free(struct trace *trace)
     if (!trace)
         return;
     target_close(trace->target);
+    review_free(trace->review);
     names_free(&trace->names);
     arena_free(&trace->batch_memory);
     free(trace->info.objects.items);
@@ -46,7 +49,7 @@ void trace_drop_batch(struct trace *trace)
     arena_reset(&trace->batch_memory);
 }
 
-void trace_deliver(struct trace *trace)
+void trace_deliver_batch(struct trace *trace)
 {
     size_t count = (size_t)(trace->next_event - trace->events);
     if (count && trace->stage && job_ok(trace->job))
@@ -55,6 +58,13 @@ void trace_deliver(struct trace *trace)
         trace_pass(trace, trace->events, count);
     trace_drop_batch(trace);
     job_continue(trace->job);
+}
+
+void trace_deliver(struct trace *trace)
+{
+    trace_deliver_batch(trace);
+    if (trace->review)
+        review_release(trace->review);
 }
 
 static void note_times(struct trace *trace, const struct trc_event *events, size_t count)
@@ -91,6 +101,14 @@ static void warn_of_recorder(struct trace *trace)
 
 void trace_pass(struct trace *trace, const struct trc_event *events, size_t count)
 {
+    if (trace->review && count && job_ok(trace->job))
+        review_take(trace->review, events, count);
+    else
+        trace_send(trace, events, count);
+}
+
+void trace_send(struct trace *trace, const struct trc_event *events, size_t count)
+{
     if (UNLIKELY(trace->info.recorder_error || trace->info.maybe_earlier_run))
         warn_of_recorder(trace);
     if (!count || !job_ok(trace->job))
@@ -100,6 +118,7 @@ void trace_pass(struct trace *trace, const struct trc_event *events, size_t coun
         note_times(trace, events, count);
     if (trace->sink)
         trace->sink->consume(trace->sink, events, count);
+    trace->info.has_new_roles = false;
 }
 
 void event_add_text(struct trace *trace, struct trc_event *event, trc_name key, const void *text,
@@ -168,6 +187,13 @@ struct trc_event *trace_add_loss(struct trace *trace, enum trc_source source, ui
 void trace_set_frequency(struct trace *trace, uint64_t frequency)
 {
     trace->info.frequency = trace->options.frequency ? trace->options.frequency : frequency;
+}
+
+void trace_state_clock(struct trace *trace, const struct clock_facts *facts)
+{
+    trace->info.clock.facts = *facts;
+    if (!trace->review && !trace_needs(trace, NEED_PACKETS))
+        trace->review = review_new(trace);
 }
 
 void trace_set_fact(struct trace *trace, const char *key, enum trc_arg_type type, uint64_t number)

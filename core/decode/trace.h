@@ -79,6 +79,7 @@ struct trace {
 
     bool is_endless; /* the source is live, so nothing may wait for its end */
     bool warned_of_recorder;
+    struct review *review; /* from trace_state_clock() on */
 
     struct sink *sink;
     /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */
@@ -128,11 +129,15 @@ static inline bool trace_may_have(const struct trace *trace, enum trc_source sou
 }
 
 /* Hands the batch on, and polls the host. Decoders need not call it; long loops check job_ok(). */
+void trace_deliver_batch(struct trace *trace);
+/* The same, and then the sink has every event so far: none is kept back for review. */
 void trace_deliver(struct trace *trace);
 /* Forgets the events that have been added since the last batch was handed on. */
 void trace_drop_batch(struct trace *trace);
-/* Gives events straight to the sink. */
+/* Passes events on from a stage: to their review if there is one, and to the sink. */
 void trace_pass(struct trace *trace, const struct trc_event *events, size_t count);
+/* Gives events straight to the sink. */
+void trace_send(struct trace *trace, const struct trc_event *events, size_t count);
 
 /* Adds an event to the batch, and returns it zeroed. It may be filled in until the next is added.
  */
@@ -141,7 +146,7 @@ static ALWAYS_INLINE struct trc_event *trace_add_event(struct trace *trace, enum
 {
     if (UNLIKELY(trace->next_event == trace->events + BATCH_EVENTS ||
                  trace->next_arg >= trace->args + BATCH_ARGS))
-        trace_deliver(trace);
+        trace_deliver_batch(trace);
     struct trc_event *event = trace->next_event++;
     *event = (struct trc_event){.args = trace->next_arg, .kind = kind, .source = (uint16_t)source};
     return event;
@@ -194,6 +199,9 @@ struct trc_event *trace_add_loss(struct trace *trace, enum trc_source source, ui
 
 /* Takes the trace's own clock rate, unless the user gave one. */
 void trace_set_frequency(struct trace *trace, uint64_t frequency);
+
+/* A recorder's decoder calls this before its first event, to have its clock checked. */
+void trace_state_clock(struct trace *trace, const struct clock_facts *facts);
 
 /* Sets or replaces a line of `trc info`. For text, give a name. */
 void trace_set_fact(struct trace *trace, const char *key, enum trc_arg_type type, uint64_t number);

@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "decode/clock/verdict.h"
 #include "output/event_text.h"
 #include "output/json.h"
+#include "output/setup_hints.h"
 #include "output/table.h"
 
 static const char *const class_names[OBJECT_CLASS_COUNT] = {
@@ -73,6 +75,10 @@ void info_write_summary(struct writer *out, const struct trace *trace)
     if (info->stopped_when_full)
         write_string(out, "; the buffer then filled, and later ones were not kept");
     write_char(out, '\n');
+    if (info->clock.fault) {
+        write_styled(out, TRC_STYLE_NOTICE, "The clock is in doubt:");
+        write_format(out, " %s.\n%s\n", clock_account(trace).text, clock_advice(trace));
+    }
     if (info->maybe_earlier_run) {
         write_styled(
             out, TRC_STYLE_NOTICE,
@@ -127,6 +133,12 @@ static void write_facts(struct writer *out, const struct trace *trace)
         write_label(out, "damage");
         write_format(out, "in %" PRIu64 " place%s\n", trace->damage_count,
                      trace->damage_count == 1 ? "" : "s");
+    }
+    for (enum setup_fault fault = 0; fault < SETUP_FAULT_COUNT; fault++) {
+        if (setup_hint(trace, fault)) {
+            write_label(out, "setup");
+            write_format(out, "%s\n", setup_hint(trace, fault));
+        }
     }
     if (info->diagnosis) {
         write_label(out, "diagnosis");
@@ -214,6 +226,13 @@ void info_write_json(struct writer *out, const struct trace *trace)
     json_name(&json, "kernel", info->kernel);
     json_name(&json, "recorder_error", info->recorder_error);
     json_name(&json, "diagnosis", info->diagnosis);
+    json_string(&json, "clock_fault", info->clock.fault ? clock_account(trace).text : NULL);
+    json_open_array(&json, "setup");
+    for (enum setup_fault fault = 0; fault < SETUP_FAULT_COUNT; fault++) {
+        if (setup_hint(trace, fault))
+            json_string(&json, NULL, setup_hint(trace, fault));
+    }
+    json_close_array(&json);
     json_unsigned(&json, "events", trace->event_count);
     json_unsigned(&json, "damage", trace->damage_count);
     json_if_known(&json, "duration_ticks", trace->has_time, duration_of(trace));

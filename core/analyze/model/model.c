@@ -94,6 +94,15 @@ static void apply_stack_report(struct model *model, const struct trc_event *even
     model->evidence |= EVIDENCE_STACKS;
 }
 
+static void apply_queue_flush(struct model *model, const struct trc_event *event)
+{
+    struct trc_arg none_left = {TRC_KEY_WAITING, TRC_ARG_UNSIGNED, {0}};
+    struct trc_event emptying = *event;
+    emptying.args = &none_left;
+    emptying.arg_count = 1;
+    apply_queue_call(model, &emptying);
+}
+
 typedef void event_rule(struct model *model, const struct trc_event *event);
 
 /* The last place stands for every kind from there on, and has no rule. */
@@ -126,6 +135,7 @@ static event_rule *const rules[RULE_COUNT] = {
     [TRC_QUEUE_SEND] = apply_queue_call,
     [TRC_QUEUE_RECEIVE] = apply_queue_call,
     [TRC_QUEUE_PEEK] = apply_queue_call,
+    [TRC_QUEUE_FLUSH] = apply_queue_flush,
     [TRC_MUTEX_CREATE] = apply_create,
     [TRC_MUTEX_DELETE] = apply_delete,
     [TRC_MUTEX_TAKE] = apply_take,
@@ -196,9 +206,20 @@ static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *eve
         apply_other_call(model, event);
 }
 
+/* On a live source, the idle task may be recognised only after it has first run. */
+static void adopt_new_roles(struct model *model)
+{
+    for (size_t i = 0; model->trace->info.has_new_roles && i < model_actor_count(model); i++) {
+        struct actor *actor = model_actor(model, i);
+        actor->is_idle =
+            !actor->is_isr && names_role(&model->trace->names, actor->id.name) == NAME_IS_IDLE_TASK;
+    }
+}
+
 void model_consume(struct model *model, const struct trc_event *events, size_t count)
 {
     const struct trc_event *end = events + count;
+    adopt_new_roles(model);
     if (model->observes_events) {
         for (const struct trc_event *event = events; event < end; event++) {
             apply(model, event);
@@ -213,6 +234,7 @@ void model_consume(struct model *model, const struct trc_event *events, size_t c
 
 void model_consume_chosen(struct model *model, const struct trc_event *const *events, size_t count)
 {
+    adopt_new_roles(model);
     for (size_t i = 0; i < count; i++)
         apply(model, events[i]);
     model->event = NULL;

@@ -4,6 +4,12 @@
 #include "decode/classic/continuity.h"
 #include "decode/classic/events.h"
 #include "decode/classic/log_arguments.h"
+#include "decode/tracerecorder/advice.h"
+#include "decode/tracerecorder/heap.h"
+
+/* A 32-bit counter after the Cortex-M port's divisor of 4. Other ports' laps are multiples of it.
+ */
+#define SHORTEST_LAP (UINT64_C(1) << 30)
 
 enum { OLDEST_VERSION = 4, NEWEST_VERSION = 7, WRITE_INDEX_AT = 28 };
 
@@ -70,11 +76,14 @@ static void describe(struct trace *trace, const struct classic_layout *layout)
     info->stack_in_words = header->kernel == CLASSIC_FREERTOS;
     info->recorder_error =
         layout->error.text ? names_add(&trace->names, layout->error.text, layout->error.length) : 0;
-    /* The count goes below 0 when blocks are freed that were made before the recorder was. */
-    info->has_heap = (header->heap_used || header->heap_peak) && header->heap_used <= INT32_MAX;
-    info->heap_used = info->has_heap ? header->heap_used : 0;
-    info->heap_peak = header->heap_peak <= INT32_MAX ? header->heap_peak : 0;
+    info->has_heap = false;
+    if (header->heap_used || header->heap_peak)
+        tracerecorder_add_heap(trace, header->heap_used, header->heap_peak, 0, 32);
     trace_set_frequency(trace, header->frequency);
+    trace_state_clock(
+        trace, &(struct clock_facts){.lap = SHORTEST_LAP, .advice = &tracerecorder_clock_advice});
+    info->setup_advice = &tracerecorder_setup_advice;
+    info->idle_sign = header->kernel == CLASSIC_FREERTOS ? IDLE_HAS_PRIORITY_0 : IDLE_BY_NAME_ALONE;
     describe_ring(trace, header);
     if (layout->symbols_size) {
         trace_set_fact(trace, "symbols_used", TRC_ARG_UNSIGNED, layout->symbols_used);

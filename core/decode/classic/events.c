@@ -146,7 +146,9 @@ static void add_arguments(struct event_maker *maker, const struct classic_record
         (rule->flags & (RULE_CREATES | RULE_SETS_PRIORITY)) || event->kind == TRC_TASK_SWITCH;
     if (shows_priority && priority != PRIORITY_UNKNOWN)
         event_add(trace, event, TRC_KEY_PRIORITY, TRC_ARG_SIGNED, (uint64_t)priority);
-    if (rule->parameter)
+    /* From FreeRTOS 11.2 on, the size of a failed allocation is not traced. */
+    bool lacks_size = event->kind == TRC_MALLOC && !record->address && !record->parameter;
+    if (rule->parameter && !lacks_size)
         event_add_arg(trace, event, parameter_of(maker, record));
     if (rule->flags & RULE_TO_FRONT)
         event_add(trace, event, maker->front_key, TRC_ARG_BOOL, 1);

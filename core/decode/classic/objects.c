@@ -74,8 +74,9 @@ static trc_name name_of(struct classic_objects *objects, unsigned type, unsigned
     if (!text.length || text.text[0] == UNNAMED_MARK)
         return identity;
     size_t room = objects->layout->classes[type].name_size;
-    return tracerecorder_mark_role(
-        names, names_add_object(names, identity, text.text, MIN(text.length, room)));
+    trc_name name = names_add_object(names, identity, text.text, MIN(text.length, room));
+    tracerecorder_notice_esp_idf(objects->trace, name, 0);
+    return tracerecorder_mark_role(names, name);
 }
 
 static trc_name table_name(struct classic_objects *objects, unsigned type, unsigned handle)

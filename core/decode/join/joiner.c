@@ -30,6 +30,7 @@ struct joiner {
     struct trace *trace;
     size_t dump_count;
     bool first_wrapped;
+    uint64_t frequency; /* the first that a dump stated, which the trace may since have corrected */
 
     struct dump_events dump;
     struct arena held;
@@ -93,11 +94,11 @@ void joiner_free(struct joiner *joiner)
 static void decode_and_hold(struct joiner *joiner, const struct recorder_image *image)
 {
     struct trace *trace = joiner->trace;
-    uint64_t frequency = trace->info.frequency;
     arena_reset(&joiner->held);
     joiner->held_size = joiner->dump.events.count = 0;
 
     trace_deliver(trace);
+    uint64_t frequency = trace->info.frequency;
     trace->info.objects.count = 0;
     trace->info.recorder_error = TRC_NO_NAME;
     trace->info.wrapped = trace->info.stopped_when_full = false;
@@ -112,6 +113,8 @@ static void decode_and_hold(struct joiner *joiner, const struct recorder_image *
     trace->info.wrapped = joiner->first_wrapped;
     /* The joined trace keeps the first rate that it learns. */
     joiner->clock.frequency = trace->info.frequency;
+    if (!joiner->frequency)
+        joiner->frequency = trace->info.frequency;
     if (frequency)
         trace->info.frequency = frequency;
 }
@@ -204,7 +207,7 @@ static void move_in_time(struct joiner *joiner, const struct joined_buffer *lane
                          struct trc_event *event)
 {
     struct run_clock *clock = &joiner->clock;
-    uint64_t ticks = event->ticks + lane->shift, frequency = joiner->trace->info.frequency;
+    uint64_t ticks = event->ticks + lane->shift, frequency = joiner->frequency;
     if (clock->awaits_first_event)
         clock->first_ticks = ticks;
     clock->awaits_first_event = false;

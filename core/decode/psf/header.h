@@ -67,7 +67,8 @@ enum psf_entry_option {
     PSF_ENTRY_EXTENSION = 1 << 6,
     PSF_ENTRY_STATE_MACHINE = 1 << 5,
     PSF_ENTRY_INTERVAL = 1 << 3,
-    PSF_ENTRY_COUNTER = 1 << 2
+    PSF_ENTRY_COUNTER = 1 << 2,
+    PSF_ENTRY_IDLE_NAME = 1 << 0
 };
 
 struct psf_entry {

@@ -105,6 +105,7 @@ void psf_object_name(struct psf_objects *objects, struct psf_object *object, con
         trc_name identity = names_identity(names, object->name);
         trc_name name = names_add_object(names, identity, text, length);
         psf_object_rename(objects, object, tracerecorder_mark_role(names, name));
+        tracerecorder_notice_esp_idf(objects->trace, name, object->address);
     }
 }
 
@@ -168,6 +169,10 @@ void psf_objects_describe(const struct psf_objects *objects, bool with_state)
         if (!info)
             return;
         enum object_class type = class_of(object);
+        /* FreeRTOS names every task, and a stream has all the names unless some were lost. */
+        if (type == OBJECT_TASK && !psf_object_is_named(objects, object) && !objects->losses &&
+            trace->info.idle_sign == IDLE_HAS_PRIORITY_0 && !trace->info.is_snapshot)
+            trace->info.setup_faults |= 1U << SETUP_UNNAMED_TASK;
         bool is_current = with_state && object->seen_since == objects->losses;
         *info = (struct object_info){
             .name = object->name,

@@ -3,6 +3,10 @@
 
 #include "decode/psf/logs.h"
 #include "decode/psf/threadx_calls.h"
+#include "decode/psf/timeline.h"
+#include "decode/psf/zephyr_heap.h"
+#include "decode/tracerecorder/advice.h"
+#include "decode/tracerecorder/heap.h"
 
 enum { HEAP_USED, HEAP_PEAK, HEAP_SIZE };
 enum { EXTENSION_FIRST_CODE = 1, EXTENSION_CODES };
@@ -16,7 +20,20 @@ bool psf_translator_init(struct psf_translator *translator, struct trace *trace)
 void psf_translator_free(struct psf_translator *translator)
 {
     plans_free(&translator->plans);
+    id_map_free(&translator->open_allocations);
     psf_objects_free(&translator->objects);
+}
+
+static void describe_clock(struct trace *trace, const struct psf_timer *timer)
+{
+    struct psf_clock clock = psf_clock_of(timer);
+    /* A port with no kernel gives a rate of 1. */
+    bool has_kernel = timer->os_tick_rate > 1;
+    trace_state_clock(trace, &(struct clock_facts){has_kernel ? timer->os_tick_rate : 0, clock.lap,
+                                                   has_kernel && clock.counts_os_ticks,
+                                                   &tracerecorder_clock_advice});
+    if (has_kernel)
+        trace_set_fact(trace, "os_tick_rate", TRC_ARG_UNSIGNED, timer->os_tick_rate);
 }
 
 static void describe_header(struct trace *trace, const struct psf_header *header,
@@ -30,12 +47,15 @@ static void describe_header(struct trace *trace, const struct psf_header *header
     info->cores = MAX(info->cores, header->cores);
     info->low_priority_number_wins = kernel->low_priority_number_wins;
     info->stack_in_words = kernel->stack_in_words;
+    info->blind_spots = kernel->blind_spots;
+    info->idle_sign = kernel->idle_sign;
+    info->setup_advice = &tracerecorder_setup_advice;
+    info->has_heap = false;
     if (kernel->name)
         info->kernel = names_add_string(&trace->names, kernel->name);
     else
         trace_set_fact(trace, "kernel_id", TRC_ARG_ADDRESS, header->platform);
-    if (header->timer.os_tick_rate > 1)
-        trace_set_fact(trace, "os_tick_rate", TRC_ARG_UNSIGNED, header->timer.os_tick_rate);
+    describe_clock(trace, &header->timer);
 }
 
 static void take_entry(struct psf_translator *translator, const struct psf_header *header,
@@ -57,12 +77,11 @@ static void take_entry(struct psf_translator *translator, const struct psf_heade
     if (entry->options & PSF_ENTRY_EXTENSION)
         plans_add_extension(&translator->plans, object->name, entry->states[EXTENSION_FIRST_CODE],
                             entry->states[EXTENSION_CODES]);
-    if ((entry->options & PSF_ENTRY_HEAP) && info->is_snapshot) {
-        info->has_heap = true;
-        info->heap_used += entry->states[HEAP_USED];
-        info->heap_peak += entry->states[HEAP_PEAK];
-        info->heap_size += entry->states[HEAP_SIZE];
-    }
+    if (entry->options & PSF_ENTRY_IDLE_NAME)
+        info->idle_name = object->name;
+    if ((entry->options & PSF_ENTRY_HEAP) && info->is_snapshot)
+        tracerecorder_add_heap(translator->trace, entry->states[HEAP_USED],
+                               entry->states[HEAP_PEAK], entry->states[HEAP_SIZE], info->word_bits);
 }
 
 void psf_translator_begin(struct psf_translator *translator, const struct psf_header *header,
@@ -73,11 +92,18 @@ void psf_translator_begin(struct psf_translator *translator, const struct psf_he
     plans_follow_header(&translator->plans, header);
     describe_header(translator->trace, header, translator->plans.kernel);
     psf_objects_clear(&translator->objects);
+    id_map_clear(&translator->open_allocations);
+    size_t used = 0;
     for (size_t i = 0; i < entry_count; i++) {
         struct psf_entry entry = psf_entry_read(header, bytes, i);
         if (entry.address)
             take_entry(translator, header, &entry);
+        used += entry.address != 0;
     }
+    /* A stream has only the slots that are in use. */
+    struct trace_info *info = &translator->trace->info;
+    if (info->is_snapshot && used && used == header->entry_count)
+        info->setup_faults |= 1U << SETUP_TABLE_FULL;
 }
 
 NEVER_INLINE void psf_commit_events(struct psf_translator *translator, struct trc_event *event,
@@ -95,6 +121,7 @@ void psf_translate_loss(struct psf_translator *translator, const struct timed_re
     event_set_core(event, record->core);
     translator->cores[record->core] = (struct psf_core){0};
     psf_objects_lose_track(&translator->objects);
+    id_map_clear(&translator->open_allocations);
 }
 
 struct trc_event *psf_translate_timed(struct psf_translator *translator,
@@ -206,6 +233,18 @@ void psf_complete_event(struct psf_translator *translator, const struct plan *pl
     case TOGGLES_INTERVAL:
         if (!psf_record_word(record, 1, translator->plans.words))
             event->kind = TRC_INTERVAL_STOP;
+        break;
+    case MAY_LACK_SIZE:
+        if (!event_number(event, TRC_KEY_SIZE, 1)) {
+            event->arg_count--;
+            translator->trace->next_arg--;
+        }
+        break;
+    case ASKS_FOR_MEMORY:
+    case ALLOCATES:
+    case RETURNS_MEMORY:
+    case RETURNS_SYSTEM_MEMORY:
+        zephyr_follow_heap(translator, plan, event);
         break;
     case ANNOUNCES:
     case CONCLUDES:

@@ -21,6 +21,7 @@ struct psf_translator {
     struct plans plans;
     struct psf_objects objects;
     unsigned core_count;
+    struct id_map open_allocations; /* for Zephyr: the size asked for, plus one, by context */
     bool said_strings_are_missing;
     struct psf_core cores[PSF_MAX_CORES];
 };
@@ -85,7 +86,7 @@ static ALWAYS_INLINE void psf_translate(struct psf_translator *translator,
 {
     if (UNLIKELY(cursor->event == cursor->end)) {
         psf_batch_cursor_store(translator, cursor);
-        trace_deliver(translator->trace);
+        trace_deliver_batch(translator->trace);
         *cursor = psf_batch_cursor_load(translator, cursor->core);
     }
     struct plan *plan = plan_of(&translator->plans, psf_record_id(record, words));

@@ -115,6 +115,9 @@ enum trc_vocabulary {
     TRC_KEY_FILE = 91,
     TRC_KEY_LINE = 92,
     TRC_KEY_FLOW = 93,
+
+    /* More kinds from a recorder. */
+    TRC_QUEUE_FLUSH = 94,
 };
 
 #endif

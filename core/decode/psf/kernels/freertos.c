@@ -173,7 +173,7 @@ static const struct psf_rule rules[] = {
     {0xE7, "message_buffer_receive", FAILED | IN_ISR, "message_buffer"},
     {0xE8, "message_buffer_reset", 0, "message_buffer -"},
 
-    {0xE9, "malloc", FAILED, "address size"},
+    {0xE9, "malloc", FAILED, "address size", MAY_LACK_SIZE},
     {0xEA, "free", FAILED, "address size"},
     {0xEB, "unused_stack", 0, "task unused"},
 
@@ -218,6 +218,7 @@ const struct psf_kernel psf_freertos = {
     .name = "FreeRTOS",
     .platform = 0x1AA1,
     .stack_in_words = true,
+    .idle_sign = IDLE_HAS_PRIORITY_0,
     .first_log_code = 0x90,
     .rules = rules,
     .rules_before_version_10 = rules_before_version_10,

@@ -2,7 +2,7 @@
 #ifndef TRC_DECODE_PSF_KERNEL_H
 #define TRC_DECODE_PSF_KERNEL_H
 
-#include "base/common.h"
+#include "decode/trace_info.h"
 #include "trc/event.h"
 
 /* How a call went. ENTERED is written before anyone knows, so its kind gets the suffix "_enter". */
@@ -26,6 +26,12 @@ enum effect {
     PRIORITISES,
     STARTS_TRACE,
     TOGGLES_INTERVAL, /* a start or a stop, by its last word */
+    MAY_LACK_SIZE,    /* from FreeRTOS 11.2 on, a failed allocation is traced with size 0 */
+    /* Zephyr; see zephyr_heap.h. */
+    ASKS_FOR_MEMORY,
+    ALLOCATES,
+    RETURNS_MEMORY,
+    RETURNS_SYSTEM_MEMORY,
     /* ThreadX; see threadx_calls.h. */
     ANNOUNCES,
     CONCLUDES,
@@ -66,6 +72,8 @@ struct psf_kernel {
     const char *name; /* null for a kernel that we do not know */
     unsigned platform;
     bool low_priority_number_wins, stack_in_words;
+    unsigned blind_spots;
+    enum idle_sign idle_sign;
     unsigned first_log_code;
     /* Each table ends in a row with no kind. */
     const struct psf_rule *rules;

@@ -217,6 +217,7 @@ const struct psf_kernel psf_threadx = {
     .name = "ThreadX",
     .platform = 0xEAAE,
     .low_priority_number_wins = true,
+    .blind_spots = BLIND_TO_ISR_CALLS,
     .first_log_code = 4030,
     .rules = rules,
 };
