@@ -3,21 +3,9 @@
 import csv
 
 import pytest
+from support.findings import problems, suspects
 from support.program import DATA
 from support.scenario import FOREVER, Scenario
-
-
-@pytest.fixture
-def why(trc, tmp_path):
-    return lambda scenario, *options: trc.lines("why", scenario.save(tmp_path), *options)
-
-
-def problems(findings):
-    return [(f["kind"], f["tasks"], f["objects"]) for f in findings if f["severity"] == "problem"]
-
-
-def suspects(findings):
-    return [(f["kind"], f["tasks"], f["objects"]) for f in findings if f["severity"] == "suspect"]
 
 
 def notes(findings, kind):

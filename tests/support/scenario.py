@@ -10,6 +10,8 @@ CLASSES = {"queue": 0, "semaphore": 1, "mutex": 2}
 class Scenario:
     """Each method adds a record or a few, and returns the scenario, so that calls chain."""
 
+    platform, kernel = 0x1AA1, b"FreeRTOS"
+
     def __init__(self, frequency=1_000_000, cores=1, **priorities):
         self.now = 0
         self.core = 0
@@ -17,8 +19,8 @@ class Scenario:
         self.handles = {}
         self.classes = {}
         self.priorities = {}
-        self.data = bytearray(struct.pack("<IHHIII", 0x50534600, 14, 0x1AA1, 0, cores, 0))
-        self.data += struct.pack("<HBB8s", 0, 0, 1, b"FreeRTOS")
+        self.data = bytearray(struct.pack("<IHHIII", 0x50534600, 14, self.platform, 0, cores, 0))
+        self.data += struct.pack("<HBB8s", 0, 0, 1, self.kernel)
         self.data += struct.pack("<7I3I", 1, 0, frequency, 0, 1000, 0, 0, 0, 28, 3)
         self.record(0x01, 0)
         for name, priority in {"IDLE": 0, **priorities}.items():
@@ -50,6 +52,10 @@ class Scenario:
     def lose(self, count):
         self.counters[self.core] += count
         return self
+
+    def skip(self, microseconds):
+        """Time passes out of sight, as between two dumps."""
+        return self.lose(1).after(microseconds)
 
     def task(self, name, priority):
         self.priorities[name] = priority

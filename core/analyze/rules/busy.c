@@ -6,8 +6,8 @@
 
 enum {
     HOG_PERCENT = 40, /* it may take turns with one equal */
-    AT_LEAST_MS = 10,
-    POLLS = 32, /* a loop of calls that fail fills a ring in less time than that */
+    AT_LEAST_MS = 10, /* in a stream; a loop that makes calls fills a ring in less */
+    POLLS = 32,
     VICTIMS_SHOWN = 6
 };
 
@@ -15,7 +15,7 @@ enum {
 struct conduct {
     const struct actor *task;
     uint64_t gaps;
-    uint64_t ticks, failed_calls;
+    uint64_t ticks;
     bool has_blocked;
     struct streak streak;
 };
@@ -24,6 +24,9 @@ struct busy_loops {
     struct rule rule;
     KEYED_OF(struct conduct) tasks;
     const struct actor *hog; /* of the last stretch that was long enough to tell */
+    /* Calls that have failed since the last gap, while no task was known to run. */
+    uint64_t polls;
+    struct mark last_poll;
 };
 
 static struct conduct *conduct_of(struct busy_loops *state, const struct actor *task)
@@ -60,11 +63,12 @@ static void task_changed(struct observer *observer, const struct actor *task,
 static void see_event(struct observer *observer, const struct trc_event *event)
 {
     struct busy_loops *state = RULE_STATE(struct busy_loops, observer);
-    const struct actor *caller =
-        event->result == TRC_FAILED ? model_caller(state->rule.model, event) : NULL;
-    struct conduct *conduct = caller && !caller->is_isr ? conduct_of(state, caller) : NULL;
-    if (conduct)
-        conduct->failed_calls++;
+    const struct model *model = state->rule.model;
+    if (event->result == TRC_FAILED && !(event->flags & TRC_FROM_ISR) &&
+        !model->known_cores.count) {
+        state->polls++;
+        state->last_poll = mark_of(event, model->now);
+    }
 }
 
 static const struct conduct *present_conduct(struct busy_loops *state, const struct actor *task)
@@ -104,7 +108,7 @@ static struct conduct *find_hog(struct busy_loops *state)
     if (last && last->ticks >= share)
         top = last;
     if (!top || top->ticks < share || top->task->is_idle || top->task->is_startup ||
-        (!lasts_ms(model, top->ticks, AT_LEAST_MS) && top->failed_calls < POLLS) ||
+        (!lasts_ms(model, top->ticks, AT_LEAST_MS) && !model->trace->info.is_snapshot) ||
         gives_way(state, top->task))
         return NULL;
     return conduct_of(state, top->task);
@@ -175,7 +179,7 @@ static void judge(const struct rule *rule, const struct conduct *conduct)
     model_adopt_table_tasks(model);
     bool has_victims = count_victims(model, hog) > 0;
     enum severity severity = streak_severity(model, streak);
-    if (severity == NOTE && conduct->failed_calls >= POLLS && !streak->longest_ended)
+    if (severity == NOTE && !streak->longest_ended)
         severity = SUSPECT;
     /* A task that takes all the spare time harms nobody. */
     if (severity == NOTE || (!has_victims && !may_hide_victims(model, hog)))
@@ -192,19 +196,45 @@ static void judge(const struct rule *rule, const struct conduct *conduct)
     finding_holds_up(finding, TRC_NO_NAME);
     finding_locate(finding, hog->place);
     finding_add_number(finding, "busy_ticks", streak_length(streak));
-    finding_prove(finding, hog->changed);
     finding_advise(finding, "A task that waits for something must block or sleep meanwhile.");
     finding_settle_by(finding, streak_is_proof(model, streak)
                                    ? "That is sound only if no task below it has work to do."
                                    : "A burst of computing looks the same." SETTLED_BY_TIME);
 }
 
-static void forgetting(struct observer *observer)
+/* A ring with no task switch in it does not say who runs. */
+static void report_polls(const struct busy_loops *state)
 {
-    struct busy_loops *state = RULE_STATE(struct busy_loops, observer);
+    const struct rule *rule = &state->rule;
+    const struct model *model = rule->model;
+    struct finding *finding = findings_add(rule->findings, FINDING_BUSY_LOOP, SUSPECT);
+    finding_place(finding, "since at least", model->known_since, model->now);
+    finding_say(finding,
+                "one task has made %" PRIu64
+                " calls that failed in %s, the last on %s, and no other task has run",
+                state->polls, span_of(rule, model_elapsed(model, model->known_since)).text,
+                label_of(rule, state->last_poll.object));
+    finding_add_object(finding, state->last_poll.object);
+    finding_holds_up(finding, TRC_NO_NAME);
+    finding_prove(finding, state->last_poll);
+    finding_advise(finding, "Give the call a timeout, so that the task blocks while it waits.");
+    finding_settle_by(finding, "It may poll only briefly." SETTLED_BY_TIME);
+}
+
+static bool has_switched(struct busy_loops *state)
+{
     const struct model *model = state->rule.model;
-    if (model->source != TRC_FROM_RECORDER || (!model->trace->info.wrapped && !model->gaps))
-        return;
+    for (size_t i = 0; i < model->known_tasks.count; i++) {
+        const struct conduct *conduct = present_conduct(state, model->known_tasks.items[i]);
+        if (conduct && conduct->ticks)
+            return true;
+    }
+    return false;
+}
+
+static void follow_hog(struct busy_loops *state)
+{
+    const struct model *model = state->rule.model;
     const struct conduct *found = find_hog(state);
     const struct actor *hog = found ? found->task : NULL;
     if (state->hog && state->hog != hog && (hog || gives_way(state, state->hog))) {
@@ -212,13 +242,29 @@ static void forgetting(struct observer *observer)
         streak_break(model, &last->streak);
         state->hog = NULL;
     }
+    /* With no switch in sight, the polls are taken for those of the task that was found before. */
+    bool only_polls = state->polls >= POLLS && !hog && !has_switched(state);
+    hog = only_polls ? state->hog : hog;
     struct conduct *conduct = hog ? conduct_of(state, hog) : NULL;
-    if (!conduct)
-        return;
-    state->hog = hog;
-    streak_extend(model, &conduct->streak, model->known_since);
-    if (model_run_ends(model))
+    if (conduct) {
+        state->hog = hog;
+        streak_extend(model, &conduct->streak, model->known_since);
+    }
+    if (conduct && model_run_ends(model))
         judge(&state->rule, conduct);
+    else if (only_polls && model_run_ends(model))
+        report_polls(state);
+}
+
+static void forgetting(struct observer *observer)
+{
+    struct busy_loops *state = RULE_STATE(struct busy_loops, observer);
+    const struct model *model = state->rule.model;
+    if (model->source == TRC_FROM_RECORDER && (model->trace->info.wrapped || model->gaps))
+        follow_hog(state);
+    state->polls = 0;
+    if (model_run_ends(model))
+        state->hog = NULL;
 }
 
 static void release(struct rule *rule)

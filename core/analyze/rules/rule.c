@@ -1,6 +1,6 @@
 #include "analyze/rules/rule.h"
 
-enum { LONG_SHARE_DIVISOR = 4, LONG_AT_LEAST_MS = 10 };
+enum { LONG_SHARE_DIVISOR = 4, LONG_AT_LEAST_MS = 10, MINOR_SHARE_DIVISOR = 100 };
 
 bool lasts_ms(const struct model *model, uint64_t ticks, uint64_t ms)
 {
@@ -54,7 +54,8 @@ void rivals_describe(const struct rule *rule, struct finding *finding, const str
                      size_t most)
 {
     size_t count = 0;
-    while (count < most && rivals->list[count].actor)
+    while (count < most && rivals->list[count].actor &&
+           rivals->list[count].ticks >= rivals->list[0].ticks / MINOR_SHARE_DIVISOR)
         count++;
     for (size_t i = 0; i < count; i++) {
         if (i)

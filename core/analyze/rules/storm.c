@@ -17,7 +17,9 @@ enum {
 
 struct burst {
     uint64_t start, end, entries, ticks;
-    bool lets_others_run;
+    uint64_t instants;    /* for a window: entries in which, and before which, no time passed */
+    bool lets_others_run; /* for a window */
+    bool is_untimed;      /* for a storm: the clock stood still in it */
 };
 
 struct handler {
@@ -69,10 +71,12 @@ static void judge_window(const struct model *model, struct handler *handler)
     const struct burst *window = &handler->window;
     struct burst *storm = &handler->storm;
     bool shuts_out = model->source == TRC_FROM_RECORDER && !window->lets_others_run;
-    if (takes_percent(window, shuts_out ? SHUT_OUT_PERCENT : STORM_PERCENT)) {
+    /* Time stands still when the stamps count on a tick that the storm keeps out. */
+    bool is_untimed = shuts_out && window->instants >= WINDOW_ENTRIES / 4;
+    if (is_untimed || takes_percent(window, shuts_out ? SHUT_OUT_PERCENT : STORM_PERCENT)) {
         *storm = (struct burst){storm->entries ? storm->start : window->start, window->end,
                                 storm->entries + window->entries, storm->ticks + window->ticks,
-                                storm->lets_others_run || window->lets_others_run};
+                                .is_untimed = storm->is_untimed || is_untimed};
         streak_extend(model, &handler->streak, window->start);
     } else {
         end_storm(handler);
@@ -104,6 +108,7 @@ static void isr_left(struct observer *observer, const struct core *core,
     if (!handler->window.entries++)
         handler->window.start = interrupt->entered;
     handler->window.lets_others_run |= handler->isr && progress != handler->progress;
+    handler->window.instants += handler->window.end == model->now;
     handler->window.end = model->now;
     handler->window.ticks += interrupt->own_ticks;
     handler->isr = interrupt->isr;
@@ -121,10 +126,12 @@ static struct finding *report(const struct rule *rule, const struct handler *han
     bool harms = has_kernel || takes_percent(storm, STORM_PERCENT_WITHOUT_KERNEL);
     struct finding *finding =
         findings_add(rule->findings, FINDING_INTERRUPT_STORM, harms ? severity : NOTE);
-    finding_say(finding, "%s was entered %" PRIu64 " times in %s, once every %s, and ",
-                label_of(rule, isr), storm->entries, span_of(rule, length_of(storm)).text,
-                span_of(rule, length_of(storm) / storm->entries).text);
-    if (takes_percent(storm, STORM_PERCENT))
+    finding_say(finding, "%s was entered %" PRIu64 " times", label_of(rule, isr), storm->entries);
+    if (!storm->is_untimed)
+        finding_say(finding, " in %s, once every %s", span_of(rule, length_of(storm)).text,
+                    span_of(rule, length_of(storm) / storm->entries).text);
+    finding_say(finding, ", and ");
+    if (takes_percent(storm, STORM_PERCENT) && !storm->is_untimed)
         finding_say(finding, "took %s of the processor",
                     percent_text(storm->ticks, length_of(storm)).text);
     else
@@ -147,7 +154,7 @@ static bool still_rages(const struct model *model, const struct handler *handler
         return false;
     uint64_t length = length_of(storm), window = length / (storm->entries / WINDOW_ENTRIES);
     /* A storm fills a ring so fast that the ring may cover less than STORM_MS. */
-    bool fills_trace = length > model_elapsed(model, model->known_since) / 2;
+    bool fills_trace = length >= model_elapsed(model, model->known_since) / 2;
     bool is_heavy = takes_percent(storm, STORM_PERCENT);
     return model_elapsed(model, storm->end) / 2 <= window &&
            (fills_trace || (is_heavy && lasts_ms(model, length, STORM_MS)) ||
