@@ -55,7 +55,8 @@ def test_tab_completes_commands_options_and_files(gdb):
 
 def test_an_unattended_run_never_waits_at_the_pager(tmp_path):
     with QemuBoard(firmware.replay("series/classic")) as board:
-        command = gdb_command("trc break checkpoint", "break finished", board=board, options=())
+        commands = ["set trc last unlimited", "trc break checkpoint", "break finished"]
+        command = gdb_command(*commands, board=board, options=())
         with Terminal(command, cwd=tmp_path) as gdb:
             gdb.expect(PROMPT)
             output = gdb.command("continue")
