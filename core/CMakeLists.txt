@@ -1,6 +1,7 @@
 trc_sources(library_sources base input target decode kernel analyze output command)
 trc_register(library_sources format format decode/format.h)
 trc_register(library_sources folder folder_format decode/folder_format.h)
+trc_register(library_sources kernel kernel kernel/kernel.h)
 trc_register(library_sources source source_kind command/source/source.h)
 trc_register(library_sources command command command/command.h)
 

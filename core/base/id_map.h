@@ -2,6 +2,7 @@
 #ifndef TRC_BASE_ID_MAP_H
 #define TRC_BASE_ID_MAP_H
 
+#include "base/cursor.h"
 #include "base/job.h"
 
 struct id_map_slot {
@@ -41,6 +42,23 @@ void id_map_free(struct id_map *map);
 static inline uint64_t hash_pair(uint64_t first, uint64_t second)
 {
     return hash_number(hash_number(hash_number(first + 1)) + second);
+}
+
+static inline uint64_t hash_bytes(const void *start, size_t length)
+{
+    const uint8_t *bytes = start;
+    uint64_t hash = hash_number(length), tail = 0;
+    size_t at = 0;
+    for (; at + 8 <= length; at += 8)
+        hash = hash_number(hash ^ load_u64(bytes + at, false));
+    for (; at < length; at++)
+        tail = tail << 8 | bytes[at];
+    return hash_number(hash ^ tail);
+}
+
+static inline uint64_t hash_text(const char *text)
+{
+    return hash_bytes(text, strlen(text));
 }
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/cursor.h"
 #include "base/id_map.h"
 #include "base/vocabulary.h"
 
@@ -20,14 +19,7 @@ struct name_slot {
 
 static uint32_t hash_of(uint32_t owner, const uint8_t *text, size_t length)
 {
-    uint64_t hash = hash_number((uint64_t)owner << 24 ^ length);
-    size_t at = 0;
-    for (; at + 8 <= length; at += 8)
-        hash = hash_number(hash ^ load_u64(text + at, false));
-    uint64_t tail = 0;
-    for (; at < length; at++)
-        tail = tail << 8 | text[at];
-    return (uint32_t)hash_number(hash ^ tail);
+    return (uint32_t)hash_number(hash_bytes(text, length) ^ owner);
 }
 
 static uint32_t owner_of(const struct name *name, trc_name id)

@@ -11,6 +11,7 @@ void kernel_state_free(struct kernel_state *state)
     free(state->tasks.items);
     free(state->objects.items);
     free(state->damage.items);
+    free(state->passing_damage.items);
     id_map_free(&state->task_numbers);
     id_map_free(&state->object_numbers);
     arena_free(&state->memory);
@@ -50,6 +51,15 @@ bool kernel_owns_code(const struct kernel_traits *traits, const char *function, 
             return true;
     }
     return false;
+}
+
+const char *task_state_text(enum task_state state)
+{
+    static const char *const texts[] = {
+        [TASK_UNKNOWN] = "unknown", [TASK_RUNNING] = "running",     [TASK_READY] = "ready",
+        [TASK_BLOCKED] = "blocked", [TASK_SUSPENDED] = "suspended", [TASK_DELETED] = "deleted",
+    };
+    return texts[state];
 }
 
 const char *wait_kind_text(enum wait_kind kind)

@@ -12,6 +12,7 @@
 #include "base/names.h"
 #include "base/vocabulary.h"
 #include "target/failure.h"
+#include "target/memory_range.h"
 #include "target/register_set.h"
 
 enum task_state {
@@ -57,9 +58,14 @@ enum stack_overflow {
     STACK_POINTER_BEYOND  /* the stack pointer is past its end */
 };
 
+/* Where a name has come from, the best last. */
+enum name_origin { NAMED_BY_ADDRESS, NAMED_BY_VARIABLE, NAMED_BY_RECORDER, NAMED_BY_KERNEL };
+
 struct task_stack {
     uint64_t low, high; /* it grows down from `high`, which may be unknown on its own */
     uint64_t pointer;   /* as saved, which is stale while the task runs */
+    struct memory_range for_system_calls; /* a second stack, which an MPU calls for */
+    uint8_t paint;                        /* what the kernel fills it with, if it does */
     bool has_least_free;
     uint64_t least_free; /* in whole words */
     enum stack_overflow overflow;
@@ -68,6 +74,7 @@ struct task_stack {
 struct kernel_task {
     uint64_t address;
     trc_name name;
+    enum name_origin name_origin;
     enum task_state state;
     enum task_role role;
     int64_t priority, base_priority; /* with and without what it has inherited */
@@ -114,6 +121,7 @@ struct kernel_timer {
 struct kernel_object {
     uint64_t address;
     trc_name name;
+    enum name_origin name_origin;
     enum object_class type;
     const char *kind;    /* for people: "mutex", "message queue", "byte pool" */
     bool is_kernels_own; /* such as the timer task's queue */
@@ -130,7 +138,7 @@ struct kernel_object {
     /* These move when a queue or a buffer is read and written, unless it has room for one item. */
     uint64_t read_position, write_position;
 
-    struct kernel_task **waiters; /* the most urgent first */
+    struct kernel_task **waiters; /* in the order of the state's tasks */
     size_t waiter_count;
 
     struct kernel_timer timer;
@@ -188,6 +196,8 @@ struct kernel_state {
     ARRAY_OF(struct kernel_task *) tasks; /* by base priority, the most urgent first */
     ARRAY_OF(struct kernel_object *) objects;
     ARRAY_OF(struct kernel_damage) damage;
+    /* What would be damage if the scheduler were not `is_changing`. It proves nothing by itself. */
+    ARRAY_OF(struct kernel_damage) passing_damage;
     struct kernel_heap heap;
     struct kernel_scheduler scheduler;
     bool may_lack_tasks; /* the kernel keeps no list of them all, or that list is broken */

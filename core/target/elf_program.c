@@ -74,6 +74,13 @@ static bool load(struct elf_program *self, const char *path)
     if (self->symbols.count)
         qsort(self->symbols.items, self->symbols.count, sizeof *self->symbols.items,
               compare_symbols);
+    for (size_t i = 0; i < self->symbols.count; i++) {
+        size_t *place = self->symbols.items[i].rank / 2 == ELF_SYMBOL_VARIABLE
+                            ? ARRAY_PUSH(self->job, &self->variables)
+                            : NULL;
+        if (place)
+            *place = i;
+    }
     return job_ok(self->job);
 }
 
@@ -222,6 +229,25 @@ static bool read_section(struct program_provider *provider, size_t index, uint64
     return section->bytes;
 }
 
+static bool find_data_symbol(struct program_provider *provider, size_t index,
+                             struct trc_symbol *symbol)
+{
+    struct elf_program *self = elf_program_of(provider);
+    if (index >= self->variables.count)
+        return false;
+    const struct elf_symbol *found = &self->symbols.items[self->variables.items[index]];
+    *symbol =
+        (struct trc_symbol){sizeof *symbol, found->name, NULL, found->address, found->length, 0};
+    return true;
+}
+
+static struct type_provider *open_types(struct program_provider *provider)
+{
+    struct elf_program *self = elf_program_of(provider);
+    struct dwarf *dwarf = elf_program_dwarf(self);
+    return dwarf ? dwarf_types_open(self->job, dwarf, self->header.big_endian) : NULL;
+}
+
 static void close_elf_program(struct program_provider *provider)
 {
     struct elf_program *self = elf_program_of(provider);
@@ -232,6 +258,7 @@ static void close_elf_program(struct program_provider *provider)
     free(self->file.items);
     free(self->sections.items);
     free(self->symbols.items);
+    free(self->variables.items);
     free(self->line_ranges.items);
     free(self);
 }
@@ -241,8 +268,9 @@ struct program_provider *elf_program_open(struct job *job, const char *path)
     struct elf_program *self = job_alloc(job, 1, sizeof *self);
     if (!self)
         return NULL;
-    self->provider = (struct program_provider){find_named, find_at, find_section, read_section,
-                                               close_elf_program};
+    self->provider =
+        (struct program_provider){find_named,        find_at,          find_section, read_section,
+                                  close_elf_program, find_data_symbol, open_types};
     self->job = job;
     if (load(self, path))
         return &self->provider;

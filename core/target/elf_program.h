@@ -33,6 +33,7 @@ struct elf_program {
     bool tried_dwarf;
     ARRAY_OF(struct elf_section) sections;
     ARRAY_OF(struct elf_symbol) symbols; /* by address */
+    ARRAY_OF(size_t) variables;          /* places among the symbols */
     ARRAY_OF(struct line_range) line_ranges;
 };
 

@@ -31,6 +31,7 @@ struct dwarf_operation {
 struct elf;
 struct dwarf;
 struct dwarf_line;
+struct dwarf_unit;
 struct dwarf_files;
 struct dwarf_cfi;
 struct dwarf_frame;
@@ -62,6 +63,19 @@ struct libdw {
                                                     struct dwarf_attribute *attribute);
     int (*dwarf_formudata)(struct dwarf_attribute *attribute, uint64_t *number);
     const char *(*dwarf_formstring)(struct dwarf_attribute *attribute);
+
+    int (*dwarf_get_units)(struct dwarf *dwarf, struct dwarf_unit *unit, struct dwarf_unit **next,
+                           void *version, void *type, struct dwarf_entry *top, void *split);
+    int (*dwarf_formaddr)(struct dwarf_attribute *attribute, uint64_t *address);
+    struct dwarf_entry *(*dwarf_formref_die)(struct dwarf_attribute *attribute,
+                                             struct dwarf_entry *entry);
+    int (*dwarf_getlocation)(struct dwarf_attribute *attribute, struct dwarf_operation **expression,
+                             size_t *length);
+    int (*dwarf_getlocation_attr)(struct dwarf_attribute *attribute,
+                                  const struct dwarf_operation *operation,
+                                  struct dwarf_attribute *result);
+    int (*dwarf_aggregate_size)(struct dwarf_entry *type, uint64_t *size);
+    const char *(*dwarf_decl_file)(struct dwarf_entry *entry);
 
     int (*dwarf_getsrcfiles)(struct dwarf_entry *unit, struct dwarf_files **files, size_t *count);
     const char *(*dwarf_filesrc)(struct dwarf_files *files, size_t index, void *time, void *length);

@@ -52,6 +52,18 @@ static bool ask_program_bytes(struct program_provider *provider, size_t section,
     return ASK_HOST(program_job(provider), status, read_memory, address, bytes, length);
 }
 
+static bool ask_data_symbol(struct program_provider *provider, size_t index,
+                            struct trc_symbol *symbol)
+{
+    int status = TRC_CANCELLED;
+    return ASK_HOST(program_job(provider), status, data_symbol, index, symbol);
+}
+
+static struct type_provider *open_types(struct program_provider *provider)
+{
+    return host_types_open(program_job(provider));
+}
+
 static void close_program(struct program_provider *provider)
 {
     free(CONTAINER_OF(provider, struct host_program, provider));
@@ -62,8 +74,9 @@ struct program_provider *host_program_open(struct job *job)
     struct host_program *self = job_alloc(job, 1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (struct host_program){
-        {ask_symbol_named, ask_symbol_at, ask_section, ask_program_bytes, close_program}, job};
+    *self = (struct host_program){{ask_symbol_named, ask_symbol_at, ask_section, ask_program_bytes,
+                                   close_program, ask_data_symbol, open_types},
+                                  job};
     return &self->provider;
 }
 

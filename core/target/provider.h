@@ -3,6 +3,7 @@
 #define TRC_TARGET_PROVIDER_H
 
 #include "target/target.h"
+#include "target/types/type_provider.h"
 
 /* Calls a callback that may be null, and gives whether it answered. */
 #define ASK_HOST(job, status, callback, ...)                                                       \
@@ -19,6 +20,9 @@ struct program_provider {
     bool (*read)(struct program_provider *provider, size_t section, uint64_t address, void *bytes,
                  size_t length);
     void (*close)(struct program_provider *provider);
+    bool (*data_symbol)(struct program_provider *provider, size_t index, struct trc_symbol *symbol);
+    /* Null when there is no debug info. */
+    struct type_provider *(*open_types)(struct program_provider *provider);
 };
 
 /* Each gives null when the job fails. */

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "base/cursor.h"
+#include "target/peek.h"
 #include "target/provider.h"
+#include "target/types/types.h"
 #include "target/unwinder.h"
 
 /* The Arm M-profile's map, which many other microcontrollers follow. */
@@ -32,6 +34,7 @@ void target_close(struct target *target)
     if (!target)
         return;
     target_set_machine(target, NULL);
+    target_free_types(target);
     call_stack_store_free(target->call_stacks);
     if (target->program)
         target->program->close(target->program);
@@ -48,6 +51,7 @@ void target_set_machine(struct target *target, struct machine_provider *machine)
         target->machine->close(target->machine);
     target->machine = machine;
     target->writable.count = 0;
+    target_forget_memory(target);
 }
 
 bool target_add_writable(struct target *target, struct memory_range range)

@@ -27,6 +27,8 @@ struct target {
     ARRAY_OF(struct trc_section) sections;
     bool has_sections;
     const char *elf_path;                 /* null unless the program is from a file */
+    struct type_cache *types;             /* see target/types/types.h */
+    struct memory_cache *cache;           /* see target/peek.h */
     struct call_stack_store *call_stacks; /* see target/unwinder.h */
 
     struct machine_provider *machine; /* null until one is attached */

@@ -26,6 +26,9 @@ DONE, CANCELLED, CLOSED, BAD_USAGE, BAD_INPUT, IO_FAILED, NO_MEMORY, NOT_FOUND =
 EXIT_ERROR = 2
 RESULTS, MESSAGES = range(2)
 STYLE_COUNT = 8
+TYPE_OTHER, TYPE_UNSIGNED, TYPE_SIGNED, TYPE_POINTER, TYPE_ARRAY, TYPE_RECORD, TYPE_TYPEDEF = range(
+    7
+)
 
 
 class Display(Structure):
@@ -70,6 +73,30 @@ class Frame(Structure):
     )
 
 
+class Type(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("kind", c_int),
+        ("name", c_char_p),
+        ("length", c_uint64),
+        ("inner", c_uint64),
+    )
+
+
+class Member(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("name", c_char_p),
+        ("type", c_uint64),
+        ("bit_offset", c_uint64),
+        ("bit_count", c_uint32),
+    )
+
+
+class Variable(Structure):
+    _fields_ = (("size", c_size_t), ("name", c_char_p), ("file", c_char_p), ("type", c_uint64))
+
+
 # The callbacks of struct trc_host in order, with their parameters between `user` and `status`.
 _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "write": (c_int, c_void_p, c_size_t),
@@ -90,6 +117,11 @@ _PARAMETERS: dict[str, tuple[Any, ...]] = {
     "frame_argument": (POINTER(Frame), c_size_t, POINTER(c_uint64)),
     "program_path": (POINTER(c_char_p),),
     "run_target": (c_uint32, POINTER(c_uint32)),
+    "data_symbol": (c_size_t, POINTER(Symbol)),
+    "describe_variable": (c_char_p, c_uint64, POINTER(Variable)),
+    "record_named": (c_char_p, POINTER(c_uint64)),
+    "describe_type": (c_uint64, POINTER(Type)),
+    "type_member": (c_uint64, c_size_t, POINTER(Member)),
 }
 CALLBACKS = {
     name: CFUNCTYPE(None, c_void_p, *parameters, POINTER(c_int))

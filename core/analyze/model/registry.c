@@ -3,14 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t hash_text(const char *text)
-{
-    uint64_t hash = 0;
-    for (; *text; text++)
-        hash = hash * 257 + (uint8_t)*text;
-    return hash;
-}
-
 static struct member *revive(struct registry *registry, trc_name name)
 {
     const char *text = names_label(registry->names, name);

@@ -177,12 +177,3 @@ void apply_priority(struct model *model, const struct trc_event *event)
     model->reprioritised = task;
     take_priority(task, event);
 }
-
-const char *task_state_text(enum task_state state)
-{
-    static const char *const texts[] = {
-        [TASK_UNKNOWN] = "unknown", [TASK_RUNNING] = "running",     [TASK_READY] = "ready",
-        [TASK_BLOCKED] = "blocked", [TASK_SUSPENDED] = "suspended", [TASK_DELETED] = "deleted",
-    };
-    return texts[state];
-}

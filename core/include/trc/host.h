@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "trc/status.h"
+#include "trc/types.h"
 
 enum trc_channel {
     TRC_RESULTS = 0, /**< Standard output. */
@@ -134,6 +135,19 @@ struct trc_host {
      * calls this.
      */
     void (*run_target)(void *user, uint32_t milliseconds, uint32_t *ran_ms, int *status);
+
+    /**
+     * These five give variables and types, or TRC_NOT_FOUND. The first gives the name and address
+     * of each data symbol of the linker's, by index from 0, and the second its debug info.
+     */
+    void (*data_symbol)(void *user, size_t index, struct trc_symbol *symbol, int *status);
+    void (*describe_variable)(void *user, const char *symbol, uint64_t address,
+                              struct trc_variable *variable, int *status);
+    /** Gives the structure with this tag, from a source file that has its members. */
+    void (*record_named)(void *user, const char *tag, uint64_t *type, int *status);
+    void (*describe_type)(void *user, uint64_t type, struct trc_type *described, int *status);
+    void (*type_member)(void *user, uint64_t type, size_t index, struct trc_member *member,
+                        int *status);
 };
 
 #endif

@@ -4,7 +4,8 @@
 #include "target/cortex_m/exceptions.h"
 
 #define EXC_RETURN_ONES 0xFFFFFF80U
-#define XPSR_RESERVED 0x00D00000U
+/* Not bit 20, which Armv8-M sets in the frame of secure code that uses the FPU. */
+#define XPSR_RESERVED 0x00C00000U
 
 enum {
     /* Bits of EXC_RETURN. Before Armv8-M, the first and the last two are always set. */

@@ -11,6 +11,7 @@ import gdb
 from trc import library
 from trc.plugin import cortex_m, data_cache, display, sections, symbols, target
 from trc.plugin.commands import load
+from trc.plugin.variables import TypeCallbacks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def _registers_of(frame: library.Frame) -> dict[int, int]:
     return {n: value for n, value in enumerate(frame.registers) if frame.known >> n & 1}
 
 
-class GdbHost:
+class GdbHost(TypeCallbacks):
     def __init__(self) -> None:
         self.paged = True
         self.muted = False

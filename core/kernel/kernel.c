@@ -1,0 +1,177 @@
+#include "kernel/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parse.h"
+#include "kernel/reader/reader.h"
+#include "target/cortex_m/exception_frame.h"
+
+const struct kernel *kernel_detect(struct target *target)
+{
+    struct trc_symbol symbol;
+    for (const struct kernel *const *kernel = kernels; *kernel; kernel++) {
+        for (const char *const *name = (*kernel)->symbols; *name; name++) {
+            if (target_find_symbol(target, *name, &symbol))
+                return *kernel;
+        }
+    }
+    return NULL;
+}
+
+static void look_at_processor(struct kernel_reader *reader)
+{
+    struct target *target = reader->target;
+    uint64_t status = 0, primask = 0, basepri = 0, faultmask = 0, pc = 0;
+    reader->has_exception = target_register(target, "xpsr", &status);
+    reader->exception = status & XPSR_EXCEPTION;
+    reader->has_masks = target_register(target, "primask", &primask);
+    target_register(target, "basepri", &basepri);
+    target_register(target, "faultmask", &faultmask);
+    reader->is_masked = primask || basepri || faultmask;
+    struct code_place place = {0};
+    if (target_register(target, "pc", &pc))
+        place = target_locate(target, pc);
+    reader->function = names_label(target->names, place.function);
+    /* The line may be that of a function that was inlined, so the name is tried alone too. */
+    reader->is_in_kernel = kernel_owns_code(reader->state->traits, reader->function, "") ||
+                           kernel_owns_code(reader->state->traits, reader->function,
+                                            names_label(target->names, place.file));
+}
+
+static int compare_urgency(int64_t a, int64_t b, const struct kernel_task *left,
+                           const struct kernel_task *right)
+{
+    if (a != b)
+        return a < b ? -1 : 1;
+    return left->address < right->address ? -1 : left->address > right->address;
+}
+
+static int lowest_number_first(const void *left, const void *right)
+{
+    const struct kernel_task *a = *(struct kernel_task *const *)left;
+    const struct kernel_task *b = *(struct kernel_task *const *)right;
+    return compare_urgency(a->base_priority, b->base_priority, a, b);
+}
+
+static int highest_number_first(const void *left, const void *right)
+{
+    const struct kernel_task *a = *(struct kernel_task *const *)left;
+    const struct kernel_task *b = *(struct kernel_task *const *)right;
+    return compare_urgency(b->base_priority, a->base_priority, a, b);
+}
+
+static void sort_tasks(struct kernel_reader *reader)
+{
+    struct kernel_state *state = reader->state;
+    if (state->tasks.count)
+        qsort(state->tasks.items, state->tasks.count, sizeof(struct kernel_task *),
+              state->scheduler.low_priority_number_wins ? lowest_number_first
+                                                        : highest_number_first);
+    for (size_t i = 0; i < state->tasks.count; i++)
+        id_map_set(reader->job, &state->task_numbers, state->tasks.items[i]->address,
+                   (uint32_t)i + 1);
+}
+
+static void list_waiters(struct kernel_reader *reader)
+{
+    struct kernel_state *state = reader->state;
+    for (size_t i = 0; i < state->tasks.count; i++) {
+        if (state->tasks.items[i]->waits_for)
+            state->tasks.items[i]->waits_for->waiter_count++;
+    }
+    for (size_t i = 0; i < state->objects.count; i++) {
+        struct kernel_object *object = state->objects.items[i];
+        if (object->waiter_count)
+            object->waiters = arena_take(reader->job, &state->memory,
+                                         object->waiter_count * sizeof(struct kernel_task *));
+        object->waiter_count = 0;
+    }
+    for (size_t i = 0; i < state->tasks.count; i++) {
+        struct kernel_object *object = state->tasks.items[i]->waits_for;
+        if (object && object->waiters)
+            object->waiters[object->waiter_count++] = state->tasks.items[i];
+    }
+}
+
+static void name_by_variable(struct kernel_reader *reader, uint64_t address, trc_name *name,
+                             enum name_origin *origin)
+{
+    if (*origin == NAMED_BY_ADDRESS && id_map_get(&reader->variable_names, address)) {
+        *name = reader_variable_name(reader, address);
+        *origin = NAMED_BY_VARIABLE;
+    }
+}
+
+/* A reader has put in the counts and the times that it knows of. */
+static void add_to_progress(struct kernel_reader *reader, struct kernel_task *task)
+{
+    enum { TOP_OF_STACK = 256 };
+    uint8_t top[TOP_OF_STACK];
+    const struct task_stack *stack = &task->stack;
+    size_t length =
+        stack->high > stack->pointer ? (size_t)MIN(stack->high - stack->pointer, sizeof top) : 0;
+    if (length && target_peek(reader->target, stack->pointer, top, length))
+        task->progress = hash_pair(task->progress, hash_bytes(top, length));
+    task->progress = hash_pair(hash_pair(task->progress, task->run_count), stack->pointer);
+    task->progress = hash_pair(task->progress,
+                               hash_bytes(task->registers.values, sizeof task->registers.values));
+}
+
+static void finish(struct kernel_reader *reader)
+{
+    struct kernel_state *state = reader->state;
+    for (size_t i = 0; i < state->tasks.count; i++) {
+        struct kernel_task *task = state->tasks.items[i];
+        name_by_variable(reader, task->address, &task->name, &task->name_origin);
+        add_to_progress(reader, task);
+    }
+    for (size_t i = 0; i < state->objects.count; i++) {
+        struct kernel_object *object = state->objects.items[i];
+        name_by_variable(reader, object->address, &object->name, &object->name_origin);
+        if (object->owner)
+            object->owner_name = object->owner->name;
+    }
+    sort_tasks(reader);
+    list_waiters(reader);
+}
+
+bool kernel_read(struct target *target, struct kernel_state *state)
+{
+    const struct kernel *kernel = kernel_detect(target);
+    if (!kernel)
+        return job_ok(target->job);
+    struct kernel_reader reader = {.job = target->job, .target = target, .state = state};
+    state->traits = kernel->traits;
+    state->scheduler.cores = 1;
+    look_at_processor(&reader);
+    kernel->read(&reader);
+    finish(&reader);
+    id_map_free(&reader.variable_names);
+    id_map_free(&reader.visits);
+    return job_ok(target->job);
+}
+
+void kernel_offer_name(struct kernel_state *state, const struct trc_names *names, trc_name name)
+{
+    const char *handle = names_label(names, names_identity(names, name));
+    uint64_t address = 0;
+    if (names_get(names, name)->is_handle || names_identity(names, name) == name ||
+        !parse_number(handle, &address))
+        return;
+    struct kernel_task *task = kernel_task_at(state, address);
+    struct kernel_object *object = kernel_object_at(state, address);
+    if (task && names_role(names, name) == NAME_IS_RECORDERS_TASK)
+        task->role = TASK_ROLE_RECORDER;
+    if (task && task->name_origin < NAMED_BY_RECORDER) {
+        task->name = name;
+        task->name_origin = NAMED_BY_RECORDER;
+        for (size_t i = 0; i < state->objects.count; i++) {
+            if (state->objects.items[i]->owner == task)
+                state->objects.items[i]->owner_name = name;
+        }
+    } else if (!task && object && object->name_origin < NAMED_BY_RECORDER) {
+        object->name = name;
+        object->name_origin = NAMED_BY_RECORDER;
+    }
+}
