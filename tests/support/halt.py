@@ -1,0 +1,103 @@
+"""Halts of real kernels, as files that trc and GDB open.
+
+Each folder of tests/data/halts has the RAM of a halt on QEMU, and in case.json the firmware's types,
+symbols and lines, and the `truth`. Those named late_* have four later looks too.
+"""
+
+import copy
+import gzip
+import json
+import re
+import struct
+
+from support import stand_in
+from support.gdb import run_gdb
+from support.program import DATA
+
+HALTS = DATA / "halts"
+
+
+class Halt:
+    """`elf`, `core`, and `looks`, which is that core and the later ones.
+
+    `edit` may change the facts before the ELF file is made of them, and `flags` go to the compiler.
+    """
+
+    def __init__(self, name, folder, edit=None, flags=()):
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+        self._source = HALTS / name
+        self.case = json.loads(self._read("case.json.gz"))
+        self.truth = self.case["truth"]
+        self.ram = self._read("ram.bin.gz")
+        if edit:
+            edit(self.case)
+        self.elf = folder / "stand-in.elf"
+        self.elf.write_bytes(stand_in.make_elf(self.case, *flags))
+        self._cores = 0
+        self.core = self.core_with()
+        self.looks = [self.core] + [
+            self._save(
+                stand_in.make_core({**look, "ram": self.case["ram"]}, self._read(look["ram"]))
+            )
+            for look in self.case.get("looks", [])
+        ]
+
+    @property
+    def words(self):
+        """For a command line: the first core, and its ELF file."""
+        return self.core, "--elf", self.elf
+
+    def core_with(self, words=None, registers=None, plain=False):
+        """A core with these words of RAM, by address, and these registers changed.
+
+        A plain one is as gcore writes it, with no masks and no system registers.
+        """
+        ram, case = bytearray(self.ram), copy.copy(self.case)
+        for address, value in (words or {}).items():
+            struct.pack_into("<I", ram, address - self._ram_start, value)
+        changed = {name: hex(value) for name, value in (registers or {}).items()}
+        case["registers"] = {**case["registers"], **changed}
+        return self._save(stand_in.make_core(case, bytes(ram), plain))
+
+    def gdb(self, *commands, core=None):
+        """What the commands print in a GDB that has the core open."""
+        opening = (f"core-file {core or self.core}", r"echo ===\n")
+        return run_gdb(*opening, *commands, elf=self.elf).partition("===\n")[2]
+
+    def symbol(self, name):
+        found = (item for item in self.case["symbols"] + self.case["functions"])
+        return next(stand_in.address(item) for item in found if item["name"] == name)
+
+    def task(self, name):
+        return next(stand_in.address(task) for task in self.truth["tasks"] if task["name"] == name)
+
+    def word(self, address):
+        return struct.unpack_from("<I", self.ram, address - self._ram_start)[0]
+
+    def offset(self, type_name, path):
+        """Of a member, such as "xEventListItem.pxNext"."""
+        offset, layout = 0, self._layout({"type": type_name})
+        for name in path.split("."):
+            member = next(m for m in stand_in.named_members(layout) if m["name"] == name)
+            offset, layout = offset + member["offset"], self._layout(member)
+        return offset
+
+    def _layout(self, item):
+        while item and "members" not in item:
+            name = re.sub(r"\b(const|volatile) ", "", item.get("type", ""))
+            item = item.get("anonymous") or self.case["types"].get(name)
+        return item
+
+    @property
+    def _ram_start(self):
+        return stand_in.address(self.case["ram"])
+
+    def _read(self, name):
+        return gzip.decompress((self._source / name).read_bytes())
+
+    def _save(self, core):
+        path = self.folder / f"core.{self._cores}"
+        self._cores += 1
+        path.write_bytes(core)
+        return path
