@@ -131,7 +131,7 @@ static size_t join(struct systemview_stream *stream, const uint8_t *bytes, size_
     }
     if (is_found) {
         stream->state = STREAM_IN_STEP;
-        if (at != start && !trace_needs(stream->translator.trace, NEED_PACKETS))
+        if (!trace_needs(stream->translator.trace, NEED_PACKETS))
             systemview_read_ahead(&stream->translator, bytes + at, length - at);
     }
     stream->skipped += at;

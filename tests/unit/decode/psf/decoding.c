@@ -21,6 +21,8 @@ static void write_arg(struct decoding *decoding, const struct trc_arg *arg)
         write_signed(writer, arg->value.integer);
     else if (arg->type == TRC_ARG_ADDRESS)
         write_format(writer, "0x%" PRIx64, arg->value.number);
+    else if (arg->type == TRC_ARG_REAL)
+        write_format(writer, "%g", arg->value.real);
     else if (arg->type != TRC_ARG_NULL)
         write_unsigned(writer, arg->value.number);
 }
@@ -117,6 +119,19 @@ struct decoding *decode_stream(const uint8_t *bytes, size_t length)
     struct decoding *decoding = decoding_open();
     decoding_feed(decoding, bytes, length);
     psf_stream_finish(decoding->stream);
+    return decoding;
+}
+
+struct decoding *decode_stream_as(const char *format, const uint8_t *bytes, size_t length)
+{
+    struct decoding *decoding = decoding_new();
+    struct decoder *decoder = format_named(format)->open(decoding->trace);
+    uint8_t *copy = exact_copy(bytes, length);
+    decoder->feed(decoder, copy, length);
+    free(copy);
+    decoder->finish(decoder);
+    trace_deliver(decoding->trace);
+    decoder->destroy(decoder);
     return decoding;
 }
 

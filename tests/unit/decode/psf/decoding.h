@@ -25,6 +25,7 @@ void decoding_free(struct decoding *decoding);
 
 /* Whole inputs. */
 struct decoding *decode_stream(const uint8_t *bytes, size_t length);
+struct decoding *decode_stream_as(const char *format, const uint8_t *bytes, size_t length);
 struct decoding *decode_ring(const uint8_t *bytes, size_t length);
 
 /* All so far. They are valid until the next call. */
