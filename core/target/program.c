@@ -73,3 +73,13 @@ size_t target_read_program(struct target *target, uint64_t address, void *bytes,
     }
     return 0;
 }
+
+size_t target_read_constant(struct target *target, uint64_t address, void *bytes, size_t length)
+{
+    struct trc_section section;
+    for (size_t index = 0; target_section(target, index, &section); index++) {
+        if (address - section.address < section.length)
+            return section.writable ? 0 : target_read_program(target, address, bytes, length);
+    }
+    return 0;
+}

@@ -64,6 +64,9 @@ bool target_section(struct target *target, size_t index, struct trc_section *sec
  */
 size_t target_read_program(struct target *target, uint64_t address, void *bytes, size_t length);
 
+/* The same for constants alone, since text in RAM may have changed since it was referred to. */
+size_t target_read_constant(struct target *target, uint64_t address, void *bytes, size_t length);
+
 /* The machine. Attaching one replaces the one before, and fails the job if it cannot be done. */
 
 /* This is where a debugger says that it has no target, or that the target is running. */

@@ -84,7 +84,7 @@ static bool search_for_recorder(struct piece_reader *reader, struct recorder_sea
         if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))
             return true;
     }
-    return match < MATCH_STRUCTURE && recorder_search_finish(search);
+    return (match < MATCH_STRUCTURE || search->awaits_pieces) && recorder_search_finish(search);
 }
 
 /* A recorder with no signature is all of its dump. */
@@ -137,7 +137,7 @@ static bool decode_dump(struct piece_reader *reader, struct trace *trace, const 
 {
     struct recorder_search search;
     recorder_search_init(&search, trace->job, only);
-    bool found = search_for_recorder(reader, &search, !only);
+    bool found = search_for_recorder(reader, &search, !only || only->open);
     if (found && format_suits_sink(search.found.format, trace)) {
         note_recorder(reader, &search.found, &trace->info);
         recorder_image_decode(&search.found, trace);
@@ -187,6 +187,7 @@ void source_read_input(struct invocation *invocation, const char *source)
     };
     struct piece_reader reader;
     bool is_open = reader_open(&reader, job, source, &options);
+    bool may_be_dump = !forced || (forced->recorder && forced->recorder->starts[0].size);
     bool is_dump = false;
     if (is_open && forced && !forced->open && !reader.input->is_endless) {
         is_dump =
@@ -194,8 +195,8 @@ void source_read_input(struct invocation *invocation, const char *source)
             job_fail(job, TRC_BAD_INPUT,
                      "%s holds no %s recorder; leave --format out to have its format detected",
                      source, forced->name);
-    } else if (is_open && !forced && reader.input->is_file) {
-        is_dump = decode_dump(&reader, trace, NULL);
+    } else if (is_open && may_be_dump && reader.input->is_file) {
+        is_dump = decode_dump(&reader, trace, forced);
         if (!is_dump) {
             reader_close(&reader);
             is_open = job_ok(job) && reader_open(&reader, job, source, &options);

@@ -28,7 +28,18 @@ enum measure {
     MEASURE_NO_RECORDER,
     MEASURE_NEEDS_MORE, /* call again with `size` bytes, which are all part of the recorder */
     MEASURE_TOO_LARGE,  /* it is sound so far, but claims more than RECORDER_MAX_SIZE */
+    MEASURE_IN_PIECES,  /* the rest of it lies elsewhere, if anywhere: see assemble() */
     MEASURE_DONE
+};
+
+/* How far from its signature the other pieces of a recorder are looked for in a dump. */
+#define RECORDER_PIECES_REACH MIB
+
+/* The part of a dump around a signature. */
+struct dump_window {
+    const uint8_t *bytes;
+    size_t length, signature_at;
+    uint64_t offset; /* of the bytes in the dump */
 };
 
 /* A recorder's raw bytes, as a file of it holds them. Their owner frees `bytes.items`. */
@@ -101,6 +112,8 @@ struct recorder {
     /* For one that does not lie in one piece. The image must be one that can be saved as a file. */
     enum snapshot_outcome (*gather)(struct trace *trace, const struct recorder_clue *clue,
                                     struct recorder_image *image);
+    /* The same from a dump. False if the pieces are not there. */
+    bool (*assemble)(struct job *job, const struct dump_window *dump, struct recorder_image *image);
     /* Where there is no clue: whether the firmware shows why, as when it only streams. */
     bool (*explain_absence)(struct target *target, struct absence *absence);
 

@@ -5,8 +5,8 @@
 
 #include "base/scan.h"
 
-/* The most padding that a recorder has at either end. */
-enum { MAX_PADDING = 16 };
+/* Looking for the pieces of a recorder is slow, and a dump has one set for each core at most. */
+enum { MOST_ASSEMBLIES = 4 };
 
 /* Signatures are looked for a stretch at a time, so that a dump full of decoys stays linear. */
 #define SCAN_STRETCH (16 * KIB)
@@ -69,6 +69,28 @@ static void keep(struct recorder_search *search, const struct format *format,
     image->offset = search->window_offset + search->scanned;
 }
 
+/* False while more of the dump is to come that may hold the pieces. */
+static bool assemble(struct recorder_search *search, const struct format *format, bool at_end)
+{
+    if (search->assemblies == MOST_ASSEMBLIES)
+        return true;
+    size_t before = MIN(search->scanned, RECORDER_PIECES_REACH), from = search->scanned - before;
+    size_t after = MIN(search->window.count - search->scanned, RECORDER_PIECES_REACH);
+    search->awaits_pieces = !at_end && after < RECORDER_PIECES_REACH;
+    if (search->awaits_pieces) {
+        search->needed = RECORDER_PIECES_REACH;
+        return false;
+    }
+    search->assemblies++;
+    struct dump_window dump = {search->window.items + from, before + after, before,
+                               search->window_offset + from};
+    if (format->recorder->assemble(search->job, &dump, &search->found)) {
+        search->found.format = format;
+        search->found.offset = search->window_offset + search->scanned;
+    }
+    return true;
+}
+
 /* Tries each signature in turn, until one is a recorder or needs bytes that may still come. */
 static void examine(struct recorder_search *search, bool at_end)
 {
@@ -82,7 +104,9 @@ static void examine(struct recorder_search *search, bool at_end)
         struct recorder_extent extent = {0};
         enum measure measure = format->recorder->measure(bytes, length, &extent);
         search->saw_too_large |= measure == MEASURE_TOO_LARGE;
-        if (measure == MEASURE_NO_RECORDER || measure == MEASURE_TOO_LARGE)
+        if (measure == MEASURE_IN_PIECES && !assemble(search, format, at_end))
+            return;
+        if (measure != MEASURE_NEEDS_MORE && measure != MEASURE_DONE)
             continue;
         if (!at_end && (measure == MEASURE_NEEDS_MORE || length < extent.size + extent.trail)) {
             search->needed = MAX(extent.size + extent.trail, length + 1);
@@ -105,7 +129,7 @@ bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, 
         return search->found.format;
     if (search->window.count - search->scanned >= search->needed)
         examine(search, false);
-    size_t spent = search->scanned - MIN(search->scanned, MAX_PADDING);
+    size_t spent = search->scanned - MIN(search->scanned, RECORDER_PIECES_REACH);
     if (spent >= search->window.count / 2) {
         bytes_drop_front(&search->window, spent);
         search->window_offset += spent;

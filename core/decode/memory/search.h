@@ -12,6 +12,8 @@ struct recorder_search {
     size_t scanned; /* no recorder starts before this point of the window */
     size_t needed;  /* how far the candidate at `scanned` must reach before it is tried again */
     bool saw_too_large;
+    bool awaits_pieces; /* of that candidate, which may be what the input began with */
+    unsigned assemblies;
     struct recorder_image found;
     struct recorder_image doubtful; /* the first that was sound but for its end */
     bool doubtful_is_measured;      /* it has a whole header, so it outranks one that has not */

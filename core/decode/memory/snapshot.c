@@ -35,7 +35,7 @@ static enum snapshot_outcome measure_copy(struct memory_copy *copy, size_t known
             copy->bytes.items + image->marker_at, known - image->marker_at, &image->extent);
         if (measure == MEASURE_DONE)
             return SNAPSHOT_READ;
-        if (measure == MEASURE_NO_RECORDER)
+        if (measure == MEASURE_NO_RECORDER || measure == MEASURE_IN_PIECES)
             return SNAPSHOT_NO_RECORDER;
         if (measure == MEASURE_TOO_LARGE)
             return SNAPSHOT_BAD_SIZE;

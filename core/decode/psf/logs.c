@@ -16,17 +16,6 @@ struct log {
     size_t first_value, end_of_values; /* as words of the record */
 };
 
-/* A string in RAM may have changed since it was logged, so only constants are read. */
-static bool is_constant(struct target *target, uint64_t address)
-{
-    struct trc_section section = {.size = sizeof section};
-    for (size_t i = 0; target_section(target, i, &section); i++) {
-        if (address - section.address < section.length)
-            return !section.writable;
-    }
-    return false;
-}
-
 /* A string that the firmware registered, or else one that the program has at that address. */
 static struct psf_object *string_at(struct psf_translator *translator, uint64_t address)
 {
@@ -37,9 +26,9 @@ static struct psf_object *string_at(struct psf_translator *translator, uint64_t 
         !psf_object_is_named(objects, string)) {
         char text[PSF_MAX_PROGRAM_STRING];
         string->was_sought = true;
-        if (is_constant(target, address))
-            psf_object_name(objects, string, text,
-                            target_read_program(target, address, text, sizeof text));
+        size_t length = target_read_constant(target, address, text, sizeof text);
+        if (length)
+            psf_object_name(objects, string, text, length);
     }
     return string;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "decode/address_name.h"
 #include "decode/idle_name.h"
 
 void systemview_objects_init(struct systemview_objects *objects, struct trace *trace)
@@ -99,5 +100,7 @@ void systemview_object_put_to_use(struct systemview_objects *objects,
     object->is_in_use = true;
     if (type != OBJECT_OTHER)
         object->type = type;
+    if (object->key >> 32 == BY_ADDRESS && !systemview_object_is_named(objects, object))
+        object->name = name_after_variable(objects->trace, object->name, object->key);
     systemview_object_list(objects, object);
 }

@@ -14,6 +14,7 @@ enum {
     DOUBTFUL_PACKETS = 2,
     RIVAL_SPAN = 16, /* a reading that starts within this many bytes of another is its rival */
     LONGEST_USUAL_PACKET = 300,
+    LONGEST_DEFAULT_PACKET = 160, /* texts have at most 128 bytes, unless that is raised */
     MOST_CALL_NUMBERS = 10,
     MOST_INTERRUPTS = 1024,
     MOST_USUAL_ID = 1023,
@@ -203,9 +204,9 @@ static enum systemview_reading find_meeting(const uint8_t *bytes, size_t length,
     return reading;
 }
 
-bool systemview_find_step(const uint8_t *bytes, size_t length, bool at_end, size_t *at)
+static bool find_step_within(const uint8_t *bytes, size_t length, bool at_end, size_t reach, size_t *at)
 {
-    for (*at = 0; *at < length; ++*at) {
+    for (*at = 0; *at < MIN(length, reach); ++*at) {
         size_t meeting = *at;
         enum systemview_reading reading = systemview_start_at(bytes + *at, length - *at);
         if (reading == SYSTEMVIEW_INVALID)
@@ -220,21 +221,69 @@ bool systemview_find_step(const uint8_t *bytes, size_t length, bool at_end, size
     return false;
 }
 
-bool systemview_is_run_of_packets(const uint8_t *bytes, size_t length)
+bool systemview_find_step(const uint8_t *bytes, size_t length, bool at_end, size_t *at)
 {
-    size_t at = 0, packets = 0, answered = 0;
-    if (!systemview_find_step(bytes, MIN(length, 4 * LONGEST_USUAL_PACKET), true, &at) ||
-        at > LONGEST_USUAL_PACKET)
-        return false;
+    return find_step_within(bytes, length, at_end, length, at);
+}
+
+/* Whether packets lead from one offset exactly to the other. */
+static bool leads_to(const uint8_t *bytes, size_t from, size_t to)
+{
+    struct systemview_packet packet;
+    while (from < to &&
+           systemview_packet_read(bytes + from, to - from, &packet) == SYSTEMVIEW_WHOLE)
+        from += packet.size;
+    return from == to;
+}
+
+bool systemview_find_first_packet(const uint8_t *bytes, size_t length, bool at_end, size_t *at)
+{
+    size_t first_start = systemview_find_start(bytes, length);
+    bool is_found = systemview_find_step(bytes, length, at_end, at);
+    if (first_start == length || (is_found && leads_to(bytes, *at, first_start)))
+        return is_found;
+    *at = first_start;
+    return true;
+}
+
+struct packet_tally {
+    size_t packets, answers;
+    bool ends_whole;
+};
+
+/* Zeroed if they are not all usual packets. */
+static struct packet_tally tally_packets(const uint8_t *bytes, size_t length)
+{
+    struct packet_tally tally = {0};
+    size_t at = 0;
+    if (!find_step_within(bytes, length, true, LONGEST_DEFAULT_PACKET, &at))
+        return tally;
     struct systemview_packet packet;
     struct opener opener = {0};
-    for (; at < length; at += packet.size, packets++) {
+    for (; at < length; at += packet.size, tally.packets++) {
         enum systemview_reading reading = read_usual(bytes + at, length - at, &packet);
         if (reading == SYSTEMVIEW_CUT)
             break;
         if (reading == SYSTEMVIEW_INVALID)
-            return false;
-        answered += is_answer(&packet, &opener);
+            return (struct packet_tally){0};
+        tally.answers += is_answer(&packet, &opener);
     }
-    return answered >= MAX(LEAST_ANSWERS, packets / PACKETS_FOR_AN_ANSWER);
+    tally.ends_whole = at == length;
+    return tally;
+}
+
+bool systemview_are_packets(const uint8_t *bytes, size_t length, bool must_end_whole)
+{
+    /* This rules out most of RAM quickly. */
+    static const uint8_t zeros[SYSTEMVIEW_SYNC_SIZE + 6];
+    if (scan_for(bytes, length, zeros, sizeof zeros) < length)
+        return false;
+    struct packet_tally tally = tally_packets(bytes, length);
+    return tally.packets && (tally.ends_whole || !must_end_whole);
+}
+
+bool systemview_is_run_of_packets(const uint8_t *bytes, size_t length)
+{
+    struct packet_tally tally = tally_packets(bytes, length);
+    return tally.answers >= MAX(LEAST_ANSWERS, tally.packets / PACKETS_FOR_AN_ANSWER);
 }

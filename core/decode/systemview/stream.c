@@ -70,6 +70,23 @@ static void add_damage(struct systemview_stream *stream, const char *text)
         event_set_ticks(event, translator->ticks);
 }
 
+/* They are followed one at a time, for what they leave behind, and their events are dropped. */
+static size_t pass_over_old(struct systemview_stream *stream, const uint8_t *bytes, size_t length)
+{
+    struct systemview_translator *translator = &stream->translator;
+    struct systemview_packet packet;
+    size_t at = 0;
+    length = (size_t)MIN(length, stream->old_until - stream->framer.offset);
+    while (systemview_packet_read(bytes + at, length - at, &packet) == SYSTEMVIEW_WHOLE) {
+        at += systemview_translate(translator, bytes + at, packet.size);
+        trace_drop_batch(translator->trace);
+    }
+    systemview_release(translator);
+    trace_drop_batch(translator->trace);
+    stream->decoded += at;
+    return at;
+}
+
 static size_t read_in_step(struct systemview_stream *stream, const uint8_t *bytes, size_t length)
 {
     struct systemview_translator *translator = &stream->translator;
@@ -102,16 +119,6 @@ static size_t find_step(struct systemview_stream *stream, const uint8_t *bytes, 
     return at;
 }
 
-/* Whether packets lead from one offset exactly to the other. */
-static bool leads_to(const uint8_t *bytes, size_t from, size_t to)
-{
-    struct systemview_packet packet;
-    while (from < to &&
-           systemview_packet_read(bytes + from, to - from, &packet) == SYSTEMVIEW_WHOLE)
-        from += packet.size;
-    return from == to;
-}
-
 static size_t join(struct systemview_stream *stream, const uint8_t *bytes, size_t length)
 {
     if (systemview_start_at(bytes, length) == SYSTEMVIEW_WHOLE) {
@@ -122,14 +129,8 @@ static size_t join(struct systemview_stream *stream, const uint8_t *bytes, size_
     if (length <= SYSTEMVIEW_READ_AHEAD && !is_all && !stream->is_impatient)
         return 0;
     length = MIN(length, SYSTEMVIEW_READ_AHEAD);
-    size_t at, start = systemview_find_start(bytes, length);
-    bool is_found = systemview_find_step(bytes, length, is_all, &at);
-    /* What does not lead up to the start is no part of the recording, such as a greeting. */
-    if (start < length && !(is_found && leads_to(bytes, at, start))) {
-        at = start;
-        is_found = true;
-    }
-    if (is_found) {
+    size_t at;
+    if (systemview_find_first_packet(bytes, length, is_all, &at)) {
         stream->state = STREAM_IN_STEP;
         if (!trace_needs(stream->translator.trace, NEED_PACKETS))
             systemview_read_ahead(&stream->translator, bytes + at, length - at);
@@ -148,7 +149,8 @@ static uint64_t read_packets(struct framer *framer, const uint8_t *bytes, size_t
         skipped = find_step(stream, bytes, length);
     if (skipped || stream->state != STREAM_IN_STEP)
         return skipped;
-    return read_in_step(stream, bytes, length);
+    size_t old = framer->offset < stream->old_until ? pass_over_old(stream, bytes, length) : 0;
+    return old ? old : read_in_step(stream, bytes, length);
 }
 
 void systemview_stream_init(struct systemview_stream *stream, struct trace *trace)
@@ -156,6 +158,7 @@ void systemview_stream_init(struct systemview_stream *stream, struct trace *trac
     memset(stream, 0, sizeof *stream);
     framer_init(&stream->framer, trace->job, read_packets);
     systemview_translator_init(&stream->translator, trace);
+    stream->way_to_a_start = "start the recording again once connected, as `trc rtt -start` does";
     trace_expect_source(trace, TRC_FROM_RECORDER);
     trace->info.cores = MAX(trace->info.cores, 1);
 }
@@ -172,13 +175,13 @@ static void diagnose(struct systemview_stream *stream)
     struct trace *trace = translator->trace;
     if (stream->decoded < BYTES_TO_JUDGE_CLOCK)
         return;
-    if (!translator->ticks)
+    if (translator->ticks == stream->origin)
         trace_diagnose(trace, "every packet has the same time, so the firmware has not started its "
                               "timer; on a Cortex-M, set DEMCR.TRCENA and DWT_CTRL.CYCCNTENA");
     else if (!translator->objects.has_base && !trace_needs(trace, NEED_PACKETS))
         trace_diagnose(trace,
                        "the start of the recording is missing, and with it the names and the clock "
-                       "rate; start the recording again once connected, or give --frequency");
+                       "rate; %s", stream->way_to_a_start);
 }
 
 void systemview_stream_hurry(struct systemview_stream *stream)

@@ -5,9 +5,6 @@
 #include "base/framer.h"
 #include "decode/systemview/translator.h"
 
-/* A stream that does not begin with a start is held this far, in case one comes to describe it. */
-#define SYSTEMVIEW_READ_AHEAD (64 * KIB)
-
 struct systemview_stream {
     struct framer framer;
     enum { STREAM_JOINING, STREAM_IN_STEP, STREAM_OUT_OF_STEP } state;
@@ -15,6 +12,9 @@ struct systemview_stream {
     bool is_at_gap;
     bool is_in_sync;           /* the last byte that was listed was one of its zeros */
     uint64_t decoded, skipped; /* bytes */
+    uint64_t old_until; /* packets before this offset have been shown from an earlier dump */
+    uint64_t origin; /* the ticks before the first packet */
+    const char *way_to_a_start; /* advice, for a stream that has none */
     struct systemview_translator translator;
 };
 

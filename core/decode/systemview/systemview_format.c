@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "decode/order/sorter.h"
+#include "decode/systemview/ring.h"
 #include "decode/systemview/step.h"
 #include "decode/systemview/stream.h"
 #include "decode/systemview/svdat.h"
@@ -143,5 +144,18 @@ static enum match recognise(const uint8_t *head, size_t length)
                : MATCH_NO;
 }
 
-const struct format systemview_format = {
-    .name = "systemview", .recognise = recognise, .open = open_decoder, .has_packets = true};
+static bool starts_late(const uint8_t *bytes, size_t length, size_t *searched)
+{
+    enum { LONGEST_START = 256 };
+    size_t from = *searched, left = length - from;
+    *searched = MAX(from, length - MIN(length, LONGEST_START));
+    return systemview_find_start(bytes + from, left) < left;
+}
+
+const struct format systemview_format = {.name = "systemview",
+                                         .recognise = recognise,
+                                         .open = open_decoder,
+                                         .has_packets = true,
+                                         .starts_late = starts_late,
+                                         .may_ride_itm = true,
+                                         .recorder = &systemview_recorder};

@@ -39,7 +39,10 @@ static trc_name string_at(struct systemview_translator *translator, uint32_t add
     struct systemview_object *string = systemview_object_find(objects, BY_ADDRESS, address);
     if (string && systemview_object_is_named(objects, string))
         return string->name;
-    return TRC_NO_NAME;
+    char text[LONGEST_CONSTANT_TEXT];
+    struct trace *trace = translator->trace;
+    return names_add(&trace->names, text,
+                     target_read_constant(trace->target, address, text, sizeof text));
 }
 
 /* The target sends 32 bits for each directive, so a double does not survive. */

@@ -65,7 +65,7 @@ static void keep_message(void *user, int channel, const char *text, size_t lengt
     *status = TRC_DONE;
 }
 
-static struct decoding *decoding_new(void)
+struct decoding *decoding_new(void)
 {
     struct decoding *decoding = calloc(1, sizeof *decoding);
     assert_non_null(decoding);

@@ -18,6 +18,9 @@ struct decoding {
     uint64_t offset;
 };
 
+/* Only a trace, for the test to decode into. */
+struct decoding *decoding_new(void);
+
 /* A stream to feed. */
 struct decoding *decoding_open(void);
 void decoding_feed(struct decoding *decoding, const uint8_t *bytes, size_t length);

@@ -105,6 +105,41 @@ void systemview_encode_activity(struct systemview_encoder *encoder, uint64_t *se
     }
 }
 
+static void put_buffer(struct bytes *block, const uint32_t *words, size_t count, bool big_endian)
+{
+    for (size_t i = 0; i < 6; i++)
+        put_number(block, i < count ? words[i] : 0, 4, big_endian);
+}
+
+struct bytes systemview_encode_ram(const struct systemview_encoder *encoder, size_t length,
+                                   struct ram_layout layout)
+{
+    enum { CONSOLE_NAME = 0x1000, OWN_NAME = 0x1010 };
+    struct bytes ram = {0}, block = {0};
+    for (uint64_t seed = 1; ram.count < layout.size;)
+        put_number(&ram, random_below(&seed, 2) ? random_next(&seed) : 0, 4, false);
+    uint32_t size = (uint32_t)layout.buffer_size;
+    memset(ram.items + layout.buffer_at, 0, size);
+    for (size_t i = 0; i < length; i++)
+        ram.items[layout.buffer_at + i % size] = encoder->bytes.items[i];
+    size_t unread = layout.streams ? layout.unread : MIN(length, size - 1);
+
+    put_bytes(&block, "SEGGER RTT\0\0\0\0\0", 16);
+    put_number(&block, 2, 4, layout.big_endian);
+    put_number(&block, 2, 4, layout.big_endian);
+    put_buffer(&block, NUMBERS(CONSOLE_NAME, ENCODED_BASE, 1024), layout.big_endian);
+    put_buffer(&block,
+               NUMBERS(OWN_NAME, ENCODED_BASE + (uint32_t)layout.buffer_at, size,
+                       (uint32_t)(length % size), (uint32_t)((length - unread) % size)),
+               layout.big_endian);
+    put_buffer(&block, NUMBERS(CONSOLE_NAME, ENCODED_BASE, 16), layout.big_endian);
+    put_buffer(&block, (const uint32_t[]){OWN_NAME, ENCODED_BASE, 8}, layout.streams ? 3 : 0,
+               layout.big_endian);
+    memcpy(ram.items + layout.block_at, block.items, block.count);
+    free(block.items);
+    return ram;
+}
+
 char *systemview_lines(const uint8_t *bytes, size_t length)
 {
     struct decoding *decoding = decode_stream_as("systemview", bytes, length);

@@ -1,0 +1,108 @@
+/*
+ * The control block gives the buffer's address, but not its own, and the channel's name is in
+ * flash. So the buffer is where its offsets fit: packets run on across its end, and stop exactly
+ * where the next is to be written.
+ */
+#include "decode/systemview/buffer_search.h"
+
+#include "decode/systemview/step.h"
+
+enum {
+    SAMPLE_SIZE = 640,
+    USUAL_ALIGNMENT = 256, /* of where a dump begins */
+    LEAST_ALIGNMENT = 4
+};
+
+/* Whether the bytes from `start` on, round the end of the buffer, are packets. */
+static bool sample_fits(const struct rtt_channel *channel, const uint8_t *buffer, size_t start,
+                        size_t length, bool must_end_whole)
+{
+    uint8_t sample[SAMPLE_SIZE];
+    size_t first = MIN(length, channel->size - start);
+    memcpy(sample, buffer + start, first);
+    memcpy(sample + first, buffer, length - first);
+    return systemview_are_packets(sample, length, must_end_whole);
+}
+
+static bool wrapped_buffer_fits(const struct rtt_channel *channel, const uint8_t *buffer)
+{
+    size_t size = channel->size, write_at = channel->write_at;
+    size_t length = MIN(SAMPLE_SIZE, size - 1), oldest = (write_at + 1) % size;
+    /* A sample in which the end of the buffer lies as late as may be, but not the write offset. */
+    size_t before_end = MIN(size - oldest, length - MIN(length / 4, write_at));
+    return sample_fits(channel, buffer, (write_at + size - length) % size, length, true) &&
+           sample_fits(channel, buffer, oldest, length, false) &&
+           sample_fits(channel, buffer, (size - before_end) % size, length, false);
+}
+
+/* It begins with a start, which no other place in it does at just that distance from its end. */
+static bool new_buffer_fits(const struct rtt_channel *channel, const uint8_t *buffer)
+{
+    size_t length = MIN(SAMPLE_SIZE, channel->write_at);
+    return systemview_start_at(buffer, channel->write_at) == SYSTEMVIEW_WHOLE &&
+           rtt_is_on_first_lap(channel, buffer) &&
+           sample_fits(channel, buffer, channel->write_at - length, length, true);
+}
+
+static const uint8_t *find_new_buffer(const struct rtt_channel *channel,
+                                      const struct dump_window *dump)
+{
+    size_t last = dump->length - channel->size;
+    for (size_t at = 0; at <= last; at++) {
+        at += systemview_find_start(dump->bytes + at, dump->length - at);
+        if (at <= last && new_buffer_fits(channel, dump->bytes + at))
+            return dump->bytes + at;
+    }
+    return NULL;
+}
+
+/* Null unless just one place fits, of those between the offsets that agree with the address. */
+static const uint8_t *find_wrapped_buffer(struct job *job, const struct rtt_channel *channel,
+                                          const struct dump_window *dump, size_t from, size_t to,
+                                          size_t alignment)
+{
+    const uint8_t *found = NULL;
+    to = MIN(to, dump->length - channel->size);
+    from += (size_t)((channel->address - dump->offset - from) % alignment);
+    for (size_t at = from; at <= to && job_continue(job); at += alignment) {
+        if (!wrapped_buffer_fits(channel, dump->bytes + at))
+            continue;
+        if (found)
+            return NULL;
+        found = dump->bytes + at;
+    }
+    return found;
+}
+
+static const uint8_t *find_buffer(struct job *job, const struct rtt_channel *channel,
+                                  const struct dump_window *dump)
+{
+    if (channel->size > dump->length || !(channel->write_at || channel->read_at))
+        return NULL;
+    const uint8_t *found = find_new_buffer(channel, dump);
+    if (!found)
+        found = find_wrapped_buffer(job, channel, dump, 0, SIZE_MAX, USUAL_ALIGNMENT);
+    size_t start = found ? dump->length : systemview_find_start(dump->bytes, dump->length);
+    if (start < dump->length)
+        found = find_wrapped_buffer(job, channel, dump, start - MIN(start, channel->size), start,
+                                    LEAST_ALIGNMENT);
+    return found;
+}
+
+bool systemview_assemble(struct job *job, const struct dump_window *dump,
+                         struct recorder_image *image)
+{
+    const uint8_t *bytes = dump->bytes + dump->signature_at;
+    struct rtt_block block;
+    if (!rtt_block_read(bytes, &block) || block.size > dump->length - dump->signature_at)
+        return false;
+    /* The first is the console's, and SystemView never takes it. */
+    for (unsigned i = 1; i < block.up_count; i++) {
+        struct rtt_channel channel;
+        const uint8_t *buffer =
+            rtt_channel_read(bytes, &block, i, &channel) ? find_buffer(job, &channel, dump) : NULL;
+        if (buffer)
+            return rtt_make_image(job, &channel, buffer, image);
+    }
+    return false;
+}
