@@ -32,14 +32,14 @@ apply {{} {
 set ::trc::own_commands {swo rtt autodump status stop help}
 set ::trc::help {
 trc swo -clock HZ ?-baud HZ? ?-timestamps? ?-exceptions? ?-pc-sampling? ?-tpiu NAME?
-trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N?
+trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N|NAME?
     Decode a live stream. Both also take:
     -command {WORDS}  what to run on the stream (default: console; {} for nothing)
     -output FILE      where its output goes (default: OpenOCD's)
     -save FILE        keep the raw bytes
     -spool SIZE       how far the decoder may fall behind (default: 256M)
     -elf FILE         the firmware, for its symbols
-    -start            send TraceRecorder its start command
+    -start            send TraceRecorder or SystemView its start command
 trc autodump FOLDER -elf FILE | -range {ADDRESS SIZE} ?-keep N? ?-quiet?
     Save a snapshot each time the target halts.
 trc status

@@ -14,19 +14,29 @@ set ::trc::rtt_largest_buffer 16777216
 # So that GDB is served between the reads of a slow probe.
 set ::trc::rtt_bytes_per_tick 16384
 set ::trc::rtt_readers 0
+set ::trc::systemview_channel SysView
 
 proc trc::rtt_command {args} {
-    set known [concat $::trc::capture_options {range range "" channel number ""}]
+    set known [concat $::trc::capture_options {range range "" channel channel ""}]
     set settings [trc::parse_options rtt $known $args]
+    set settings(wanted_name) ""
     if {$settings(channel) eq ""} {
+        if {$settings(start) || [lindex $settings(command) 0] ni {"" console text}} {
+            set settings(wanted_name) $::trc::systemview_channel
+        }
         # TraceRecorder streams on channel 1 unless it is configured otherwise.
         set settings(channel) $settings(start)
     }
     set settings(name) "rtt $settings(channel)"
+    if {![string is integer -strict $settings(channel)]} {
+        set settings(wanted_name) $settings(channel)
+        set settings(channel) $::trc::rtt_most_channels
+    }
     set settings(ranges) [trc::rtt_ranges $settings(elf) $settings(range)]
     trc::start_capture [dict merge $settings {
         link rtt   block ""   unsearched ""   search_at 0   sent_offset ""   decoder_options ""
-        cache_check_at 0   state "waiting for the control block"
+        recorder tracerecorder   names_check_at 0   cache_check_at 0
+        state "waiting for the control block"
         advice "no RTT control block was found; check -elf or -range, and that the firmware has run"
     }]
     return
@@ -57,7 +67,7 @@ proc trc::rtt_connect {id} {
 proc trc::rtt_restart {id} {
     upvar #0 $id capture
     set capture [dict merge $capture {
-        block ""   unsearched ""   search_at 0   sent_offset ""
+        block ""   unsearched ""   search_at 0   sent_offset ""   names_check_at 0
         state "waiting for the control block"
     }]
     trc::request_start $id
@@ -87,6 +97,7 @@ proc trc::rtt_collect {id {most ""}} {
         trc::rtt_restart $id
         return
     }
+    trc::rtt_check_names $id
     trc::rtt_notice_restart $id
     set channel [trc::rtt_channel $id up]
     if {$channel eq ""} {
@@ -95,7 +106,7 @@ proc trc::rtt_collect {id {most ""}} {
         return
     }
     set capture(state) [format "control block at 0x%08x" $capture(block)]
-    set capture(advice) "printf uses channel 0; TraceRecorder uses 1, and may need -start"
+    set capture(advice) "printf uses channel 0; TraceRecorder and SystemView may need -start"
     trc::rtt_drain $id $channel [expr {$most eq "" ? $::trc::rtt_bytes_per_tick : $most}]
 }
 
@@ -210,12 +221,12 @@ proc trc::rtt_notice_restart {id} {
 
 proc trc::rtt_can_send {id} {
     upvar #0 $id capture
-    if {$capture(block) eq ""} {
+    if {$capture(block) eq "" || $capture(names_check_at) eq "0"} {
         return 0
     }
     set channel [trc::rtt_channel $id down]
     expr {$channel ne "" && $channel(written) == $channel(read)
-        && $channel(size) > [llength $::trc::start_bytes]}
+        && $channel(size) > [llength [trc::protocol_part $id start]]}
 }
 
 proc trc::rtt_send {id bytes} {

@@ -1,14 +1,24 @@
-# -start: asks TraceRecorder to stream, until the header of a stream is seen.
+# -start: asks the recorder to stream, until the header of a stream is seen.
 #
 # Start-up code may wipe a command before the recorder reads it, and a recorder that is already
 # streaming ignores "start". So when nothing comes of it, "stop" and "start" are sent, and again.
 
-set ::trc::start_bytes {1 1 0 0 0 0 0xFD 0xFF}
-set ::trc::stop_bytes {1 0 0 0 0 0 0xFE 0xFF}
+set ::trc::recorder_protocols {
+    tracerecorder {
+        start {1 1 0 0 0 0 0xFD 0xFF}   stop {1 0 0 0 0 0 0xFE 0xFF}   headers {"\0FSP" "PSF\0"}
+    }
+    systemview {start 1   stop 2   headers {"\0\0\0\0\0\0\0\0\0\0\n"}}
+}
 # Time alone could pass in one stall of OpenOCD, with the header waiting in the probe.
 set ::trc::header_wait_ms 500
 set ::trc::header_wait_ticks 4
 set ::trc::start_attempts 10
+
+# The `start`, `stop` or `headers` of the capture's recorder.
+proc trc::protocol_part {id part} {
+    upvar #0 $id capture
+    dict get $::trc::recorder_protocols $capture(recorder) $part
+}
 
 proc trc::request_start {id} {
     upvar #0 $id capture
@@ -24,8 +34,11 @@ proc trc::watch_for_header {id bytes} {
         return
     }
     set recent $capture(last_bytes)$bytes
-    set capture(last_bytes) [string byterange $recent end-2 end]
-    if {[string first "\0FSP" $recent] >= 0 || [string first "PSF\0" $recent] >= 0} {
+    set capture(last_bytes) [string byterange $recent end-9 end]
+    foreach header [trc::protocol_part $id headers] {
+        if {[string first $header $recent] < 0} {
+            continue
+        }
         set capture(wants_header) 0
         # After a "stop", its "start" must still follow.
         if {$capture(attempts) == 0 || "stop" in $capture(unsent)} {
@@ -55,7 +68,7 @@ proc trc::pursue_start {id} {
         }
         set capture(unsent) {stop start}
     }
-    trc::$capture(link)_send $id [set ::trc::[lindex $capture(unsent) 0]_bytes]
+    trc::$capture(link)_send $id [trc::protocol_part $id [lindex $capture(unsent) 0]]
     set capture(unsent) [lrange $capture(unsent) 1 end]
     trc::restart_header_wait $id
 }

@@ -36,7 +36,7 @@ proc trc::swo_command {args} {
     }
     set settings(state) "waiting to enable $settings(tpiu)"
     trc::start_capture [dict merge $settings {
-        name swo   link swo   is_armed 0   check_at 0   advice ""
+        name swo   link swo   recorder tracerecorder   is_armed 0   check_at 0   advice ""
     }]
     return
 }

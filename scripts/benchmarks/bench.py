@@ -34,6 +34,7 @@ ROWS = [
     Row("itm-packets", "itm", "packets", 6.7),
     Row("psf-stats", "psf", "stats", 1.13),
     Row("psf-json", "psf", "events --json", 5),
+    Row("systemview-stats", "systemview", "stats", 4),
     Row("ptm-stats", "ptm", "stats", 3.4),
     Row("fxt-stats", "fxt", "stats", 1.5),
     Row("perfetto-stats", "perfetto", "stats", 3),
@@ -42,6 +43,7 @@ ROWS = [
 GROWTH_JOBS = {
     "psf": ["stats", "why", "export --force -o {folder}/out.pftrace"],
     "itm": ["stats", "why", "text", "export --frequency 168M --force -o {folder}/out.pftrace"],
+    "systemview": ["stats", "why"],
     "fxt": ["stats"],
     "perfetto": ["stats"],
 }

@@ -38,6 +38,7 @@ class InputMaker:
         makers = {
             "itm": self.itm,
             "psf": self.psf,
+            "systemview": self.systemview,
             "ptm": self.ptm,
             "fxt": self.fxt,
             "perfetto": self.perfetto,
@@ -74,6 +75,12 @@ class InputMaker:
         truth = json.loads(gzip.decompress((DATA / "psf/psf-v14.truth.json.gz").read_bytes()))
         kinds = Counter(event["kind"] for event in truth["events"])
         return self.repeated(path, DATA / "psf/psf-v14.psf", kinds)
+
+    def systemview(self, path: Path) -> Input:
+        """The older FreeRTOS port, whose packets are the shortest and nearly all events."""
+        capture = DATA / "systemview/starvation_v10.bin"
+        truth = json.loads(gzip.decompress(capture.with_suffix(".truth.json.gz").read_bytes()))
+        return self.repeated(path, capture, Counter(event["kind"] for event in truth["events"]))
 
     def ptm(self, path: Path) -> Input:
         folder = self.captures / "public/coresight/a15_return_stack"
