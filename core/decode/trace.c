@@ -32,6 +32,8 @@ void trace_free(struct trace *trace)
 {
     if (!trace)
         return;
+    if (trace->carried)
+        trace->carried->destroy(trace->carried);
     target_close(trace->target);
     review_free(trace->review);
     names_free(&trace->names);

@@ -68,6 +68,11 @@ enum { ITM_PORT_COUNT = 256, TRACE_ID_COUNT = 128 };
 
 enum { BATCH_EVENTS = 256, BATCH_ARGS = 1024, EVENT_MAX_ARGS = 128 };
 
+/* What the decoder of one dump leaves for the next dump of a series. */
+struct carried_state {
+    void (*destroy)(struct carried_state *state);
+};
+
 struct trace {
     struct job *job;
     struct trace_options options;
@@ -85,6 +90,7 @@ struct trace {
     /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */
     struct sink *stage;
     size_t old_records; /* see struct continuation */
+    struct carried_state *carried; /* may be null */
 
     /* Of the events passed to the sink so far, the batch that it is consuming included. */
     uint64_t event_count;

@@ -81,6 +81,7 @@ static bool search_for_recorder(struct piece_reader *reader, struct recorder_sea
            reader_next(reader) != INPUT_END) {
         if (may_be_stream && reader->total == reader->length)
             format_detect(reader->piece, reader->length, false, &match);
+        search->address_bias = reader->input->address_bias;
         if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))
             return true;
     }

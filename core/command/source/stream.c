@@ -123,6 +123,10 @@ static void choose_format(struct stream *stream, enum occasion occasion)
                                                 stream->held.count, occasion != ENDED, &match);
     if (should_wait(stream, match, occasion))
         return;
+    /* A dump may begin with a buffer that is a stream, and hold what describes it further on. */
+    if (stream->searching && stream->search.awaits_pieces && occasion == ENDED &&
+        recorder_search_finish(&stream->search))
+        return;
     const struct format *late = match < MATCH_STRUCTURE ? late_starter(stream) : NULL;
     if (late) {
         format = late;

@@ -115,6 +115,7 @@ static bool search_range(struct finder *finder, struct memory_range range)
     range.length = MIN(range.length, allowed);
     struct recorder_search search;
     recorder_search_init(&search, target->job, finder->only);
+    search.address_bias = range.address;
     bool is_found = feed_range(finder, range, &search) ||
                     (job_ok(target->job) && recorder_search_finish(&search));
     if (is_found)

@@ -39,7 +39,7 @@ enum measure {
 struct dump_window {
     const uint8_t *bytes;
     size_t length, signature_at;
-    uint64_t offset; /* of the bytes in the dump */
+    uint64_t address; /* of the bytes; if the dump does not say, as if it began at 0 */
 };
 
 /* A recorder's raw bytes, as a file of it holds them. Their owner frees `bytes.items`. */

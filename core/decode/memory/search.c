@@ -76,6 +76,8 @@ static bool assemble(struct recorder_search *search, const struct format *format
         return true;
     size_t before = MIN(search->scanned, RECORDER_PIECES_REACH), from = search->scanned - before;
     size_t after = MIN(search->window.count - search->scanned, RECORDER_PIECES_REACH);
+    if (!search->awaits_pieces)
+        search->candidate_bias = search->address_bias;
     search->awaits_pieces = !at_end && after < RECORDER_PIECES_REACH;
     if (search->awaits_pieces) {
         search->needed = RECORDER_PIECES_REACH;
@@ -83,7 +85,7 @@ static bool assemble(struct recorder_search *search, const struct format *format
     }
     search->assemblies++;
     struct dump_window dump = {search->window.items + from, before + after, before,
-                               search->window_offset + from};
+                               search->window_offset + from + search->candidate_bias};
     if (format->recorder->assemble(search->job, &dump, &search->found)) {
         search->found.format = format;
         search->found.offset = search->window_offset + search->scanned;

@@ -56,22 +56,24 @@ static const uint8_t *find_new_buffer(const struct rtt_channel *channel,
     return NULL;
 }
 
-/* Null unless just one place fits, of those between the offsets that agree with the address. */
+/* Tries the places between the offsets that agree with the address. Only one may fit. */
 static const uint8_t *find_wrapped_buffer(struct job *job, const struct rtt_channel *channel,
                                           const struct dump_window *dump, size_t from, size_t to,
                                           size_t alignment)
 {
     const uint8_t *found = NULL;
     to = MIN(to, dump->length - channel->size);
-    from += (size_t)((channel->address - dump->offset - from) % alignment);
+    from += (size_t)((channel->address - dump->address - from) % alignment);
     for (size_t at = from; at <= to && job_continue(job); at += alignment) {
         if (!wrapped_buffer_fits(channel, dump->bytes + at))
             continue;
         if (found)
-            return NULL;
+            job_fail(job, TRC_BAD_INPUT,
+                     "the dump holds SystemView's buffer, but exactly where is unclear; dump the "
+                     "RAM from its first byte, or as Intel HEX, which has addresses");
         found = dump->bytes + at;
     }
-    return found;
+    return job_ok(job) ? found : NULL;
 }
 
 static const uint8_t *find_buffer(struct job *job, const struct rtt_channel *channel,

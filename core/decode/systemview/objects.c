@@ -75,6 +75,17 @@ void systemview_object_list(struct systemview_objects *objects, struct systemvie
         };
 }
 
+void systemview_objects_list_again(struct systemview_objects *objects)
+{
+    for (size_t i = 0; i < objects->all.count; i++) {
+        struct systemview_object *object = objects->all.items[i];
+        bool was_listed = object->row;
+        object->row = 0;
+        if (was_listed)
+            systemview_object_list(objects, object);
+    }
+}
+
 void systemview_object_name(struct systemview_objects *objects, struct systemview_object *object,
                             const void *text, size_t length)
 {

@@ -101,6 +101,9 @@ void systemview_object_name(struct systemview_objects *objects, struct systemvie
 /* Brings its line in `trc info` up to date. */
 void systemview_object_list(struct systemview_objects *objects, struct systemview_object *object);
 
+/* For a list that has been emptied. */
+void systemview_objects_list_again(struct systemview_objects *objects);
+
 /* Another object now has its number. */
 void systemview_object_renew(struct systemview_objects *objects, struct systemview_object *object,
                              enum object_class type);

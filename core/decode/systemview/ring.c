@@ -101,6 +101,48 @@ static enum measure measure(const uint8_t *bytes, size_t length, struct recorder
     return MEASURE_DONE;
 }
 
+struct carried_stream {
+    struct carried_state state;
+    struct systemview_stream stream;
+};
+
+static void destroy_carried(struct carried_state *state)
+{
+    struct carried_stream *carried = CONTAINER_OF(state, struct carried_stream, state);
+    systemview_stream_free(&carried->stream);
+    free(carried);
+}
+
+/* A dump that overlaps the one before goes on with its stream: a call may outlast the ring. */
+static struct systemview_stream *stream_for_dump(struct trace *trace)
+{
+    if (trace->carried && trace->old_records) {
+        struct systemview_stream *stream =
+            &CONTAINER_OF(trace->carried, struct carried_stream, state)->stream;
+        systemview_objects_list_again(&stream->translator.objects);
+        trace_expect_source(trace, TRC_FROM_RECORDER);
+        return stream;
+    }
+    if (trace->carried)
+        trace->carried->destroy(trace->carried);
+    struct carried_stream *carried = job_alloc(trace->job, 1, sizeof *carried);
+    trace->carried = carried ? &carried->state : NULL;
+    if (!carried)
+        return NULL;
+    carried->state.destroy = destroy_carried;
+    systemview_stream_init(&carried->stream, trace);
+    return &carried->stream;
+}
+
+/* Each dump has a clock of its own, which the join then shifts. */
+static void set_ticks(struct systemview_stream *stream, uint64_t ticks)
+{
+    uint64_t change = ticks - stream->translator.ticks;
+    stream->translator.ticks += change;
+    stream->translator.run.systime_ticks += change;
+    stream->origin += change;
+}
+
 static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uint64_t offset)
 {
     struct rtt_channel channel;
@@ -119,23 +161,22 @@ static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uin
         trace_diagnose(trace, "nothing has been recorded; let the firmware run past "
                               "SEGGER_SYSVIEW_Start(), or start it with `trc rtt -start`");
 
-    struct systemview_stream *stream = job_alloc(trace->job, 1, sizeof *stream);
+    struct systemview_stream *stream = stream_for_dump(trace);
     if (!stream)
         return;
-    systemview_stream_init(stream, trace);
-    stream->framer.offset = offset + RTT_IMAGE_HEAD_SIZE;
-    stream->old_until = stream->framer.offset + trace->old_records;
-    stream->origin = stream->translator.ticks = systemview_ring_origin(packets, used);
+    size_t old = MIN(trace->old_records, used);
+    old -= MIN(stream->cut_off, old);
+    stream->cut_off = 0;
+    stream->framer.offset = offset + RTT_IMAGE_HEAD_SIZE + old;
+    set_ticks(stream, systemview_ring_ticks(packets, used, old));
     stream->way_to_a_start =
         channel.has_down_buffer
             ? "build with SEGGER_SYSVIEW_POST_MORTEM_MODE, which repeats it"
             : "raise SEGGER_SYSVIEW_RTT_BUFFER_SIZE, or lower SEGGER_SYSVIEW_SYNC_PERIOD_SHIFT";
-    systemview_stream_feed(stream, packets, used);
+    systemview_stream_feed(stream, packets + old, used - old);
     /* A halt may fall between the two halves of a packet that goes round the end. */
     stream->is_at_gap = true;
     systemview_stream_finish(stream);
-    systemview_stream_free(stream);
-    free(stream);
 }
 
 const struct recorder systemview_recorder = {

@@ -59,9 +59,9 @@ static struct ring_time time_of(const uint8_t *packets, size_t length, size_t re
     return time;
 }
 
-uint64_t systemview_ring_origin(const uint8_t *packets, size_t length)
+uint64_t systemview_ring_ticks(const uint8_t *packets, size_t length, size_t reach)
 {
-    return time_of(packets, length, length).origin;
+    return time_of(packets, length, reach).end;
 }
 
 /* How many of the earlier bytes' last are the later ones' first. */

@@ -4,8 +4,8 @@
 
 #include "decode/memory/recorder.h"
 
-/* The ticks before the first packet, such that the first systime packet comes at its own time. */
-uint64_t systemview_ring_origin(const uint8_t *packets, size_t length);
+/* The ticks after the first `reach` bytes, such that the first systime comes at its own time. */
+uint64_t systemview_ring_ticks(const uint8_t *packets, size_t length, size_t reach);
 
 /* As `continue_series` of a recorder. Its `old_records` are bytes. */
 struct continuation systemview_continue_series(const uint8_t *earlier, const uint8_t *later,

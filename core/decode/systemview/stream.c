@@ -70,23 +70,6 @@ static void add_damage(struct systemview_stream *stream, const char *text)
         event_set_ticks(event, translator->ticks);
 }
 
-/* They are followed one at a time, for what they leave behind, and their events are dropped. */
-static size_t pass_over_old(struct systemview_stream *stream, const uint8_t *bytes, size_t length)
-{
-    struct systemview_translator *translator = &stream->translator;
-    struct systemview_packet packet;
-    size_t at = 0;
-    length = (size_t)MIN(length, stream->old_until - stream->framer.offset);
-    while (systemview_packet_read(bytes + at, length - at, &packet) == SYSTEMVIEW_WHOLE) {
-        at += systemview_translate(translator, bytes + at, packet.size);
-        trace_drop_batch(translator->trace);
-    }
-    systemview_release(translator);
-    trace_drop_batch(translator->trace);
-    stream->decoded += at;
-    return at;
-}
-
 static size_t read_in_step(struct systemview_stream *stream, const uint8_t *bytes, size_t length)
 {
     struct systemview_translator *translator = &stream->translator;
@@ -106,6 +89,7 @@ static size_t read_in_step(struct systemview_stream *stream, const uint8_t *byte
         return 0;
     if (!stream->is_at_gap)
         add_damage(stream, "the input ends inside a packet");
+    stream->cut_off = length;
     return length;
 }
 
@@ -149,8 +133,7 @@ static uint64_t read_packets(struct framer *framer, const uint8_t *bytes, size_t
         skipped = find_step(stream, bytes, length);
     if (skipped || stream->state != STREAM_IN_STEP)
         return skipped;
-    size_t old = framer->offset < stream->old_until ? pass_over_old(stream, bytes, length) : 0;
-    return old ? old : read_in_step(stream, bytes, length);
+    return read_in_step(stream, bytes, length);
 }
 
 void systemview_stream_init(struct systemview_stream *stream, struct trace *trace)

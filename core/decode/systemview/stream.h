@@ -12,7 +12,7 @@ struct systemview_stream {
     bool is_at_gap;
     bool is_in_sync;           /* the last byte that was listed was one of its zeros */
     uint64_t decoded, skipped; /* bytes */
-    uint64_t old_until; /* packets before this offset have been shown from an earlier dump */
+    size_t cut_off; /* the bytes of a last packet that was not whole */
     uint64_t origin; /* the ticks before the first packet */
     const char *way_to_a_start; /* advice, for a stream that has none */
     struct systemview_translator translator;

@@ -43,11 +43,12 @@ static void assert_has_rounds(const char *listing, unsigned first, unsigned last
     }
 }
 
-static void the_buffer_is_found_wherever_the_dump_begins(void **state)
+static void the_buffer_is_found_in_a_dump_that_has_no_addresses(void **state)
 {
     (void)state;
     struct post_mortem_run run = post_mortem_run(1);
     uint64_t seed = 2;
+    unsigned refused = 0;
     for (unsigned trial = 0; trial < 24; trial++) {
         unsigned last = trial < 4 ? trial * 9 : 60 + random_below(&seed, ROUNDS - 60);
         struct ram_layout layout = usual;
@@ -56,6 +57,13 @@ static void the_buffer_is_found_wherever_the_dump_begins(void **state)
         struct bytes ram = systemview_encode_ram(&run.encoder, run.ends[last], layout);
         size_t skipped = trial % 4 == 3 ? 4 * random_below(&seed, 200) : 0;
         struct outcome outcome = run_command("events -", ram.items + skipped, ram.count - skipped);
+        if (skipped && outcome.exit) {
+            assert_contains(outcome.error, "exactly where is unclear");
+            refused++;
+            outcome_free(&outcome);
+            free(ram.items);
+            continue;
+        }
         assert_string_equal(outcome.messages, "");
         assert_has_rounds(outcome.results, last - MIN(last, 30), last);
         assert_lacks(outcome.results, "unknown");
@@ -66,6 +74,7 @@ static void the_buffer_is_found_wherever_the_dump_begins(void **state)
         outcome_free(&outcome);
         free(ram.items);
     }
+    assert_in_range(refused, 0, 2);
     free(run.encoder.bytes.items);
 }
 
@@ -137,12 +146,7 @@ static void dumps_that_overlap_join_into_the_stream_itself(void **state)
     struct post_mortem_run run = post_mortem_run(4);
     struct decoding *joined = join_dumps(&run, NUMBERS(3, 20, 20, 45, 70, 71, 100));
     char *whole = systemview_lines(run.encoder.bytes.items, run.ends[100]);
-    /* Only the first dump saw the mutex named. */
-    char *lines = strdup(decoding_lines(joined));
-    assert_int_equal(count_occurrences(lines, "\n"), count_occurrences(whole, "\n"));
-    for (const char *a = lines, *b = whole; *a; a = strchr(a, '\n') + 1, b = strchr(b, '\n') + 1)
-        assert_memory_equal(a, b, strcspn(a, "_\n"));
-    free(lines);
+    assert_string_equal(decoding_lines(joined), whole);
     free(whole);
     decoding_free(joined);
     free(run.encoder.bytes.items);
@@ -176,7 +180,7 @@ static void no_overlap_is_a_loss_and_an_earlier_time_is_a_restart(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_buffer_is_found_wherever_the_dump_begins),
+        cmocka_unit_test(the_buffer_is_found_in_a_dump_that_has_no_addresses),
         cmocka_unit_test(a_console_alone_is_no_recorder),
         cmocka_unit_test(a_streaming_buffer_that_nobody_reads_has_stopped),
         cmocka_unit_test(dumps_that_overlap_join_into_the_stream_itself),
