@@ -89,7 +89,7 @@ struct trace {
     struct sink *sink;
     /* When set, it takes the batches to reorder or join them, and calls trace_pass() itself. */
     struct sink *stage;
-    size_t old_records; /* see struct continuation */
+    size_t old_records;            /* see struct continuation */
     struct carried_state *carried; /* may be null */
 
     /* Of the events passed to the sink so far, the batch that it is consuming included. */

@@ -15,7 +15,8 @@ void link_open(void)
     rtt_set_up(&_SEGGER_RTT.up[TEXT_CHANNEL], "Terminal", text_buffer, sizeof text_buffer);
     rtt_set_up(&_SEGGER_RTT.down[TEXT_CHANNEL], "Terminal", key_buffer, sizeof key_buffer);
     rtt_set_up(&_SEGGER_RTT.up[RECORDER_CHANNEL], "TzData", stream_buffer, sizeof stream_buffer);
-    rtt_set_up(&_SEGGER_RTT.down[RECORDER_CHANNEL], "TzCtrl", command_buffer, sizeof command_buffer);
+    rtt_set_up(&_SEGGER_RTT.down[RECORDER_CHANNEL], "TzCtrl", command_buffer,
+               sizeof command_buffer);
     rtt_sign(_SEGGER_RTT.id); /* last, so that a host never finds half a block */
 }
 

@@ -39,7 +39,9 @@ def test_the_ring_is_found_with_no_options(trc, any_board, stream, tmp_path):
     elf = post_mortem(stream, 1)
     with any_board(elf) as board:
         output = run_gdb(*commands, board=board, cwd=tmp_path)
-    assert output.count(f"SystemView buffer at {firmware.symbol_address(elf, '_SEGGER_RTT'):#x}") == 2
+    assert (
+        output.count(f"SystemView buffer at {firmware.symbol_address(elf, '_SEGGER_RTT'):#x}") == 2
+    )
     saved = trc.text("events", tmp_path / "saved.bin", "--json")
     assert saved in output
     assert trc.text("events", tmp_path / "core", "--elf", elf, "--json") == saved

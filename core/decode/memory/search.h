@@ -14,7 +14,8 @@ struct recorder_search {
     bool saw_too_large;
     bool awaits_pieces; /* of that candidate, which may be what the input began with */
     unsigned assemblies;
-    uint64_t address_bias; /* if known, the caller keeps it at the next bytes' address less offset */
+    uint64_t
+        address_bias; /* if known, the caller keeps it at the next bytes' address less offset */
     uint64_t candidate_bias;
     struct recorder_image found;
     struct recorder_image doubtful; /* the first that was sound but for its end */

@@ -17,16 +17,17 @@ static bool is_named_sysview(struct target *target, uint32_t address)
 {
     static const char name[] = "SysView";
     char text[sizeof name];
-    bool is_read = target_read_constant(target, address, text, sizeof text) == sizeof text ||
-                   (target_is_writable(target, address) &&
-                    target_read(target, address, text, sizeof text));
+    bool is_read =
+        target_read_constant(target, address, text, sizeof text) == sizeof text ||
+        (target_is_writable(target, address) && target_read(target, address, text, sizeof text));
     return is_read && memcmp(text, name, sizeof name) == 0;
 }
 
 static bool is_own_channel(struct target *target, const struct rtt_channel *channel)
 {
     struct trc_symbol buffer;
-    return (target_find_symbol(target, "_UpBuffer", &buffer) && buffer.address == channel->address) ||
+    return (target_find_symbol(target, "_UpBuffer", &buffer) &&
+            buffer.address == channel->address) ||
            is_named_sysview(target, channel->name);
 }
 
@@ -140,7 +141,6 @@ static void set_ticks(struct systemview_stream *stream, uint64_t ticks)
     uint64_t change = ticks - stream->translator.ticks;
     stream->translator.ticks += change;
     stream->translator.run.systime_ticks += change;
-    stream->origin += change;
 }
 
 static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uint64_t offset)

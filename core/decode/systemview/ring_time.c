@@ -40,15 +40,17 @@ static struct ring_time time_of(const uint8_t *packets, size_t length, size_t re
         time.end = at + packet.size <= reach ? ticks : time.end;
         if (packet.id == SYSTEMVIEW_INIT)
             frequency = packet.numbers[0];
-        time.in_cycles |= packet.id == SYSTEMVIEW_SYSTIME_CYCLES ||
-                          (packet.id == SYSTEMVIEW_DESCRIPTION && says_systime_is_in_cycles(&packet));
+        time.in_cycles |=
+            packet.id == SYSTEMVIEW_SYSTIME_CYCLES ||
+            (packet.id == SYSTEMVIEW_DESCRIPTION && says_systime_is_in_cycles(&packet));
         if (!frequency ||
             (packet.id != SYSTEMVIEW_SYSTIME_CYCLES && packet.id != SYSTEMVIEW_SYSTIME_US))
             continue;
         time.last_systime =
             time.in_cycles ? packet.numbers[0]
                            : scale_exactly((uint64_t)packet.numbers[1] << 32 | packet.numbers[0],
-                                           frequency, US_PER_SECOND) % (UINT64_C(1) << 62);
+                                           frequency, US_PER_SECOND) %
+                                 (UINT64_C(1) << 62);
         if (!time.has_systime) {
             time.first_systime = time.last_systime;
             time.origin = time.first_systime - MIN(time.first_systime, ticks);

@@ -70,16 +70,17 @@ bool rtt_make_image(struct job *job, const struct rtt_channel *channel, const ui
     if (!bytes)
         return false;
     /* What a host has read is still there, and as good a history as the rest. */
-    bool is_first_lap = rtt_is_on_first_lap(channel, buffer) &&
-                        (channel->write_at || !channel->has_down_buffer ||
-                         bytes_are_zero(buffer, size));
+    bool is_first_lap =
+        rtt_is_on_first_lap(channel, buffer) &&
+        (channel->write_at || !channel->has_down_buffer || bytes_are_zero(buffer, size));
     uint32_t older = is_first_lap ? 0 : size - write_at - 1, used = older + write_at;
     uint32_t unread = (write_at + size - channel->read_at) % size;
     memcpy(bytes + RTT_IMAGE_HEAD_SIZE, buffer + size - older, older);
     memcpy(bytes + RTT_IMAGE_HEAD_SIZE + older, buffer, write_at);
 
     const uint32_t counts[] = {1, 1};
-    const uint32_t up[] = {channel->name, RTT_IMAGE_HEAD_SIZE, size, used, used - MIN(unread, used)};
+    const uint32_t up[] = {channel->name, RTT_IMAGE_HEAD_SIZE, size, used,
+                           used - MIN(unread, used)};
     const uint32_t down[] = {channel->name, 0, channel->has_down_buffer};
     memcpy(bytes, rtt_signature, RTT_SIGNATURE_SIZE);
     put_words(bytes + RTT_SIGNATURE_SIZE, counts, COUNT_OF(counts));

@@ -204,7 +204,8 @@ static enum systemview_reading find_meeting(const uint8_t *bytes, size_t length,
     return reading;
 }
 
-static bool find_step_within(const uint8_t *bytes, size_t length, bool at_end, size_t reach, size_t *at)
+static bool find_step_within(const uint8_t *bytes, size_t length, bool at_end, size_t reach,
+                             size_t *at)
 {
     for (*at = 0; *at < MIN(length, reach); ++*at) {
         size_t meeting = *at;

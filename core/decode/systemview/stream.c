@@ -6,8 +6,15 @@
 #include "decode/systemview/step.h"
 #include "decode/systemview/user_events.h"
 
-/* Packets of this many bytes, all at one time, are no coincidence. */
-enum { BYTES_TO_JUDGE_CLOCK = 128 };
+/* The packets of a start may still be on their way until this many bytes have come. */
+enum { BYTES_TO_MISS_START = 128 };
+
+static const char start_the_timer[] = "Start the timer that SEGGER_SYSVIEW_GET_TIMESTAMP() reads; "
+                                      "on a Cortex-M, set DEMCR.TRCENA and DWT_CTRL.CYCCNTENA.";
+static const struct clock_advice advice = {{
+    [CLOCK_NEVER_RAN] = start_the_timer,
+    [CLOCK_WRONG_RATE] = "Give SEGGER_SYSVIEW_Init() the rate at which the timer now counts.",
+}};
 
 static struct trc_event *add_packet(struct systemview_stream *stream, const char *type, size_t at)
 {
@@ -143,6 +150,7 @@ void systemview_stream_init(struct systemview_stream *stream, struct trace *trac
     systemview_translator_init(&stream->translator, trace);
     stream->way_to_a_start = "start the recording again once connected, as `trc rtt -start` does";
     trace_expect_source(trace, TRC_FROM_RECORDER);
+    trace_state_clock(trace, &(struct clock_facts){.lap = UINT64_C(1) << 32, .advice = &advice});
     trace->info.cores = MAX(trace->info.cores, 1);
 }
 
@@ -156,15 +164,12 @@ static void diagnose(struct systemview_stream *stream)
 {
     const struct systemview_translator *translator = &stream->translator;
     struct trace *trace = translator->trace;
-    if (stream->decoded < BYTES_TO_JUDGE_CLOCK)
-        return;
-    if (translator->ticks == stream->origin)
-        trace_diagnose(trace, "every packet has the same time, so the firmware has not started its "
-                              "timer; on a Cortex-M, set DEMCR.TRCENA and DWT_CTRL.CYCCNTENA");
-    else if (!translator->objects.has_base && !trace_needs(trace, NEED_PACKETS))
+    if (stream->decoded >= BYTES_TO_MISS_START && !translator->objects.has_base &&
+        !trace_needs(trace, NEED_PACKETS))
         trace_diagnose(trace,
                        "the start of the recording is missing, and with it the names and the clock "
-                       "rate; %s", stream->way_to_a_start);
+                       "rate; %s",
+                       stream->way_to_a_start);
 }
 
 void systemview_stream_hurry(struct systemview_stream *stream)

@@ -10,10 +10,9 @@ struct systemview_stream {
     enum { STREAM_JOINING, STREAM_IN_STEP, STREAM_OUT_OF_STEP } state;
     bool is_impatient; /* the source is live, and what it has sent must be shown */
     bool is_at_gap;
-    bool is_in_sync;           /* the last byte that was listed was one of its zeros */
-    uint64_t decoded, skipped; /* bytes */
-    size_t cut_off; /* the bytes of a last packet that was not whole */
-    uint64_t origin; /* the ticks before the first packet */
+    bool is_in_sync;            /* the last byte that was listed was one of its zeros */
+    uint64_t decoded, skipped;  /* bytes */
+    size_t cut_off;             /* the bytes of a last packet that was not whole */
     const char *way_to_a_start; /* advice, for a stream that has none */
     struct systemview_translator translator;
 };

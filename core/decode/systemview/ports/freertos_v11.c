@@ -23,7 +23,7 @@ static const struct systemview_rule rules[] = {
     {195, "task_delete", "task", CALL_DELETES},
     {196, "task_delay_until", "- period", CALL_MAY_SLEEP, CALL_HAS_NO_WAIT_LIST},
     {197, "task_delay", "timeout", CALL_MAY_SLEEP, CALL_HAS_NO_WAIT_LIST},
-    {185, "task_delay", "- timeout -", CALL_MAY_SLEEP}, /* the timer task, between commands */
+    {185, "task_delay", "- - -", CALL_MAY_SLEEP}, /* the timer task, until a timer or a command */
     {201, "priority_set", "task priority", CALL_SETS_PRIORITY},
     {202, "task_suspend", "task"},
     {203, "task_resume", "task"},

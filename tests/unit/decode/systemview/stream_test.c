@@ -16,9 +16,9 @@ static struct bytes svdat_of(const struct bytes *cores, unsigned count, const ch
 {
     struct bytes file = {0};
     char line[80];
-    put_bytes(&file, line,
-              (size_t)sprintf(line, ";%s; Version     SEGGER SystemViewer V3.60%s", line_end,
-                              line_end));
+    put_bytes(
+        &file, line,
+        (size_t)sprintf(line, ";%s; Version     SEGGER SystemViewer V3.60%s", line_end, line_end));
     for (size_t core = 0, offset = 0; core < count && count > 1; offset += cores[core++].count)
         put_bytes(&file, line,
                   (size_t)sprintf(line, "; Offset Core%zu %zu%s", core, offset, line_end));
@@ -134,6 +134,21 @@ static void with_no_start_the_kernel_is_known_by_its_calls(void **state)
     free(stream.items);
 }
 
+static void a_timer_that_never_ran_is_named(void **state)
+{
+    (void)state;
+    struct systemview_encoder e = freertos_v11_started();
+    for (unsigned i = 0; i < 200; i++) {
+        PACKET(&e, SYSTEMVIEW_ISR_ENTER, SYSTICK);
+        EMPTY(&e, SYSTEMVIEW_ISR_TO_SCHEDULER);
+        PACKET(&e, SYSTEMVIEW_TASK_START_EXEC, i % 2 ? LOW : HIGH);
+    }
+    struct outcome outcome = run_command("events -", e.bytes.items, e.bytes.count);
+    assert_contains(outcome.messages, "DWT_CTRL.CYCCNTENA");
+    outcome_free(&outcome);
+    free(e.bytes.items);
+}
+
 static void decoding_goes_on_after_damage(void **state)
 {
     (void)state;
@@ -207,8 +222,9 @@ static void packets_are_listed_with_their_offsets_and_fields(void **state)
     struct bytes stream = busy_stream(8, 1);
     struct outcome outcome = run_command("packets - --json", stream.items, stream.count);
     assert_int_equal(count_occurrences(outcome.results, "\"sync\""), 1);
-    assert_contains(outcome.results,
-                    "{\"offset\":12,\"type\":\"init\",\"id\":24,\"delta\":0,\"frequency\":1000000,");
+    assert_contains(
+        outcome.results,
+        "{\"offset\":12,\"type\":\"init\",\"id\":24,\"delta\":0,\"frequency\":1000000,");
     assert_contains(outcome.results, "\"task\":128,\"priority\":3,\"text\":\"High\"}");
     outcome_free(&outcome);
     free(stream.items);
@@ -221,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_stream_that_ends_anywhere_keeps_its_whole_packets),
         cmocka_unit_test(a_stream_joined_at_any_byte_is_described_by_its_next_start),
         cmocka_unit_test(with_no_start_the_kernel_is_known_by_its_calls),
+        cmocka_unit_test(a_timer_that_never_ran_is_named),
         cmocka_unit_test(decoding_goes_on_after_damage),
         cmocka_unit_test(cores_are_merged_by_time_and_copies_count_once),
         cmocka_unit_test(bad_input_is_refused_with_its_cause),

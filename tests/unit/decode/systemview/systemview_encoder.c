@@ -116,8 +116,10 @@ struct bytes systemview_encode_ram(const struct systemview_encoder *encoder, siz
 {
     enum { CONSOLE_NAME = 0x1000, OWN_NAME = 0x1010 };
     struct bytes ram = {0}, block = {0};
-    for (uint64_t seed = 1; ram.count < layout.size;)
+    uint64_t seed = 1;
+    do
         put_number(&ram, random_below(&seed, 2) ? random_next(&seed) : 0, 4, false);
+    while (ram.count < layout.size);
     uint32_t size = (uint32_t)layout.buffer_size;
     memset(ram.items + layout.buffer_at, 0, size);
     for (size_t i = 0; i < length; i++)

@@ -70,7 +70,8 @@ struct systemview_encoder freertos_v11_started(void);
 /* Seeded FreeRTOS 11 activity of those tasks: ticks, locking, switches and logs. */
 void systemview_encode_activity(struct systemview_encoder *encoder, uint64_t *seed, size_t rounds);
 
-/* Where the pieces lie in the RAM of systemview_encode_ram(), whose other bytes are seeded noise. */
+/* Where the pieces lie in the RAM of systemview_encode_ram(), whose other bytes are seeded noise.
+ */
 struct ram_layout {
     size_t size, block_at, buffer_at, buffer_size;
     bool streams; /* it is not in post-mortem mode, and the host has read all but `unread` bytes */
