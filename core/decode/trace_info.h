@@ -85,6 +85,7 @@ struct trace_info {
     uint64_t heap_used, heap_peak, heap_size;
 
     ARRAY_OF(struct object_info) objects;
+    bool table_lacks_classes; /* only events show which of the objects are tasks */
     /* Whatever else `trc info` should show; set with trace_set_fact(). */
     ARRAY_OF(struct trc_arg) facts;
 };

@@ -133,14 +133,16 @@ static size_t count_victims(const struct model *model, const struct actor *hog)
 static bool may_hide_victims(const struct model *model, const struct actor *hog)
 {
     const struct trace_info *info = &model->trace->info;
-    if ((model->evidence & EVIDENCE_KERNEL_STATE) ||
+    if ((model->evidence & EVIDENCE_KERNEL_STATE) || !info->table_lacks_classes ||
         (hog->has_priority && hog->priority <= 1 && !info->low_priority_number_wins))
         return false;
     for (size_t i = 0; i < info->objects.count; i++) {
         if (model_row_is_silent(model, &info->objects.items[i]))
             return true;
     }
-    return false;
+    /* Without the recorder's address, such names cannot be told from strings, and are not listed.
+     */
+    return info->is_snapshot && !info->has_address;
 }
 
 static bool has_jammed_queue(const struct model *model)

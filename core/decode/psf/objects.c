@@ -160,6 +160,7 @@ void psf_objects_describe(const struct psf_objects *objects, bool with_state)
 {
     struct trace *trace = objects->trace;
     trace->info.objects.count = 0;
+    trace->info.table_lacks_classes = true;
     for (size_t i = 1; i < objects->all.count; i++) {
         const struct psf_object *object = &objects->all.items[i];
         if (!object->roles || object->address == STARTUP_HANDLE ||
