@@ -1,7 +1,7 @@
 """Halts of real kernels, as files that trc and GDB open.
 
-Each folder of tests/data/halts has the RAM of a halt on QEMU, and in case.json the firmware's types,
-symbols and lines, and the `truth`. Those named late_* have four later looks too.
+Each folder of tests/data/halts has the RAM of a halt on QEMU. Its case.json has the firmware's
+types, symbols and lines, and the `truth`. Those named late_* have four later looks too.
 """
 
 import copy
