@@ -65,6 +65,7 @@ struct trace_info {
     trc_name idle_name; /* as the kernel is configured, if the recorder says */
     /* A bit for each enum trc_source, from trace_expect_source(). With none, any may come. */
     unsigned sources;
+    bool lacks_cores; /* some are in files that were not given; `diagnosis` says which */
     bool is_unsorted; /* events come as they lie in the input, which the sink has allowed */
     trc_name recorder_error;
     unsigned setup_faults; /* a bit for each enum setup_fault */

@@ -22,7 +22,7 @@ STREAM_SEED_SIZE = 6000
 CAPTURES = {
     "classic": ["classic/*.bin"],
     "ringbuffer": ["ringbuffer/*.bin"],
-    "psf": ["psf/*.psf"],
+    "psf": ["psf/*.psf", "older-psf/*.psf", "core-files/*.psf"],
     "systemview": ["systemview/*.bin"],
     "itm": ["itm/*.swo", "swo/*.swo"],
     "tpiu": ["itm/tpiu_*.swo"],

@@ -103,13 +103,20 @@ static void decode(struct trace *trace, const uint8_t *bytes, size_t length, uin
         return;
     }
     struct classic_header *header = &layout.header;
+    if (header->version < OLDEST_VERSION) {
+        job_fail(trace->job, TRC_BAD_INPUT,
+                 "this is format %u of TraceRecorder's snapshot, and trc reads formats %d to %d; "
+                 "update the firmware's recorder to release 2.6 or later",
+                 header->version, OLDEST_VERSION, NEWEST_VERSION);
+        return;
+    }
     bool index_is_damaged = header->write_index > header->ring_slots;
     if (index_is_damaged)
         header->write_index = header->wrapped ? header->slots_written % header->ring_slots
                                               : MIN(header->slots_written, header->ring_slots);
     describe(trace, &layout);
 
-    if (header->version < OLDEST_VERSION || header->version > NEWEST_VERSION)
+    if (header->version > NEWEST_VERSION)
         job_warn(trace->job, "snapshot format %u is not one of %d to %d; it is read as they are",
                  header->version, OLDEST_VERSION, NEWEST_VERSION);
     if (header->kernel != CLASSIC_FREERTOS)

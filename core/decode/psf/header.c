@@ -8,6 +8,7 @@ enum {
     STREAM_PER_CORE = 2,
     PLATFORM_DETAILS_SIZE = 12,
     CODE_TIMER_CONFIG = 2,
+    DATA_SLOT_SIZE = 8,
     /* The bytes up to the first entry, with 32-bit words. */
     LEAST_FIXED_SIZE = 72
 };
@@ -76,36 +77,66 @@ static bool read_opening_records(struct cursor *cursor, struct psf_header *heade
     timer->frequency = cursor_u32(cursor);
     timer->os_tick_rate = cursor_u32(cursor);
     timer->type = cursor_u32(cursor);
-    cursor_u32(cursor);
+    if (psf_id_words(config) > 3)
+        cursor_u32(cursor);
     if (psf_id_words(config) > 4)
         timer->period = cursor_u32(cursor);
     return start == psf_id(PSF_CODE_START, 3) && psf_id_code(config) == CODE_TIMER_CONFIG &&
            timer_type_is_known(timer->type);
 }
 
-static enum psf_reading read_before_version_10(struct cursor *cursor, struct psf_header *header)
+static bool starts_with_table_sizes(struct cursor cursor)
 {
-    cursor_take(cursor, PLATFORM_DETAILS_SIZE + 2 * sizeof(uint32_t));
-    header->entry_size = cursor_u16(cursor);
-    header->entry_count = cursor_u16(cursor);
-    size_t data_size = cursor_u16(cursor);
-    size_t data_count = cursor_u16(cursor);
-    if (cursor->overrun)
-        return PSF_INCOMPLETE;
-    if (header->entry_size <= sizeof(uint32_t) || header->entry_size > PSF_MAX_ENTRY_TEXT ||
-        data_size != 2 * sizeof(uint32_t))
-        return PSF_INVALID;
-    header->entries_at = cursor->at;
-    header->entry_text_size = header->entry_size - sizeof(uint32_t);
-    cursor_take(cursor, header->entry_count * header->entry_size + data_count * data_size);
+    size_t symbol_size = cursor_u16(&cursor);
+    cursor_u16(&cursor);
+    return symbol_size > sizeof(uint32_t) && symbol_size <= PSF_MAX_ENTRY_TEXT &&
+           cursor_u16(&cursor) == DATA_SLOT_SIZE;
+}
 
-    size_t extensions = cursor_u16(cursor);
-    cursor_u16(cursor);
+/*
+ * Before the tables' sizes, version 6 has the heap in use, and version 8 also its peak and the
+ * platform. The odd versions are taken to be like one of their neighbours.
+ */
+static void skip_to_table_sizes(struct cursor *cursor, unsigned version)
+{
+    static const uint8_t skipped_by_version[] = {[6] = 4, [7] = 4, [8] = 20, [9] = 20};
+    size_t most = version < 8 && version % 2 ? skipped_by_version[version + 1] : 0;
+    cursor_take(cursor, skipped_by_version[version]);
+    for (size_t at = skipped_by_version[version]; at < most && !starts_with_table_sizes(*cursor);
+         at += sizeof(uint32_t))
+        cursor_u32(cursor);
+}
+
+/* Releases before 4.3 go straight on with the first record. */
+static void skip_extensions(struct cursor *cursor)
+{
+    struct cursor ahead = *cursor;
+    size_t extensions = cursor_u16(&ahead);
+    if (extensions == psf_id(PSF_CODE_START, 3))
+        return;
+    cursor_u32(cursor);
     if (extensions) {
         cursor_u8(cursor);
         size_t extension_size = cursor_u8(cursor);
         cursor_take(cursor, extensions * extension_size);
     }
+}
+
+static enum psf_reading read_before_version_10(struct cursor *cursor, struct psf_header *header)
+{
+    skip_to_table_sizes(cursor, header->version);
+    if (!cursor->overrun && !starts_with_table_sizes(*cursor) && cursor->at + 6 <= cursor->length)
+        return PSF_INVALID;
+    header->entry_size = cursor_u16(cursor);
+    header->entry_count = cursor_u16(cursor);
+    cursor_u16(cursor);
+    size_t data_count = cursor_u16(cursor);
+    if (cursor->overrun)
+        return PSF_INCOMPLETE;
+    header->entries_at = cursor->at;
+    header->entry_text_size = header->entry_size - sizeof(uint32_t);
+    cursor_take(cursor, header->entry_count * header->entry_size + data_count * DATA_SLOT_SIZE);
+    skip_extensions(cursor);
     size_t size = cursor->at;
     bool is_sound = read_opening_records(cursor, header);
     if (cursor->overrun)
@@ -128,7 +159,7 @@ enum psf_reading psf_header_read(const uint8_t *bytes, size_t length, struct psf
     header->version = cursor_u16(&cursor);
     header->platform = cursor_u16(&cursor);
     uint32_t options = cursor_u32(&cursor);
-    uint32_t cores = header->version == 8 ? 1 : cursor_u32(&cursor);
+    uint32_t cores = header->version <= 8 ? 1 : cursor_u32(&cursor);
     if (cursor.overrun)
         return PSF_INCOMPLETE;
     if (header->version < PSF_OLDEST_VERSION || header->version > PSF_NEWEST_VERSION)

@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 
 enum {
-    PSF_OLDEST_VERSION = 8,
+    PSF_OLDEST_VERSION = 2,
     PSF_NEWEST_VERSION = 14,
     PSF_MAGIC_SIZE = 4,
     PSF_MAX_CORES = 16,

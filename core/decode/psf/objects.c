@@ -7,9 +7,6 @@
 
 #include "decode/tracerecorder/roles.h"
 
-/* The recorder's handle for whatever runs before the first task. */
-enum { STARTUP_HANDLE = 2 };
-
 /* Two busy objects may share a place among the recent ones. After this many misses, all move. */
 enum { MISSES_TO_REHASH = 512 };
 #define GOLDEN_RATIO UINT32_C(0x9E3779B1)
@@ -63,7 +60,7 @@ struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address)
         .address = address,
         .name = names_add_handle(&objects->trace->names, "0x%08" PRIx64, address),
     };
-    if (address == STARTUP_HANDLE)
+    if (address == PSF_STARTUP_HANDLE)
         psf_object_name(objects, object, startup_name, strlen(startup_name));
     return object;
 }
@@ -163,7 +160,7 @@ void psf_objects_describe(const struct psf_objects *objects, bool with_state)
     trace->info.table_lacks_classes = true;
     for (size_t i = 1; i < objects->all.count; i++) {
         const struct psf_object *object = &objects->all.items[i];
-        if (!object->roles || object->address == STARTUP_HANDLE ||
+        if (!object->roles || object->address == PSF_STARTUP_HANDLE ||
             object->address == objects->deleted_task)
             continue;
         struct object_info *info = ARRAY_PUSH(trace->job, &trace->info.objects);

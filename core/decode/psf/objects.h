@@ -5,6 +5,9 @@
 #include "base/id_map.h"
 #include "decode/trace.h"
 
+/* The recorder's handle for whatever runs before the first task. */
+enum { PSF_STARTUP_HANDLE = 2 };
+
 /* A ThreadX call that a task has entered and not left. */
 struct open_call {
     trc_name kind; /* TRC_NO_NAME when there is none */

@@ -83,7 +83,11 @@ static void gap(struct decoder *decoder)
 
 static void finish(struct decoder *decoder)
 {
-    psf_stream_finish(psf_of(decoder)->stream);
+    struct psf_decoder *psf = psf_of(decoder);
+    psf_stream_finish(psf->stream);
+    /* Where channels were fed, those of all cores were there to be read. */
+    if (psf->offset)
+        psf_stream_report_missing_cores(psf->stream, 0);
 }
 
 static void destroy(struct decoder *decoder)

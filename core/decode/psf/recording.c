@@ -103,6 +103,7 @@ static struct psf_time first_time(struct psf_recording *recording, uint32_t stam
         recording->trace_origin = recording->merge.passed_ticks;
     }
     recording->newest = time;
+    recording->first_ticks = time.ticks;
     recording->has_time = true;
     recording->awaits_first_record = false;
     return time;
@@ -113,19 +114,23 @@ static uint64_t target_ticks(struct psf_recording *recording, unsigned sequence,
 {
     const struct psf_clock *clock = &recording->clock;
     struct psf_time *time = &recording->times[sequence];
-    if (recording->awaits_first_record)
+    if (recording->awaits_first_record) {
         *time = first_time(recording, stamp);
-    else if (recording->step.expected[sequence] == PSF_COUNTER_UNKNOWN)
+    } else if (recording->step.expected[sequence] == PSF_COUNTER_UNKNOWN) {
         *time = psf_time_at(clock, 0, stamp);
+        if (recording->cores_are_apart)
+            psf_time_catch_up(clock, time, recording->first_ticks + clock->lap - 1 - clock->slack);
+    }
 
     uint64_t ticks = psf_time_advance(clock, time, stamp);
-    psf_time_catch_up(clock, time, recording->newest.ticks + clock->lap - clock->lap / 4);
+    if (!recording->cores_are_apart)
+        psf_time_catch_up(clock, time, recording->newest.ticks + clock->lap - clock->lap / 4);
     if (time->ticks > recording->newest.ticks)
         recording->newest = *time;
     return MAX(ticks, time->ticks);
 }
 
-void psf_recording_take(struct psf_recording *recording, const uint8_t *record)
+uint64_t psf_recording_take(struct psf_recording *recording, const uint8_t *record)
 {
     struct psf_step *step = &recording->step;
     struct psf_words words = recording->translator.plans.words;
@@ -142,6 +147,26 @@ void psf_recording_take(struct psf_recording *recording, const uint8_t *record)
             MAX(timed.ticks, recording->merge.passed_ticks);
         psf_translate_timed(&recording->translator, &timed);
     }
+    return timed.ticks;
+}
+
+void psf_recording_report_missing_cores(const struct psf_recording *recording, unsigned silent)
+{
+    struct trace *trace = recording->translator.trace;
+    char list[PSF_MAX_CORES * sizeof "15, "] = "";
+    unsigned count = 0;
+    for (unsigned core = 0; core < recording->step.cores; core++) {
+        size_t length = strlen(list);
+        if (recording->step.expected[core] == PSF_COUNTER_UNKNOWN)
+            snprintf(list + length, sizeof list - length, "%s%u", count++ ? ", " : "", core);
+    }
+    if (!recording->header.has_stream_per_core || recording->step.cores < 2 || count <= silent)
+        return;
+    trace->info.lacks_cores = true;
+    trace_diagnose(trace,
+                   "core%s %s %s missing: this recorder writes a file for each core, so name them "
+                   "all, or their folder",
+                   count > 1 ? "s" : "", list, count > 1 ? "are" : "is");
 }
 
 bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uint8_t *record,

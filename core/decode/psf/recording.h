@@ -21,6 +21,8 @@ struct psf_recording {
     bool was_reset;
     struct psf_time newest; /* of any core, on the target's clock */
     uint64_t target_origin, trace_origin;
+    bool cores_are_apart;     /* one core's records may come long after another's of that time */
+    uint64_t first_ticks;     /* of this recording, on the target's clock */
     uint64_t trace_frequency; /* that of the first header */
 };
 
@@ -31,8 +33,8 @@ void psf_recording_free(struct psf_recording *recording);
 void psf_recording_begin(struct psf_recording *recording, const struct psf_header *header,
                          const uint8_t *bytes, size_t entry_count);
 
-/* Takes one whole record. */
-void psf_recording_take(struct psf_recording *recording, const uint8_t *record);
+/* Takes one whole record, and returns its ticks. */
+uint64_t psf_recording_take(struct psf_recording *recording, const uint8_t *record);
 
 /*
  * Takes records for as long as the next one's counter bears each out, and all is usual. The first
@@ -43,6 +45,8 @@ size_t psf_recording_take_run(struct psf_recording *recording, const uint8_t *by
 /* Whether the record's stamp must be wrong, given the record after it. */
 bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uint8_t *record,
                                 const uint8_t *next);
+
+void psf_recording_report_missing_cores(const struct psf_recording *recording, unsigned silent);
 
 /* Gives an event that is no record the time of the latest that was. */
 void psf_recording_date(const struct psf_recording *recording, struct trc_event *event);

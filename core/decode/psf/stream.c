@@ -22,6 +22,7 @@ struct psf_channel {
     struct psf_stream *stream;
     enum lane_state state;
     enum psf_future future;
+    uint64_t reach;
 };
 
 struct psf_stream {
@@ -146,7 +147,7 @@ static size_t read_header(struct psf_stream *stream, struct psf_channel *lane, s
     if (reading == PSF_UNSUPPORTED) {
         trace_diagnose(stream->trace,
                        "this is version %u of TraceRecorder's stream format, and trc reads "
-                       "versions %d to %d (TraceRecorder 4.5 to 4.11)",
+                       "versions %d to %d (TraceRecorder 3.0 to 4.11)",
                        header.version, PSF_OLDEST_VERSION, PSF_NEWEST_VERSION);
         lane->state = SEARCHING;
         return PSF_MAGIC_SIZE;
@@ -251,9 +252,30 @@ static size_t read_record(struct psf_stream *stream, struct psf_channel *lane, s
     if (lists_packets(stream))
         psf_list_record(recording, view.bytes, lane->framer.offset);
     else
-        psf_recording_take(recording, view.bytes);
+        lane->reach = psf_recording_take(recording, view.bytes) | 1;
     lane->state = next == PSF_YES ? AT_START : AT_BOUNDARY;
     return size;
+}
+
+static void explain_missing_header(struct trace *trace, struct psf_view view)
+{
+    /* Each core counts from 1, below its number. */
+    for (int order = 0; order < 2 && view.length >= PSF_RECORD_HEAD_SIZE; order++) {
+        unsigned counter = psf_record_counter(view.bytes, (struct psf_words){4, order});
+        if (counter > 1 && counter % 4096 == 1) {
+            trace_diagnose(trace,
+                           "this TraceRecorder stream has no header, and holds only core %u; name "
+                           "the files of the other cores with it, or their folder",
+                           counter / 4096);
+            return;
+        }
+    }
+    bool has_magic = view.length >= PSF_MAGIC_SIZE && psf_is_magic(view.bytes);
+    trace_diagnose(trace,
+                   "%s; to get one, with the clock and the names, reset the target while "
+                   "capturing, or send the recorder its stop and start commands",
+                   has_magic ? "this TraceRecorder stream's header is damaged"
+                             : "this TraceRecorder stream was joined late, and has no header");
 }
 
 static size_t seek_first_header(struct psf_stream *stream, struct psf_channel *lane,
@@ -265,12 +287,7 @@ static size_t seek_first_header(struct psf_stream *stream, struct psf_channel *l
         at++;
     if (at && verdict != PSF_YES && !stream->bytes_without_header &&
         !stream->trace->info.diagnosis) {
-        bool has_magic = view.length >= PSF_MAGIC_SIZE && psf_is_magic(view.bytes);
-        trace_diagnose(stream->trace,
-                       "%s; to get one, with the clock and the names, reset the target while "
-                       "capturing, or send the recorder its stop and start commands",
-                       has_magic ? "this TraceRecorder stream's header is damaged"
-                                 : "this TraceRecorder stream was joined late, and has no header");
+        explain_missing_header(stream->trace, view);
     }
     stream->bytes_without_header += at;
     stream->trace->skipped_bytes += at;
@@ -340,6 +357,27 @@ static void settle_lanes(struct psf_stream *stream, enum psf_future future,
         framer_retry(&lane->framer);
     }
     stream->is_settling = false;
+}
+
+void psf_stream_keep_lanes_apart(struct psf_stream *stream)
+{
+    stream->recording.cores_are_apart = true;
+}
+
+uint64_t psf_stream_reach(const struct psf_stream *stream, unsigned lane)
+{
+    return stream->lanes[lane].reach;
+}
+
+void psf_stream_end_lane(struct psf_stream *stream, unsigned lane)
+{
+    stream->lanes[lane].future = PSF_ENDED;
+    framer_retry(&stream->lanes[lane].framer);
+}
+
+void psf_stream_report_missing_cores(struct psf_stream *stream, unsigned silent)
+{
+    psf_recording_report_missing_cores(&stream->recording, silent);
 }
 
 void psf_stream_flush(struct psf_stream *stream)

@@ -30,6 +30,15 @@ void psf_stream_feed(struct psf_stream *stream, unsigned lane, const uint8_t *by
  */
 uint32_t psf_stream_lanes(const struct psf_stream *stream);
 
+/* Each lane is a whole file, so one may be fed far ahead of another. */
+void psf_stream_keep_lanes_apart(struct psf_stream *stream);
+/* 0 until the lane has given a record; then about the time of its latest. */
+uint64_t psf_stream_reach(const struct psf_stream *stream, unsigned lane);
+void psf_stream_end_lane(struct psf_stream *stream, unsigned lane);
+
+/* After the end: names the cores whose own streams were not given, unless `silent` explains all. */
+void psf_stream_report_missing_cores(struct psf_stream *stream, unsigned silent);
+
 /* As the calls of a struct decoder, for all lanes. A gap is reported by whoever saw it. */
 void psf_stream_flush(struct psf_stream *stream);
 void psf_stream_gap(struct psf_stream *stream);

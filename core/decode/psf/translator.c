@@ -49,7 +49,8 @@ static void describe_header(struct trace *trace, const struct psf_header *header
     info->stack_in_words = kernel->stack_in_words;
     info->blind_spots = kernel->blind_spots;
     info->idle_sign = kernel->idle_sign;
-    info->setup_advice = &tracerecorder_setup_advice;
+    info->setup_advice =
+        header->version < 10 ? &tracerecorder_old_stream_advice : &tracerecorder_setup_advice;
     info->has_heap = false;
     if (kernel->name)
         info->kernel = names_add_string(&trace->names, kernel->name);
@@ -167,6 +168,9 @@ static void start_trace(struct psf_translator *translator, const uint8_t *record
         if (is_old && core != event->core)
             continue;
         uint64_t task = psf_record_word(record, is_old ? 1 : core, translator->plans.words);
+        /* Before the first tick, old releases give the task that the scheduler would start with. */
+        if (translator->plans.version < 6 && !psf_record_word(record, 0, translator->plans.words))
+            task = PSF_STARTUP_HANDLE;
         translator->cores[core].context =
             psf_object_use(&translator->objects, task, 1U << OBJECT_TASK);
     }
@@ -239,6 +243,10 @@ void psf_complete_event(struct psf_translator *translator, const struct plan *pl
             event->arg_count--;
             translator->trace->next_arg--;
         }
+        break;
+    case FAILS_AT_ADDRESS_0:
+        if (!event_number(event, TRC_KEY_ADDRESS, 1))
+            event->result = TRC_FAILED;
         break;
     case ASKS_FOR_MEMORY:
     case ALLOCATES:

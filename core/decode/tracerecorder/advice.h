@@ -6,5 +6,7 @@
 
 extern const struct clock_advice tracerecorder_clock_advice;
 extern const struct setup_advice tracerecorder_setup_advice;
+/* Before release 4.6, in which the settings were renamed. */
+extern const struct setup_advice tracerecorder_old_stream_advice;
 
 #endif

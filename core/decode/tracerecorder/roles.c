@@ -11,6 +11,7 @@ static const struct {
     {TRACERECORDER_STARTUP_NAME, NAME_IS_STARTUP},
     {"TzCtrl", NAME_IS_RECORDERS_TASK},
     {"#WFR", NAME_IS_RECORDERS_LOG},
+    {"Warnings from Recorder", NAME_IS_RECORDERS_LOG}, /* before release 4.3 */
 };
 
 trc_name tracerecorder_mark_role(struct trc_names *names, trc_name name)

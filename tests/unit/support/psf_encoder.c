@@ -87,7 +87,6 @@ static void put_timer_and_entries(const struct psf_encoder *encoder, struct byte
 static void put_old_tables(const struct psf_encoder *encoder, struct bytes *to)
 {
     enum { DATA_SLOT_SIZE = 8, EXTENSION_SIZE = 10 };
-    put(encoder, to, 0, 4); /* with the threshold, the two counts of the heap */
     put(encoder, to, 4 + TEXT_SIZE, 2);
     put(encoder, to, count_entries(encoder), 2);
     put(encoder, to, DATA_SLOT_SIZE, 2);
@@ -97,6 +96,8 @@ static void put_old_tables(const struct psf_encoder *encoder, struct bytes *to)
         put_padded(to, encoder->entries[i].name, TEXT_SIZE);
     }
     put_padded(to, "", DATA_SLOT_SIZE);
+    if (encoder->version < 6)
+        return;
 
     put(encoder, to, 1, 2);
     put(encoder, to, 0x100, 2);
@@ -113,7 +114,12 @@ static void put_header(const struct psf_encoder *encoder, struct bytes *to)
     put(encoder, to, encoder->word_size == 8 ? 1 << 3 : 0, 4);
     if (encoder->version > 8)
         put(encoder, to, encoder->cores | (encoder->has_stream_per_core ? 2U << 8 : 0), 4);
-    put_padded(to, "", 16);
+    /* The platform, the threshold and the counts of the heap, as far as each version has them. */
+    put_padded(to, "",
+               encoder->version >= 10  ? 16
+               : encoder->version >= 8 ? 20
+               : encoder->version >= 5 ? 4
+                                       : 0);
     if (encoder->version >= 10)
         put_timer_and_entries(encoder, to);
     else
@@ -133,7 +139,8 @@ void psf_encode_start(struct psf_encoder *encoder)
     ENCODE(encoder, 0, PSF_CODE_START, encoder->ticks / period_of(encoder), STARTUP,
            encoder->starts++);
     uint64_t config[] = {encoder->frequency, OS_TICK_RATE, encoder->timer_type, 0, encoder->period};
-    psf_encode(encoder, 0, 2, config, encoder->timer_type >= PSF_TIMER_CUSTOM_UP ? 5 : 4, NULL);
+    size_t words = encoder->timer_type >= PSF_TIMER_CUSTOM_UP ? 5 : encoder->version > 2 ? 4 : 3;
+    psf_encode(encoder, 0, 2, config, words, NULL);
 }
 
 void psf_encode(struct psf_encoder *encoder, uint64_t delay, unsigned code, const uint64_t *words,

@@ -198,8 +198,18 @@ static const struct psf_rule rules[] = {
     {0},
 };
 
-/* Release 4.5, whose bare-metal port uses these codes too. */
+/* Releases up to 4.5, whose bare-metal port uses these codes too. */
 static const struct psf_rule rules_before_version_10[] = {
+    /* Releases 3.x write these around the plain take or give that a recursive call makes. */
+    {0xC5, "mutex_give", ENTERED, "mutex +recursive"},
+    {0xC7, "mutex_take", ENTERED, "mutex timeout +recursive"},
+    {0xC8, "mutex_take_exit", 0, "mutex timeout +recursive"},
+    {0x41, "queue_create", FAILED, "-? length?"},
+    {0x42, "semaphore_create", FAILED, "-? -?"},
+    {0x43, "mutex_create", FAILED, "-? -?"},
+    {0x46, "semaphore_create", FAILED, "-? limit?"},
+    {0x3A, "low_power_begin", 0, "ticks?"},
+    {0x38, "malloc", OK, "address size", FAILS_AT_ADDRESS_0},
     {0x39, "free", 0, "address negated_size"},
     {0xCA, "task_notify_take", OK, "task timeout"},
     {0xCB, "task_notify_take", BLOCKED, "task timeout"},

@@ -15,7 +15,7 @@ static const struct psf_kernel unknown_kernel = {0};
 static const struct psf_rule shared_rules[] = {
     {0x00, "null_event"},
     {0x01, "trace_start", 0, "...", STARTS_TRACE},
-    {0x02, "timer_config", 0, "frequency tick_rate type threshold period?"},
+    {0x02, "timer_config", 0, "frequency tick_rate type threshold? period?"},
     {0x03, "object_name", 0, "handle ...", NAMES},
     {0},
 };

@@ -25,8 +25,9 @@ enum effect {
     NAMES,
     PRIORITISES,
     STARTS_TRACE,
-    TOGGLES_INTERVAL, /* a start or a stop, by its last word */
-    MAY_LACK_SIZE,    /* from FreeRTOS 11.2 on, a failed allocation is traced with size 0 */
+    TOGGLES_INTERVAL,   /* a start or a stop, by its last word */
+    MAY_LACK_SIZE,      /* from FreeRTOS 11.2 on, a failed allocation is traced with size 0 */
+    FAILS_AT_ADDRESS_0, /* before release 4.3, a failed allocation has no code of its own */
     /* Zephyr; see zephyr_heap.h. */
     ASKS_FOR_MEMORY,
     ALLOCATES,

@@ -238,7 +238,7 @@ static void a_header_that_cannot_be_used_is_explained(void **state)
         uint8_t value;
         const char *says;
     } faults[] = {
-        {4, 6, "version 6 of"},        {4, 15, "version 15 of"},      {5, 1, "header is damaged"},
+        {4, 1, "version 1 of"},        {4, 15, "version 15 of"},      {5, 1, "header is damaged"},
         {12, 0, "header is damaged"},  {12, 17, "header is damaged"}, {32, 7, "header is damaged"},
         {63, 1, "header is damaged"},  {64, 0, "header is damaged"},  {66, 1, "header is damaged"},
         {68, 99, "header is damaged"},

@@ -143,6 +143,72 @@ static void zephyr_finds_the_status_wherever_its_release_puts_it(void **state)
                                   "4 Main fifo_get_enter Lock timeout=0\n");
 }
 
+static void each_zephyr_allocation_is_one_malloc_at_the_address_that_is_freed(void **state)
+{
+    (void)state;
+    struct psf_encoder encoder = started(PLATFORM_ZEPHYR, 14);
+    ENCODE(&encoder, 1, 0x37, TASK);
+    /* k_calloc() in a current release, k_malloc() in an older one, and k_heap_alloc() failing. */
+    ENCODE(&encoder, 1, 0x73, LOCK, 4, 8);
+    ENCODE(&encoder, 1, 0x5C, LOCK, 32);
+    ENCODE(&encoder, 1, 0x59, LOCK, 0x9004);
+    ENCODE(&encoder, 1, 0x69, LOCK, 0x9004);
+    ENCODE(&encoder, 1, 0x5C, LOCK, 16);
+    ENCODE(&encoder, 1, 0x84, LOCK, 20, 0x9100);
+    ENCODE(&encoder, 1, 0x59, LOCK, 0x9104);
+    ENCODE(&encoder, 1, 0xFA, LOCK, 64, 0);
+    ENCODE(&encoder, 1, 0xFB, LOCK, 0);
+    assert_stream_gives(&encoder, "1 Main task_switch Main\n"
+                                  "2 Main heap_calloc_enter Lock items=4 item_size=8\n"
+                                  "3 Main heap_malloc_enter Lock size=32\n"
+                                  "4 Main malloc Lock ok address=0x9000 size=32\n"
+                                  "5 Main heap_calloc Lock ok address=0x9004\n"
+                                  "6 Main heap_malloc_enter Lock size=16\n"
+                                  "7 Main malloc Lock ok size=20 address=0x9100\n"
+                                  "8 Main heap_malloc Lock ok address=0x9104\n"
+                                  "9 Main heap_alloc_enter Lock size=64 timeout=0\n"
+                                  "10 Main malloc Lock failed address=0x0 size=64\n");
+}
+
+static void a_failed_allocation_is_known_in_every_release(void **state)
+{
+    (void)state;
+    struct psf_encoder encoder = started(PLATFORM_FREERTOS, 14);
+    ENCODE(&encoder, 1, 0xE9, 0, 0);
+    ENCODE(&encoder, 1, 0xE9, 0, 24);
+    assert_stream_gives(&encoder, "1 (startup) malloc - failed address=0x0\n"
+                                  "2 (startup) malloc - failed address=0x0 size=24\n");
+    encoder = started(PLATFORM_FREERTOS, 4);
+    ENCODE(&encoder, 1, CODE_MALLOC, 0, 24);
+    assert_stream_gives(&encoder, "1 (startup) malloc - failed address=0x0 size=24\n");
+}
+
+static void a_recursive_call_of_release_3_takes_the_mutex_once(void **state)
+{
+    (void)state;
+    struct psf_encoder encoder = started(PLATFORM_FREERTOS, 2);
+    ENCODE(&encoder, 1, 0xC7, LOCK, 5);
+    ENCODE(&encoder, 1, CODE_MUTEX_TAKE, LOCK, 5);
+    assert_stream_gives(&encoder, "1 (startup) mutex_take_enter Lock timeout=5 recursive=1\n"
+                                  "2 (startup) mutex_take Lock ok timeout=5\n");
+}
+
+static void esp_idf_is_known_by_its_ram_or_its_tasks(void **state)
+{
+    (void)state;
+    static const struct encoded_entry tasks[] = {
+        {TASK, "main"}, {0x3FFB1000, "main"}, {0x40812000, "main"}, {TASK, "esp_timer"}};
+    for (size_t i = 0; i < COUNT_OF(tasks); i++) {
+        struct psf_encoder encoder = psf_encoder_new();
+        encoder.entries[0] = tasks[i];
+        psf_encode_start(&encoder);
+        struct decoding *decoding = decode_stream(encoder.bytes.items, encoder.bytes.count);
+        assert_int_equal(decoding->trace->info.stack_in_words, i == 0);
+        decoding_free(decoding);
+        psf_encoder_free(&encoder);
+    }
+}
+
 static void extensions_give_their_codes_a_meaning(void **state)
 {
     (void)state;
@@ -231,6 +297,10 @@ int main(void)
         cmocka_unit_test(freertos_codes_that_moved_follow_their_release),
         cmocka_unit_test(an_unknown_kernel_or_code_is_shown_by_number),
         cmocka_unit_test(zephyr_finds_the_status_wherever_its_release_puts_it),
+        cmocka_unit_test(each_zephyr_allocation_is_one_malloc_at_the_address_that_is_freed),
+        cmocka_unit_test(a_failed_allocation_is_known_in_every_release),
+        cmocka_unit_test(a_recursive_call_of_release_3_takes_the_mutex_once),
+        cmocka_unit_test(esp_idf_is_known_by_its_ram_or_its_tasks),
         cmocka_unit_test(extensions_give_their_codes_a_meaning),
         cmocka_unit_test(a_threadx_call_blocks_only_if_its_thread_suspends_in_it),
         cmocka_unit_test(a_threadx_interrupt_returns_to_the_thread_that_it_interrupted),

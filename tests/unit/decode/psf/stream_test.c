@@ -8,8 +8,9 @@ enum { TASK = 0x20000100, OTHER_TASK = 0x20000200, QUEUE = 0x20000300 };
 static const struct layout {
     unsigned version, word_size;
     bool big_endian;
-} layouts[] = {{8, 4},  {9, 4},  {9, 4, true},  {10, 4}, {12, 4},
-               {13, 4}, {14, 4}, {14, 4, true}, {14, 8}, {13, 8, true}};
+} layouts[] = {{2, 4},  {4, 4},        {4, 4, true}, {5, 4},       {6, 4},  {7, 4},
+               {8, 4},  {9, 4},        {9, 4, true}, {10, 4},      {12, 4}, {13, 4},
+               {14, 4}, {14, 4, true}, {14, 8},      {13, 8, true}};
 
 static struct psf_encoder started(struct layout layout, unsigned cores)
 {
