@@ -30,6 +30,11 @@ void forget_heap(struct model *model)
 void apply_malloc(struct model *model, const struct trc_event *event)
 {
     struct heap *heap = &model->heap;
+    /* A pool of ThreadX or Zephyr can be waited for, like any other object. */
+    if (event->object && event->result)
+        apply_other_call(model, event);
+    if (event->result == TRC_BLOCKED)
+        return;
     if (malloc_failed(event)) {
         heap->failures++;
         return;

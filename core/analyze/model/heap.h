@@ -31,7 +31,8 @@ struct heap {
 /* Older recorders show a failure only as the address 0. */
 static inline bool malloc_failed(const struct trc_event *event)
 {
-    return event->result == TRC_FAILED || !event_number(event, TRC_KEY_ADDRESS, 0);
+    return event->result == TRC_FAILED ||
+           (event->result != TRC_BLOCKED && !event_number(event, TRC_KEY_ADDRESS, 0));
 }
 
 #endif

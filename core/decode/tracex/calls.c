@@ -4,7 +4,8 @@
 /* Interrupts and other cores may write this many records in the middle of a call. */
 enum { LOOK_AHEAD = 256 };
 
-enum { FLAGS_ALL = 2 };
+/* The bits of the option with which flags are got and set. */
+enum { FLAGS_CLEAR = 1, FLAGS_AND = 2 };
 
 /* The next record by the same thread or interrupt. It has id 0 if there is none. */
 static struct tracex_record next_of_caller(const struct tracex_translator *translator)
@@ -105,11 +106,21 @@ static enum trc_result receive(struct tracex_translator *translator, struct trac
                        may_be_full && wakes_queue_waiter(translator) ? 0 : -1);
 }
 
-static enum trc_result get_flags(const struct tracex_translator *translator)
+/* Whether `flags` satisfy this get, which then clears what it asked for, if it is to. */
+static bool take_flags(struct tracex_object *group, const struct tracex_record *get, uint32_t flags)
 {
-    const uint32_t *words = translator->record.words;
-    uint32_t found = words[1] & words[2];
-    if (words[3] & FLAGS_ALL ? found == words[1] : found != 0)
+    uint32_t wanted = get->words[1], option = get->words[3];
+    bool satisfies = option & FLAGS_AND ? (flags & wanted) == wanted : (flags & wanted) != 0;
+    if (satisfies && (option & FLAGS_CLEAR))
+        group->flags &= ~wanted;
+    return satisfies;
+}
+
+static enum trc_result get_flags(const struct tracex_translator *translator,
+                                 struct tracex_object *group)
+{
+    group->flags = translator->record.words[2];
+    if (take_flags(group, &translator->record, group->flags))
         return TRC_OK;
     return blocked_if_suspended(translator, TRC_FAILED);
 }
@@ -156,7 +167,11 @@ static enum trc_result result_of(struct tracex_translator *translator, enum trac
     case TRACEX_FLUSHES:
         return leave_count(object, TRC_OK, 0, 0);
     case TRACEX_GETS_FLAGS:
-        return get_flags(translator);
+        return get_flags(translator, object);
+    case TRACEX_SETS_FLAGS:
+        object->flags = words[2] & FLAGS_AND ? object->flags & words[1] : object->flags | words[1];
+        object->flags_when_set = object->flags;
+        return TRC_OK;
     case TRACEX_ALLOCATES_BLOCK:
         return ok_if(translator, words[3], words[2]);
     case TRACEX_ALLOCATES_BYTES:
@@ -175,6 +190,9 @@ static void add_call(struct tracex_translator *translator, const struct tracex_r
                      const struct tracex_object *object, enum trc_result result)
 {
     struct trc_event *event = tracex_add_planned_event(translator, record, result);
+    /* An allocation with no address would pass for one that failed. */
+    if (event->kind == TRC_MALLOC && !result)
+        event->kind = names_add_string(&translator->trace->names, "malloc_enter");
     if (result == TRC_OK && object->has_count)
         event_add(translator->trace, event, TRC_KEY_WAITING, TRC_ARG_UNSIGNED, object->count);
 }
@@ -222,9 +240,10 @@ void tracex_call(struct tracex_translator *translator)
     enum trc_result result = result_of(translator, rule->call, object);
     add_call(translator, record, object, result);
 
+    bool wakes_all = rule->call == TRACEX_SETS_FLAGS || rule->call == TRACEX_RELEASES_BYTES ||
+                     rule->call == TRACEX_FLUSHES;
     *signal_of_context(translator) =
-        (struct tracex_signal){result == TRC_OK ? object : NULL, translator->index,
-                               rule->call == TRACEX_WAKES_ALL || rule->call == TRACEX_FLUSHES};
+        (struct tracex_signal){result == TRC_OK ? object : NULL, translator->index, wakes_all};
     if (translator->caller)
         translator->caller->wait =
             (struct tracex_wait){result == TRC_BLOCKED ? object : NULL, translator->index};
@@ -234,18 +253,27 @@ void tracex_call(struct tracex_translator *translator)
         tracex_lend_priority(translator, object->owner);
 }
 
+/* A timer's function may set flags just before the same thread times out a wait for others. */
+static bool satisfies_wait(const struct tracex_translator *translator,
+                           const struct tracex_wait *wait)
+{
+    struct tracex_record call = tracex_ring_record(translator->ring, wait->index);
+    return tracex_rules[call.id].call != TRACEX_GETS_FLAGS ||
+           take_flags(wait->object, &call, wait->object->flags_when_set);
+}
+
 void tracex_end_wait(struct tracex_translator *translator, struct tracex_object *thread)
 {
     struct tracex_signal *signal = signal_of_context(translator);
     struct tracex_wait *wait = &thread->wait;
-    bool is_signalled = signal->object && (!wait->object || signal->object == wait->object) &&
-                        (!wait->object || signal->index > wait->index);
+    bool is_signalled = wait->object ? signal->object == wait->object && signal->index > wait->index
+                                     : signal->object != NULL;
     /* The mutex passes to the waiter at once, even if its take is older than the ring. */
     if (is_signalled && translator->record.words[1] == TRACEX_ON_MUTEX &&
         signal->object->type == OBJECT_MUTEX && !signal->object->owner)
         signal->object->owner = thread;
     if (wait->object && !wait->result)
-        wait->result = is_signalled ? TRC_OK : TRC_FAILED;
+        wait->result = is_signalled && satisfies_wait(translator, wait) ? TRC_OK : TRC_FAILED;
     if (is_signalled && !signal->wakes_all)
         signal->object = NULL;
 }
@@ -257,5 +285,9 @@ void tracex_return_from_wait(struct tracex_translator *translator, struct tracex
         return;
     struct tracex_record call = tracex_ring_record(translator->ring, wait.index);
     thread->wait.object = NULL;
+    /* The bytes that were released may not have been enough. The address tells, once it has run. */
+    if (tracex_rules[call.id].call == TRACEX_ALLOCATES_BYTES && wait.result == TRC_OK &&
+        !call.words[1])
+        wait.result = translator->index + 1 < translator->end ? TRC_FAILED : TRC_NO_RESULT;
     add_call(translator, &call, wait.object, wait.result);
 }

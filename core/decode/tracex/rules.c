@@ -12,7 +12,7 @@ const struct tracex_rule tracex_rules[TRACEX_KERNEL_IDS] = {
     [14] = {"block_pool_performance", {"@"}},
     [15] = {"block_pool_performance", .flag = "system"},
     [16] = {"block_pool_prioritize", {"@"}},
-    [17] = {"block_release", {"@", "address"}, TRACEX_WAKES_ALL},
+    [17] = {"block_release", {"@", "address"}, TRACEX_RELEASES_BLOCK},
 
     /* Byte pools. */
     [20] = {"malloc", {"@", "address", "size", "timeout"}, TRACEX_ALLOCATES_BYTES},
@@ -22,7 +22,7 @@ const struct tracex_rule tracex_rules[TRACEX_KERNEL_IDS] = {
     [24] = {"byte_pool_performance", {"@"}},
     [25] = {"byte_pool_performance", .flag = "system"},
     [26] = {"byte_pool_prioritize", {"@"}},
-    [27] = {"free", {"@", "address", NULL, "available"}, TRACEX_WAKES_ALL},
+    [27] = {"free", {"@", "address", NULL, "available"}, TRACEX_RELEASES_BYTES},
 
     /* Event flags. */
     [30] = {"event_group_create", {"@"}, TRACEX_CREATES, OBJECT_EVENT_GROUP},
@@ -34,7 +34,7 @@ const struct tracex_rule tracex_rules[TRACEX_KERNEL_IDS] = {
     [33] = {"event_group_info", {"@"}},
     [34] = {"event_group_performance", {"@"}},
     [35] = {"event_group_performance", .flag = "system"},
-    [36] = {"event_group_set", {"@", "bits", "option"}, TRACEX_WAKES_ALL, OBJECT_EVENT_GROUP},
+    [36] = {"event_group_set", {"@", "bits", "option"}, TRACEX_SETS_FLAGS, OBJECT_EVENT_GROUP},
     [37] = {"event_group_set_notify", {"@"}},
 
     [40] = {"interrupt_control", {"posture"}},

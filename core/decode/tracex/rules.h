@@ -35,7 +35,6 @@ enum tracex_call {
     TRACEX_NO_CALL,
     TRACEX_CREATES,
     TRACEX_DELETES,
-    TRACEX_WAKES_ALL, /* it succeeds, and so does every wait that it ends */
     TRACEX_GETS_MUTEX,
     TRACEX_PUTS_MUTEX,
     TRACEX_GETS_SEMAPHORE,
@@ -45,8 +44,11 @@ enum tracex_call {
     TRACEX_SENDS,
     TRACEX_FLUSHES,
     TRACEX_GETS_FLAGS,
+    TRACEX_SETS_FLAGS,
     TRACEX_ALLOCATES_BLOCK,
-    TRACEX_ALLOCATES_BYTES
+    TRACEX_ALLOCATES_BYTES,
+    TRACEX_RELEASES_BLOCK,
+    TRACEX_RELEASES_BYTES
 };
 
 struct tracex_rule {
