@@ -12,7 +12,8 @@ enum {
     TYPE_WIDTH = 16,
     /* A name up to this long is copied in one move, with whatever follows it in its arena. */
     SHORT_NAME = ARENA_SLACK,
-    PART_ROOM = 2 * (SHORT_NAME + DIGITS_ROOM),
+    LONGEST_WORD = 64,
+    PART_ROOM = 2 * (LONGEST_WORD + DIGITS_ROOM),
 };
 
 struct packet_listing {
@@ -33,11 +34,13 @@ static struct packet_listing *listing_of(struct sink *sink)
     return CONTAINER_OF(sink, struct packet_listing, sink);
 }
 
-/* Types and keys are our own words. */
+/* Types and keys are plain words: our own, or those of a CTF metadata file. */
 static ALWAYS_INLINE char *put_word(char *to, const struct name *word)
 {
-    size_t length = MIN(word->length, SHORT_NAME);
+    size_t length = MIN(word->length, LONGEST_WORD);
     memcpy(to, word->text, SHORT_NAME);
+    if (UNLIKELY(length > SHORT_NAME))
+        memcpy(to, word->text, length);
     return to + length;
 }
 

@@ -71,7 +71,7 @@ const struct ctf_rule ctf_rules[] = {
     {"msgq_get_blocking", "queue_receive", CTF_BLOCKS},
     {"msgq_get_exit", "queue_receive", CTF_OK_IF_ZERO},
     {"msgq_peek", "queue_peek", CTF_OK_IF_ZERO},
-    {"msgq_purge", "queue_flush"},
+    {"msgq_purge", "queue_flush", CTF_SUCCEEDS},
     {"msgq_cleanup_enter", NULL, 0, CTF_IGNORED},
     {"msgq_cleanup_exit", "queue_delete", CTF_OK_IF_ZERO},
 

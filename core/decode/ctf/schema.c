@@ -113,6 +113,7 @@ static void make_plan(struct ctf_schema *schema, struct trace *trace, struct ctf
     if (rule) {
         plan->kind = names_add_string(names, rule->kind);
         plan->flag = names_add_string(names, rule->flag);
+        plan->has_rule = true;
         plan->outcome = rule->outcome;
         plan->effect = rule->effect;
     } else if (type->name < VOCABULARY_SIZE) {
@@ -181,6 +182,9 @@ static void read_header(struct ctf_schema *schema, const struct trc_names *names
 
 static void describe(const struct ctf_schema *schema, struct trace *trace)
 {
+    static const struct clock_advice advice = {
+        {[CLOCK_NEVER_RAN] = "Zephyr stamps each record with k_cycle_get_32(); check that the "
+                             "board's system timer runs."}};
     struct trace_info *info = &trace->info;
     info->format = "ctf";
     info->title = "CTF";
@@ -198,6 +202,8 @@ static void describe(const struct ctf_schema *schema, struct trace *trace)
     trace_expect_source(trace, TRC_FROM_RECORDER);
     trace_set_frequency(trace,
                         schema->metadata.frequency ? schema->metadata.frequency : NS_PER_SECOND);
+    /* The rate of the kernel's tick is not recorded, and timeouts are not in ticks. */
+    trace_state_clock(trace, &(struct clock_facts){.advice = &advice});
 }
 
 bool ctf_schema_load(struct ctf_schema *schema, struct trace *trace, const char *path)

@@ -17,6 +17,7 @@ struct ctf_argument {
 struct ctf_plan {
     uint32_t size;
     trc_name kind, flag;
+    bool has_rule;
     enum ctf_outcome outcome;
     enum ctf_effect effect;
     struct ctf_field thread, name, object, timeout, result, priority, core;

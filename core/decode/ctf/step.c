@@ -14,6 +14,13 @@ static bool has_sound_name(const struct ctf_plan *plan, const uint8_t *fields)
     return length && length < plan->name.size && !name[length];
 }
 
+/* The kernel's objects are aligned, and none lies at 0. */
+static bool has_sound_address(const struct ctf_plan *plan, const uint8_t *fields)
+{
+    uint64_t address = plan->object.size ? ctf_number(fields, plan->object) : 0;
+    return !plan->has_rule || !plan->object.size || (address && address % 4 == 0);
+}
+
 struct ctf_run ctf_follow_run(const struct ctf_schema *schema, const uint8_t *bytes, size_t length,
                               unsigned wanted)
 {
@@ -33,7 +40,8 @@ struct ctf_run ctf_follow_run(const struct ctf_schema *schema, const uint8_t *by
         at += schema->header_size + plan->size;
 
         bool is_named = has_sound_name(plan, record + schema->header_size);
-        if (plan->thread.size && plan->name.size && !is_named) {
+        if ((plan->thread.size && plan->name.size && !is_named) ||
+            !has_sound_address(plan, record + schema->header_size)) {
             run.end = CTF_RUN_BREAKS;
             return run;
         }
@@ -42,6 +50,7 @@ struct ctf_run ctf_follow_run(const struct ctf_schema *schema, const uint8_t *by
         /* Painted memory has equal stamps, but so have the records of a slow clock. */
         run.likely_records += is_named || (is_near && stamp != last_stamp);
         run.begins_likely |= run.records ? run.records == 1 && is_near : is_named;
+        run.has_name |= is_named;
         last_stamp = stamp;
     }
     run.end = CTF_RUN_IS_LONG_ENOUGH;

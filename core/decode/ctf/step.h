@@ -24,7 +24,7 @@ struct ctf_run {
     enum ctf_run_end end;
     unsigned records;
     unsigned likely_records;
-    bool begins_likely;
+    bool begins_likely, has_name;
 };
 
 /* Follows up to `wanted` records from `bytes` on. */

@@ -71,8 +71,8 @@ static void read_start(struct ctf_stream *stream, const uint8_t *bytes, size_t l
         take_other_header(stream, &other);
         return;
     }
-    bool is_likely = run.begins_likely && (run.likely_records || run.end != CTF_RUN_BREAKS);
-    bool is_possible = run.records && run.end != CTF_RUN_BREAKS;
+    bool is_possible = run.begins_likely || (run.records && run.end != CTF_RUN_BREAKS);
+    bool is_likely = run.begins_likely && run.has_name && run.records > 1;
     if (!is_likely && (!is_possible || ctf_has_step(schema, bytes, length))) {
         stream->phase = CTF_SEEKING_STEP;
         stream->began_with_zeros = bytes_are_zero(bytes, MIN(length, schema->header_size));
@@ -191,6 +191,8 @@ static size_t seek_step(struct ctf_stream *stream, const uint8_t *bytes, size_t 
     if (skipped && !stream->has_told_of_skip)
         trace_add_damage(stream->trace, TRC_FROM_RECORDER, stream->used,
                          "%" PRIu64 " bytes that are no whole record were skipped", skipped);
+    stream->trace->skipped_bytes += skipped;
+    stream->has_told_of_skip = false;
     ctf_translator_forget(&stream->translator);
     stream->phase = CTF_IN_STEP;
     return at;
@@ -245,6 +247,9 @@ static void finish(struct decoder *decoder)
     framer_end(&stream->framer);
     if (stream->ended_in_zeros)
         ctf_stream_describe_array(decoder);
+    else if (stream->phase == CTF_ENDED || stream->has_told_of_skip)
+        trace->last_skipped_bytes = stream->framer.offset - stream->used;
+    trace->skipped_bytes += trace->last_skipped_bytes;
     if (stream->records)
         return;
     if (stream->began_with_zeros || !stream->framer.offset)

@@ -30,8 +30,8 @@ struct tracex_object {
 
     size_t gaps; /* before its state was last looked at */
     bool has_count, has_owner, has_priority;
-    uint32_t count;    /* of a queue or a semaphore */
-    uint32_t capacity; /* of a queue, or 0 */
+    uint32_t count;                 /* of a queue or a semaphore */
+    uint32_t capacity;              /* of a queue, or 0 */
     uint32_t flags, flags_when_set; /* of a group: now, and before waiters cleared any */
     struct tracex_object *owner;
     bool inherits; /* a mutex that lends priorities, or a thread that has been lent one */

@@ -144,10 +144,15 @@ void tracex_leave_record(struct tracex_translator *translator)
         return;
     /* An interrupt that marks no exit is taken to end at its last record. */
     leaves_isr |= core->running.nesting != 0;
-    if (thread == core->thread ? leaves_isr : switches_here(translator, thread))
-        switch_to(translator, thread, &next);
-    else if (thread != core->thread && core->has_choice && core->choice == IDLE)
+    bool is_same = thread == core->thread;
+    /* With one core, only an interrupt ends idling. With several, another core may. */
+    bool idles_first = core->has_choice && core->choice == IDLE && thread != IDLE &&
+                       (is_same ? translator->ring->cores > 1 && next.thread != TRACEX_IN_ISR
+                                : !switches_here(translator, thread));
+    if (idles_first)
         switch_to(translator, IDLE, NULL);
+    else if (is_same ? leaves_isr : switches_here(translator, thread))
+        switch_to(translator, thread, &next);
     else if (leaves_isr)
         switch_to(translator, core->thread, NULL);
 }

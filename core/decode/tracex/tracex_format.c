@@ -35,6 +35,9 @@ static enum measure measure(const uint8_t *bytes, size_t length, struct recorder
 
 static void describe(struct trace *trace, const struct tracex_ring *ring)
 {
+    static const struct clock_advice advice = {
+        {[CLOCK_NEVER_RAN] = "Start the timer that TX_TRACE_TIME_SOURCE reads. On Cortex-M that is "
+                             "the cycle counter: set TRCENA in DEMCR, and CYCCNTENA in DWT_CTRL."}};
     const struct tracex_layout *layout = ring->layout;
     struct trace_info *info = &trace->info;
     info->kernel = names_add_string(&trace->names, "ThreadX");
@@ -49,6 +52,7 @@ static void describe(struct trace *trace, const struct tracex_ring *ring)
     info->blind_spots = ring->has_scheduling ? 0 : BLIND_TO_WAKE_UPS;
     trace_expect_source(trace, TRC_FROM_RECORDER);
     trace_set_frequency(trace, 0);
+    trace_state_clock(trace, &(struct clock_facts){.lap = ring->timer_period, .advice = &advice});
     trace_set_fact(trace, "timer_period", TRC_ARG_UNSIGNED, ring->timer_period);
     trace_set_fact(trace, "timer_counts", TRC_ARG_NAME,
                    names_add_string(&trace->names, ring->timer_counts_down ? "down" : "up"));
