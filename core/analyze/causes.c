@@ -16,12 +16,19 @@ static bool overlap(const struct finding *a, const struct finding *b)
     return a->run == b->run && (!a->when || !b->when || (a->start <= b->end && b->start <= a->end));
 }
 
+/* A failed allocation that has stopped the firmware is as much a cause as an assertion is. */
+static enum finding_kind rank_of_kind(const struct finding *finding)
+{
+    return finding->stops_everything ? MIN(finding->kind, FINDING_SCHEDULER_SUSPENDED)
+                                     : finding->kind;
+}
+
 static enum link link_between(const struct finding *cause, const struct finding *effect)
 {
-    if (cause->severity == NOTE || cause->kind > effect->kind || !overlap(cause, effect) ||
+    if (cause->severity == NOTE || rank_of_kind(cause) > effect->kind || !overlap(cause, effect) ||
         (!effect->needs.count && !effect->needs_unknown) || descends_from(cause, effect))
         return NO_LINK;
-    if (finding_types[cause->kind].traits & STOPS_EVERYTHING)
+    if (cause->stops_everything)
         return PROVED_LINK;
     for (size_t i = 0; i < effect->needs.count; i++) {
         if (finding_names_have(&cause->holds_up, effect->needs.items[i]))
@@ -61,7 +68,7 @@ static unsigned rank_of(const struct findings *findings, const struct finding *r
         if (finding->severity > worst && !finding->is_allowed && descends_from(finding, root))
             worst = finding->severity;
     }
-    return (unsigned)(PROBLEM - worst) * FINDING_KIND_COUNT + root->kind;
+    return (unsigned)(PROBLEM - worst) * FINDING_KIND_COUNT + rank_of_kind(root);
 }
 
 struct ranked_finding {

@@ -7,9 +7,10 @@
 #include "analyze/rules/rule.h"
 
 static const struct rule_type *const rule_types[] = {
-    &recorder_rule,    &deadlock_rule, &stuck_rule,      &storm_rule, &inversion_rule,
-    &inheritance_rule, &busy_rule,     &starvation_rule, &heap_rule,  &heap_trend_rule,
-    &stack_rule,       &queue_rule,    &timeout_rule,
+    &recorder_rule,    &deadlock_rule, &stuck_rule,      &storm_rule,   &inversion_rule,
+    &inheritance_rule, &busy_rule,     &starvation_rule, &heap_rule,    &heap_trend_rule,
+    &stack_rule,       &queue_rule,    &timeout_rule,    &failure_rule, &kernel_data_rule,
+    &standstill_rule,  &drift_rule,
 };
 
 static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type *type)
@@ -31,6 +32,7 @@ void diagnosis_init(struct diagnosis *diagnosis, struct model *model)
     *diagnosis = (struct diagnosis){model};
     findings_init(&diagnosis->findings, model->trace, &model->restarts);
     model->defers_gaps = true;
+    model->trace->needs |= NEED_HALT_STATE;
     for (size_t i = 0; i < COUNT_OF(rule_types); i++)
         add_rule(diagnosis, rule_types[i]);
 }

@@ -28,6 +28,8 @@ enum finding_kind {
     FINDING_QUEUE_FULL,
     FINDING_CLOCK,
     FINDING_RESTART,
+    FINDING_NOT_STARTED,
+    FINDING_PLACE,
     FINDING_LONG_WAIT,
     FINDING_PRIORITY_INHERITANCE,
     FINDING_TIMEOUT,
@@ -52,7 +54,10 @@ enum evidence {
     EVIDENCE_INTERRUPTS = 1 << 9,
     EVIDENCE_KERNEL_STATE = 1 << 10,
     EVIDENCE_PROCESSOR_STATE = 1 << 11,
-    EVIDENCE_LOOKS = 1 << 12 /* the state at several halts */
+    EVIDENCE_MASKS = 1 << 12,
+    EVIDENCE_FREE_HEAP = 1 << 13,
+    EVIDENCE_PAINTED_STACKS = 1 << 14,
+    EVIDENCE_LOOKS = 1 << 15 /* the state at several halts */
 };
 
 enum finding_trait {

@@ -19,8 +19,13 @@ struct finding *findings_add(struct findings *findings, enum finding_kind kind,
         return NULL;
     struct finding *finding = job_alloc(job, 1, sizeof(*finding));
     if (finding) {
-        *finding = (struct finding){findings->trace, kind, severity, finding_types[kind].title,
-                                    .run = *findings->run};
+        *finding =
+            (struct finding){findings->trace,
+                             kind,
+                             severity,
+                             finding_types[kind].title,
+                             .run = *findings->run,
+                             .stops_everything = finding_types[kind].traits & STOPS_EVERYTHING};
         findings->list.items[findings->list.count++] = finding;
     }
     return finding;
@@ -78,6 +83,17 @@ struct finding *findings_find(const struct findings *findings, enum finding_kind
             return finding;
     }
     return NULL;
+}
+
+bool findings_stop_everything(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const struct finding *finding = findings->list.items[i];
+        if (finding->stops_everything && finding->severity == PROBLEM &&
+            finding->run == *findings->run)
+            return true;
+    }
+    return false;
 }
 
 size_t findings_count(const struct findings *findings, enum severity severity)
@@ -138,10 +154,21 @@ void finding_settle_by(struct finding *finding, const char *how)
         finding->to_settle = how;
 }
 
-void finding_locate(struct finding *finding, struct code_place place)
+void finding_locate(struct finding *finding, struct backtrace call_stack)
 {
-    if (finding && !finding->place.function && !finding->place.file)
-        finding->place = place;
+    const struct stack_frame *frames = call_stack.frames;
+    size_t count = call_stack.count;
+    if (!finding || !count || finding->place.function)
+        return;
+    finding->place = frame_place(&frames[0]);
+    for (size_t i = 1;
+         i < count && frames[i].function && finding->caller_count < FINDING_MAX_CALLERS; i++) {
+        if (frames[i].exception != frames[0].exception || frames[i].hook)
+            return;
+        /* Of a recursion, one round says enough. */
+        if (frames[i].pc != frames[i - 1].pc || frames[i].function != frames[i - 1].function)
+            finding->callers[finding->caller_count++] = frame_place(&frames[i]);
+    }
 }
 
 void finding_add_row(struct finding *finding, struct finding_row row)

@@ -5,9 +5,15 @@
 #include "analyze/finding_kinds.h"
 #include "analyze/model/mark.h"
 #include "decode/trace.h"
+#include "kernel/call_stacks.h"
 
 /* Further findings of one kind and severity are only counted. */
-enum { FINDINGS_MAX_ALIKE = 32, FINDING_MAX_PROOFS = 12, FINDING_MAX_FACTS = 8 };
+enum {
+    FINDINGS_MAX_ALIKE = 32,
+    FINDING_MAX_PROOFS = 12,
+    FINDING_MAX_FACTS = 8,
+    FINDING_MAX_CALLERS = 4
+};
 
 /* A line about one task, in two columns after its name. */
 struct finding_row {
@@ -34,6 +40,8 @@ struct finding {
     const char *advice;                /* or null */
     const char *to_settle;             /* for a suspect: what else it may be, and how to tell */
     struct code_place place;           /* the culprit's */
+    struct code_place callers[FINDING_MAX_CALLERS];
+    size_t caller_count;
     struct finding_names tasks, objects;
     struct mark proofs[FINDING_MAX_PROOFS]; /* oldest first */
     size_t proof_count;
@@ -47,9 +55,10 @@ struct finding {
     /* One finding follows from another when it needs what the other holds up. */
     struct finding_names holds_up, needs;
     bool holds_up_unknown, needs_unknown; /* tasks that the trace does not name */
-    struct finding *cause;                /* or null */
-    bool cause_is_likely;                 /* and not proved */
-    size_t number;                        /* its place in the sorted list, from 1 */
+    bool stops_everything;
+    struct finding *cause; /* or null */
+    bool cause_is_likely;  /* and not proved */
+    size_t number;         /* its place in the sorted list, from 1 */
 };
 
 struct findings {
@@ -72,6 +81,9 @@ void findings_withdraw(struct findings *findings, struct finding *finding);
 struct finding *findings_find(const struct findings *findings, enum finding_kind kind,
                               trc_name name);
 
+/* Whether a problem has been found that lets no task make progress. */
+bool findings_stop_everything(const struct findings *findings);
+
 /* Those that the user has allowed do not count. */
 size_t findings_count(const struct findings *findings, enum severity severity);
 size_t findings_left_out(const struct findings *findings);
@@ -83,8 +95,8 @@ PRINTF_LIKE(2) void finding_say(struct finding *finding, const char *format, ...
 void finding_advise(struct finding *finding, const char *advice);
 /* Has effect only on a suspect. */
 void finding_settle_by(struct finding *finding, const char *how);
-/* The first place that is known stays. */
-void finding_locate(struct finding *finding, struct code_place place);
+/* Gives it the culprit's place and callers. The first that is known stays. */
+void finding_locate(struct finding *finding, struct backtrace call_stack);
 /* Takes the row's two texts over; either may be null. */
 void finding_add_row(struct finding *finding, struct finding_row row);
 /* A task or an object that makes no progress because of this. No name stands for unknown tasks. */

@@ -11,8 +11,8 @@
 #include "analyze/finding_kinds.h"
 #include "analyze/model/heap.h"
 #include "analyze/model/registry.h"
+#include "analyze/persistence.h"
 #include "decode/trace.h"
-#include "kernel/state.h"
 
 enum { MODEL_MAX_CORES = 4096, MODEL_MAX_NESTING = 32 };
 
@@ -21,10 +21,11 @@ struct wait {
     struct mark began;
     struct resource *resource; /* null for a delay or a notification */
     bool active;
-    bool pending; /* nothing has woken the task yet */
-    bool forever; /* the call is known to have no timeout */
-    bool timed;   /* it is known to have one */
-    bool nests;   /* it blocks in an inner call, whose return is not yet its own */
+    bool pending;             /* nothing has woken the task yet */
+    bool forever;             /* the call is known to have no timeout */
+    bool timed;               /* it is known to have one */
+    bool nests;               /* it blocks in an inner call, whose return is not yet its own */
+    struct persistence halts; /* zero unless the looks say more than the events do */
 };
 
 /* A task or an interrupt handler. It stays where it is for as long as the model. */
@@ -48,7 +49,7 @@ struct actor {
     struct mark changed; /* what brought that about; only its time, unless scheduling is observed */
     unsigned core;       /* where it runs, or last ran */
     struct wait wait;
-    struct code_place place; /* where it stands in the application's code, if a halt shows that */
+    struct backtrace call_stack; /* from the application's own code outwards, if a halt shows it */
     struct actor *waker; /* while `woken`: whose call did it, or null for a timer or if unknown */
     bool listed;
 };
@@ -179,6 +180,7 @@ struct model {
 
     struct id_map table_rows; /* from an identity to its place in the trace's table of objects */
     size_t table_rows_seen;
+    struct id_map actors_at_halt; /* from a kernel's task's address to one more than its index */
 };
 
 /* The model must not move afterwards. */
@@ -244,6 +246,9 @@ static inline bool model_run_ends(const struct model *model)
 /* The task or interrupt that caused the event, or null if the trace does not show it. */
 struct actor *model_caller(const struct model *model, const struct trc_event *event);
 
+/* A task of the newest look as the model has it, once the model has finished. May be null. */
+struct actor *model_actor_at_halt(const struct model *model, const struct kernel_task *task);
+
 /* The object's row in the trace's own table, or null. */
 const struct object_info *model_table_row(struct model *model, trc_name name);
 
@@ -267,6 +272,11 @@ static inline bool model_outranks(const struct model *model, const struct actor 
         return false;
     return model->trace->info.low_priority_number_wins ? a->priority < b->priority
                                                        : a->priority > b->priority;
+}
+
+static inline struct code_place actor_place(const struct actor *actor)
+{
+    return actor->call_stack.count ? frame_place(actor->call_stack.frames) : (struct code_place){0};
 }
 
 /* Its priority without what it has inherited. */

@@ -6,7 +6,7 @@
 enum { LONGEST_RECORD = 256 };
 
 /* The first that is missing is given as the reason. */
-static const struct {
+static const struct lack {
     enum evidence evidence;
     const char *text;
 } lacks[] = {
@@ -20,6 +20,14 @@ static const struct {
     {EVIDENCE_HEAP, "no allocation in the trace"},
     {EVIDENCE_STACKS, "no stack report in the trace"},
     {EVIDENCE_INTERRUPTS, "no interrupt in the trace"},
+};
+
+static const struct lack state_lacks[] = {
+    {EVIDENCE_MASKS, "the masks are not in this file"},
+    {EVIDENCE_PROCESSOR_STATE, "no registers of a Cortex-M"},
+    {EVIDENCE_PAINTED_STACKS, "stacks are not painted"},
+    {EVIDENCE_FREE_HEAP, "no heap of the kernel's"},
+    {EVIDENCE_LOOKS, "that takes `trc why --looks`"},
 };
 
 static unsigned evidence_of_members(const struct model *model)
@@ -76,15 +84,28 @@ static void list_silent(struct reach *reach, struct model *model)
     }
 }
 
+/* The processor alone can prove a failure, but not that there is none. */
+static const char *obstacle_of_look(const struct trace *trace, const struct look *look)
+{
+    if (look_has_kernel(look))
+        return NULL;
+    if (look->kernel.traits)
+        return "the kernel's state cannot be read, and there is no recorder";
+    if (!target_has_symbols(trace->target) || !trace->target->sections.count)
+        return "there are no symbols to find the kernel by; give the firmware's ELF file";
+    return "the firmware has no recorder, and no kernel that trc knows";
+}
+
 static const char *obstacle_of(const struct model *model)
 {
     const struct trace *trace = model->trace;
     const struct input_faults *faults = &model->faults;
     uint64_t events = trace->event_count - MIN(trace->event_count, faults->gap_events);
+    const struct look *look = looks_newest(trace->looks);
+    if (!events && look)
+        return obstacle_of_look(trace, look);
     if (!events)
-        return model->evidence & (EVIDENCE_KERNEL_STATE | EVIDENCE_PROCESSOR_STATE)
-                   ? NULL
-                   : "the trace has no events";
+        return "the trace has no events";
     if (trace->info.diagnosis && trace->damage_count)
         return "the input is noise, or no trace";
     if (trace->info.is_snapshot && faults->is_dump_damaged)
@@ -149,6 +170,15 @@ bool reach_covers_any(const struct reach *reach)
 
 const char *reach_lack(const struct reach *reach, enum finding_kind kind)
 {
+    unsigned of_state = finding_types[kind].needs_of_state;
+    bool has_state = reach->evidence & EVIDENCE_KERNEL_STATE;
+    for (size_t i = 0; i < COUNT_OF(state_lacks) && has_state && !reach_covers(reach, kind); i++) {
+        if (of_state & ~reach->evidence & state_lacks[i].evidence)
+            return state_lacks[i].text;
+    }
+    if (has_state && !reach->trace->event_count && !reach_covers(reach, kind) &&
+        finding_types[kind].needs_of_trace)
+        return "no recorder";
     unsigned missing = finding_types[kind].needs_of_trace & ~reach->evidence;
     for (size_t i = 0; i < COUNT_OF(lacks) && !reach_covers(reach, kind); i++) {
         if (missing & lacks[i].evidence)

@@ -25,7 +25,7 @@ bool reach_covers(const struct reach *reach, enum finding_kind kind);
 /* Whether any rule about the firmware, and not just about its trace, could be applied. */
 bool reach_covers_any(const struct reach *reach);
 
-/* Why a rule that works on events could not be applied. Null if it could, and for other kinds. */
+/* Why a rule could not be applied. Null if it could, and for other kinds. */
 const char *reach_lack(const struct reach *reach, enum finding_kind kind);
 
 #endif

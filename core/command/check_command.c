@@ -7,7 +7,7 @@
 #include "analyze/limits.h"
 #include "analyze/moment.h"
 #include "base/saved_file.h"
-#include "command/command.h"
+#include "command/halt/halt.h"
 #include "output/findings_output.h"
 #include "output/reach_output.h"
 #include "output/verdicts_output.h"
@@ -189,7 +189,8 @@ static void finish(struct sink *sink)
     struct statistics *statistics = &check->statistics;
     statistics_finish(statistics);
     diagnosis_conclude(&check->diagnosis);
-    if (check->diagnosis.reach.obstacle && statistics->events == count_gaps(statistics) &&
+    if (check->diagnosis.reach.obstacle && !invocation->trace->looks &&
+        statistics->events == count_gaps(statistics) &&
         !findings_count(&check->diagnosis.findings, PROBLEM)) {
         job_fail(job, TRC_BAD_INPUT,
                  "the trace has no events, so there is nothing to check; `trc info` may say why");
@@ -268,6 +269,6 @@ const struct command check_command = {
         "may be repeated, as in --max-latency Control=200us --max-cpu 80%. Exit status 2 means\n"
         "that it cannot tell: there is a suspect, a limit that the trace cannot show, or an\n"
         "input that is empty, damaged or beyond its rules.\n",
-    .options = {check_options, json_option, force_option, source_options},
+    .options = {check_options, looks_option, json_option, force_option, source_options},
     .open_sink = open_sink,
 };

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "command/line/suggestion.h"
+#include "kernel/looks.h"
 
 const struct command *command_named(const char *name)
 {
@@ -107,6 +108,7 @@ int invocation_end(struct invocation *invocation)
             arguments_use(&invocation->arguments, trace->used_options.items[i]);
         arguments_report_unused(job, &invocation->arguments);
     }
+    looks_free(trace ? trace->looks : NULL);
     trace_free(trace);
     arguments_free(&invocation->arguments);
 

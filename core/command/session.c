@@ -54,7 +54,7 @@ static bool asks_for_help(const struct command *command, int argc, const char *c
         const struct option *option = option_spelled(command->options, argv[i]);
         if (!option && is_help_option(argv[i]))
             return true;
-        i += option && option->type != OPTION_FLAG && !strchr(argv[i], '=');
+        i += option && option_needs_value(option) && !strchr(argv[i], '=');
     }
     return false;
 }

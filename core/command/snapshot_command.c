@@ -6,13 +6,16 @@
 #include "command/halt/halt.h"
 #include "command/last_events.h"
 #include "command/source/source.h"
+#include "kernel/looks.h"
 #include "output/info_report.h"
+#include "output/task_table.h"
 
 struct snapshot_view {
     struct last_events_heading heading;
     struct invocation *invocation;
     const char *saved_as;
     size_t saved_size;
+    struct absence absence; /* its status is set when the target has no recorder */
 };
 
 static const struct option snapshot_options[] = {
@@ -21,11 +24,34 @@ static const struct option snapshot_options[] = {
     {0},
 };
 
+static void write_state(struct invocation *invocation, const struct absence *absence)
+{
+    struct writer *out = &invocation->out;
+    struct trace *trace = invocation->trace;
+    const struct look *look = looks_newest(trace->looks);
+    if (look_has_kernel(look)) {
+        struct task_listing listing = {.names = &trace->names, .kernel = &look->kernel};
+        task_listing_fill(&listing, trace->target, &look->processor, &(struct patterns){0});
+        write_task_table(out, &listing);
+        free(listing.rows.items);
+        write_char(out, '\n');
+    }
+    if (absence->status != TRC_NOT_FOUND)
+        return;
+    write_string(out, "There is no history, only this halt: ");
+    write_string(out, absence->reason);
+    write_string(out, ".\nFor a history, build a recorder into the firmware: the manual's page on "
+                      "firmware says how.\n");
+}
+
 static void write_heading(struct last_events_heading *heading, struct invocation *invocation)
 {
     const struct snapshot_view *view = CONTAINER_OF(heading, struct snapshot_view, heading);
     struct writer *out = &invocation->out;
-    info_write_summary(out, invocation->trace);
+    if (view->absence.status)
+        write_state(invocation, &view->absence);
+    else
+        info_write_summary(out, invocation->trace);
     if (view->saved_as) {
         write_format(out, "Saved %zu bytes to ", view->saved_size);
         write_style(out, TRC_STYLE_FILE);
@@ -68,28 +94,60 @@ static void read_dump(struct snapshot_view *view, const char *path)
     free(image->bytes.items);
 }
 
+/* The processor alone is nothing to show, unless it has failed. */
+static void do_without_recorder(struct snapshot_view *view)
+{
+    const struct look *look = looks_newest(view->invocation->trace->looks);
+    if (look_has_kernel(look) || look->processor.failure.kind)
+        halt_do_without_recorder(view->invocation, &view->absence);
+    else
+        job_fail(&view->invocation->job, view->absence.status, "%s", view->absence.reason);
+}
+
 static void read_target(struct snapshot_view *view)
 {
-    const struct snapshot *snapshot = halt_require_snapshot(view->invocation);
+    struct invocation *invocation = view->invocation;
+    if (!target_attach_host(invocation->trace->target) || !halt_take_look(invocation, 0))
+        return;
+    const struct snapshot *snapshot = history_take_snapshot(invocation, &view->absence);
     if (snapshot && save(view, &snapshot->image))
-        history_decode(view->invocation);
+        history_decode(invocation);
+    else if (!snapshot && invocation->arguments.operands.count)
+        job_fail(&invocation->job, view->absence.status,
+                 "%s; `trc core FILE` saves the whole state instead", view->absence.reason);
+    else if (!snapshot)
+        do_without_recorder(view);
+}
+
+static void read_core(struct snapshot_view *view)
+{
+    struct invocation *invocation = view->invocation;
+    if (halt_attach(invocation) && halt_take_look(invocation, 0) &&
+        !halt_decode_recorder(invocation, &view->absence))
+        do_without_recorder(view);
 }
 
 static void run(struct invocation *invocation)
 {
     const char *dump = arguments_text(&invocation->arguments, "from");
+    bool has_target = invocation->session->host.read_memory;
+    bool is_core = !dump && !has_target && invocation->arguments.operands.count &&
+                   halt_is_file(invocation->arguments.operands.items[0]);
     if (invocation->arguments.operands.count > 1)
         job_fail(&invocation->job, TRC_BAD_USAGE,
                  "snapshot saves one FILE; put a name that has spaces in quotes");
-    else if (!dump && !invocation->session->host.read_memory)
+    else if (!dump && !has_target && !is_core)
         job_fail(&invocation->job, TRC_BAD_USAGE,
-                 "there is no target here; run this in `trc gdb`, or show a dump with --from DUMP");
+                 "there is no target here; run this in `trc gdb`, name a core file, or show a dump "
+                 "with --from DUMP");
     struct snapshot_view view = {{write_heading}, invocation};
     invocation->trace->needs = NEEDS_OF_SUMMARY;
     if (!job_ok(&invocation->job) || !last_events_open(invocation, &view.heading))
         return;
     if (dump)
         read_dump(&view, dump);
+    else if (is_core)
+        read_core(&view);
     else
         read_target(&view);
     invocation_finish_sink(invocation);
@@ -106,7 +164,8 @@ const struct command snapshot_command = {
         "recorder's raw bytes, which every command reads, as does the recorder's own viewer.\n"
         "\n"
         "The recorder is found through the firmware's symbols, else by a search of --range or\n"
-        "of the program's writable sections. The target is never written to.\n",
+        "of the program's writable sections. The target is never written to. With no recorder,\n"
+        "it shows the kernel's tasks. In the shell, FILE is a core file to read.\n",
     .options = {snapshot_options, force_option, filter_options, window_options, source_options},
     .run = run,
 };

@@ -3,7 +3,8 @@
 
 #include "analyze/allowance.h"
 #include "analyze/diagnosis.h"
-#include "command/command.h"
+#include "command/fault/description.h"
+#include "command/halt/halt.h"
 #include "output/findings_output.h"
 #include "output/reach_output.h"
 
@@ -54,6 +55,23 @@ static bool is_shown(const struct why *why, size_t index)
     return false;
 }
 
+/* A fault gets the report of `trc fault`, which has its place and callers too. */
+static void write_root_cause(struct writer *out, const struct finding *finding)
+{
+    const struct look *look = looks_newest(finding->trace->looks);
+    if (finding->kind != FINDING_FAULT || !look) {
+        write_finding(out, finding);
+        return;
+    }
+    struct finding headline = *finding;
+    headline.place = (struct code_place){0};
+    headline.caller_count = 0;
+    write_finding(out, &headline);
+    struct table table = table_new(out->job, 2, NULL);
+    failure_add_details(finding->trace, &table, &look->processor);
+    table_write(&table, out);
+}
+
 static void write_for_people(struct writer *out, const struct why *why)
 {
     const struct findings *findings = &why->diagnosis.findings;
@@ -68,7 +86,7 @@ static void write_for_people(struct writer *out, const struct why *why)
             continue;
         if (started && !finding->cause)
             write_char(out, '\n');
-        (finding->cause ? write_consequence : write_finding)(out, finding);
+        (finding->cause ? write_consequence : write_root_cause)(out, finding);
         started = true;
     }
     if (ends_with_reach) {
@@ -142,10 +160,12 @@ const struct command why_command = {
     .operands = "SOURCE",
     .summary = "Say what is wrong, with the events that prove it",
     .help =
-        "Looks for deadlocks, busy loops, priority inversion, starvation, a growing heap, failed\n"
+        "In a halted target or a core file, it reads the processor, the kernel and the recorder.\n"
+        "It names faults, failed assertions and stack overflows, with each task's source line. It\n"
+        "looks for deadlocks, busy loops, priority inversion, starvation, a growing heap, failed\n"
         "allocations, full queues, interrupt storms, low stack and recorder errors. A problem is\n"
         "proved. A suspect may be healthy, and says what would settle it. A note is sound.\n"
         "The root cause comes first. With no problem, it says how much it could see.\n",
-    .options = {why_options, json_option, csv_option, source_options},
+    .options = {why_options, looks_option, json_option, csv_option, source_options},
     .open_sink = open_sink,
 };

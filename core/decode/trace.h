@@ -25,6 +25,7 @@ enum need {
      * TRC_HAS_TICKS is off.
      */
     NEED_PACKETS = 128,
+    NEED_HALT_STATE = 256, /* `looks`, from a halted target; a recorder is then not required */
 
     NEEDS_OF_COUNTS = NEED_TIMES | NEED_ALL_PORTS | NEED_WARNINGS,
     NEEDS_OF_SCHEDULE = NEEDS_OF_COUNTS | NEED_ORDER | NEED_EACH_WRITE,
@@ -81,6 +82,7 @@ struct trace {
     struct trace_info info;
     struct trc_names names;
     struct target *target; /* null in a trace that no command has made */
+    struct looks *looks;   /* see kernel/looks.h; null unless the SOURCE is a halted target */
 
     bool is_endless; /* the source is live, so nothing may wait for its end */
     bool warned_of_recorder;

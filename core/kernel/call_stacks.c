@@ -61,3 +61,21 @@ struct backtrace kernel_task_backtrace(struct target *target, const struct kerne
         return processor->thread;
     return backtrace_from(target, &functions, &task->registers);
 }
+
+struct backtrace application_frames(const struct trc_names *names,
+                                    const struct kernel_traits *traits, struct backtrace backtrace)
+{
+    struct backtrace outermost = {0};
+    for (size_t i = 0; i < backtrace.count; i++) {
+        const struct stack_frame *frame = &backtrace.frames[i];
+        struct backtrace from_here = {frame, backtrace.count - i, backtrace.is_whole};
+        const char *function = names_label(names, frame->function);
+        if (frame->function &&
+            (!traits || !kernel_owns_code(traits, function, names_label(names, frame->file))))
+            return from_here;
+        if (frame->function &&
+            !(outermost.count && is_function_named(function, traits->thread_start)))
+            outermost = from_here;
+    }
+    return outermost;
+}

@@ -20,4 +20,16 @@ struct backtrace kernel_task_backtrace(struct target *target, const struct kerne
                                        const struct processor_state *processor,
                                        const struct kernel_task *task);
 
+/*
+ * From the innermost frame that is not the kernel's, else from the task's entry function. Empty if
+ * no frame has a name. `traits` may be null.
+ */
+struct backtrace application_frames(const struct trc_names *names,
+                                    const struct kernel_traits *traits, struct backtrace backtrace);
+
+static inline struct code_place frame_place(const struct stack_frame *frame)
+{
+    return (struct code_place){frame->function, frame->file, frame->line};
+}
+
 #endif

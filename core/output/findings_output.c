@@ -48,18 +48,18 @@ static void write_heading(struct writer *out, const struct finding *finding)
                  heading_of(finding).text);
 }
 
-/* As "in save_packet at radio.c:88", to free(). Null when it is unknown. */
-static char *place_text(const struct trace *trace, struct code_place place)
+/* As "in save_packet at radio.c:88" after `lead`, to free(). Null when it is unknown. */
+static char *place_text(const struct trace *trace, const char *lead, struct code_place place)
 {
     const char *function = names_label(&trace->names, place.function);
     const char *file = names_label(&trace->names, place.file);
     for (const char *at = file; *at; at++)
         file = *at == '/' || *at == '\\' ? at + 1 : file;
     if (!place.file)
-        return place.function ? job_format(trace->job, "in %s", function) : NULL;
+        return place.function ? job_format(trace->job, "%s %s", lead, function) : NULL;
     if (!place.function)
         return job_format(trace->job, "at %s:%" PRIu32, file, place.line);
-    return job_format(trace->job, "in %s at %s:%" PRIu32, function, file, place.line);
+    return job_format(trace->job, "%s %s at %s:%" PRIu32, lead, function, file, place.line);
 }
 
 /* Lines are broken only on a terminal, so that a search of the output finds a whole phrase. */
@@ -117,7 +117,7 @@ static void write_rows(struct writer *out, const struct finding *finding)
         write_padded(out, names_label(names, rows[i].task), name_width + 1);
         write_style_end(out);
         write_padded(out, rows[i].first, first_width + 1);
-        char *place = place_text(finding->trace, rows[i].place);
+        char *place = place_text(finding->trace, "in", rows[i].place);
         write_padded(out, rows[i].second, place ? second_width + 2 : 0);
         write_padded(out, place, 0);
         free(place);
@@ -172,9 +172,12 @@ void write_finding(struct writer *out, const struct finding *finding)
         write_rows(out, finding);
     else
         write_paragraph(out, account_of(finding), finding->account.count);
-    char *place = rows_have_place(finding) ? NULL : place_text(finding->trace, finding->place);
-    write_sentence(out, place);
-    free(place);
+    for (size_t i = 0; i <= finding->caller_count && !rows_have_place(finding); i++) {
+        char *place = i ? place_text(finding->trace, "called from", finding->callers[i - 1])
+                        : place_text(finding->trace, "in", finding->place);
+        write_sentence(out, place);
+        free(place);
+    }
     write_proofs(out, finding);
     write_sentence(out, finding->advice);
     write_sentence(out, finding->to_settle);

@@ -106,7 +106,7 @@ void write_reach(struct writer *out, const struct reach *reach)
 void write_all_clear(struct writer *out, const struct diagnosis *diagnosis)
 {
     const struct reach *reach = &diagnosis->reach;
-    if (reach->obstacle && !reach->trace->event_count) {
+    if (reach->obstacle && !reach->trace->event_count && !reach->trace->looks) {
         write_string(out, "The trace has no events, so there is nothing to judge.\n");
     } else if (reach->obstacle) {
         write_format(out, "Cannot tell: %s.\n", reach->obstacle);

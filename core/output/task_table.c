@@ -7,22 +7,26 @@
 #include "output/json.h"
 #include "output/table.h"
 
-/* The innermost frame of the application's. For a task of the kernel's own, its function. */
 static const struct stack_frame *place_of(const struct task_listing *listing,
                                           const struct task_row *row)
 {
-    const struct kernel_traits *traits = listing->kernel->traits;
-    const struct stack_frame *outermost = NULL;
-    for (size_t i = 0; i < row->backtrace.count; i++) {
-        const struct stack_frame *frame = &row->backtrace.frames[i];
-        const char *function = names_label(listing->names, frame->function);
-        if (frame->function &&
-            !kernel_owns_code(traits, function, names_label(listing->names, frame->file)))
-            return frame;
-        if (frame->function && !(outermost && is_function_named(function, traits->thread_start)))
-            outermost = frame;
+    struct backtrace own =
+        application_frames(listing->names, listing->kernel->traits, row->backtrace);
+    return own.count ? own.frames : NULL;
+}
+
+void task_listing_fill(struct task_listing *listing, struct target *target,
+                       const struct processor_state *processor, const struct patterns *names)
+{
+    const struct kernel_state *kernel = listing->kernel;
+    for (size_t i = 0; i < kernel->tasks.count && job_continue(target->job); i++) {
+        const struct kernel_task *task = kernel->tasks.items[i];
+        struct task_row *row = patterns_choose(names, names_label(target->names, task->name))
+                                   ? ARRAY_PUSH(target->job, &listing->rows)
+                                   : NULL;
+        if (row)
+            *row = (struct task_row){task, kernel_task_backtrace(target, kernel, processor, task)};
     }
-    return outermost;
 }
 
 static void add_place(struct table *table, const struct trc_names *names,

@@ -20,8 +20,8 @@ static void forget_resource(struct model *model, struct resource *resource)
     resource->awaits_late_give = false;
 }
 
-static NEVER_INLINE struct resource *admit_resource(struct model *model, trc_name name,
-                                                    enum object_class type)
+NEVER_INLINE struct resource *admit_resource(struct model *model, trc_name name,
+                                             enum object_class type)
 {
     struct member *displaced = NULL;
     struct member *member = registry_find(&model->resources, name);

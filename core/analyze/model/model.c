@@ -32,6 +32,7 @@ void model_free(struct model *model)
     free(model->known_resources.items);
     free(model->known_cores.items);
     id_map_free(&model->table_rows);
+    id_map_free(&model->actors_at_halt);
 }
 
 void model_observe(struct model *model, struct observer *observer)
@@ -242,9 +243,23 @@ void model_consume_chosen(struct model *model, const struct trc_event *const *ev
 
 void model_finish(struct model *model)
 {
-    model->ended = true;
-    if (model_table_is_current(model))
+    struct look *look = looks_newest(model->trace->looks);
+    bool is_earlier_run = model->trace->info.maybe_earlier_run;
+    /* Events that stop short of the halt say nothing of the state at it. */
+    if (look_has_kernel(look) && model->source == TRC_FROM_RECORDER &&
+        (!model_table_is_current(model) || is_earlier_run)) {
+        model->restarting = is_earlier_run;
+        forget_everything(model);
+        model->gaps++;
+        model->restarts += is_earlier_run;
+        model->known_since = model->now;
+        model->restarting = model->after_gap = false;
+    } else if (model_table_is_current(model)) {
         adopt_table_owners(model);
+    }
+    model->ended = true;
+    if (look)
+        adopt_look(model, look);
     forget_everything(model);
 }
 

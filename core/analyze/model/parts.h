@@ -40,8 +40,12 @@ void apply_give(struct model *model, const struct trc_event *event);
 void apply_other_call(struct model *model, const struct trc_event *event);
 void set_holder(struct model *model, struct resource *lock, struct actor *holder,
                 const struct trc_event *take);
+struct resource *admit_resource(struct model *model, trc_name name, enum object_class type);
 void adopt_table_owners(struct model *model);
 void forget_resources(struct model *model);
+
+/* halt.c */
+void adopt_look(struct model *model, struct look *look);
 
 /* heap.c */
 void apply_malloc(struct model *model, const struct trc_event *event);

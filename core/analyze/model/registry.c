@@ -66,6 +66,14 @@ struct member *registry_admit(struct registry *registry, trc_name name, struct m
     return member;
 }
 
+void registry_rename(struct registry *registry, struct member *member, trc_name name)
+{
+    if (ARRAY_RESERVE(registry->names->job, &registry->by_name, (size_t)name + 1)) {
+        member->name = name;
+        registry->by_name.items[name] = member;
+    }
+}
+
 void registry_retire(struct registry *registry, struct member *member)
 {
     if (member->retired)

@@ -45,6 +45,9 @@ static inline struct member *registry_find(const struct registry *registry, trc_
  */
 struct member *registry_admit(struct registry *registry, trc_name name, struct member **displaced);
 
+/* It is still found by its old name too. */
+void registry_rename(struct registry *registry, struct member *member, trc_name name);
+
 void registry_retire(struct registry *registry, struct member *member);
 bool registry_has_retired(const struct registry *registry, trc_name name);
 void registry_free(struct registry *registry);

@@ -62,6 +62,8 @@ struct cycle_facts {
     bool retries;   /* a wait has timed out, and begun again with the locks still held */
     bool backs_off; /* it has formed before, and its locks were then let go */
     bool has_semaphore, has_doubtful_lock;
+    bool is_inferred;         /* the wait that closed it is older than the events */
+    struct persistence halts; /* of the wait that has lasted through the fewest looks */
 };
 
 static struct cycle_facts examine(struct deadlocks *state, const struct actor *first)
@@ -74,6 +76,10 @@ static struct cycle_facts examine(struct deadlocks *state, const struct actor *f
     const struct actor *task = first;
     do {
         const struct resource *lock = task->wait.resource;
+        if (task == first || task->wait.halts.looks < facts.halts.looks)
+            facts.halts = task->wait.halts;
+        if (task->wait.began.ticks >= facts.closed)
+            facts.is_inferred = task->wait.began.is_inferred;
         facts.closed = MAX(facts.closed, task->wait.began.ticks);
         facts.permanent &= task->wait.forever;
         facts.timed |= task->wait.timed;
@@ -98,7 +104,8 @@ static struct cycle_facts examine(struct deadlocks *state, const struct actor *f
 
 static enum severity severity_of(const struct model *model, const struct cycle_facts *facts)
 {
-    bool has_lasted = lasts_ms(model, model_elapsed(model, facts->closed), PROOF_MS);
+    bool has_lasted = lasts_ms(model, model_elapsed(model, facts->closed), PROOF_MS) ||
+                      persistence_severity(facts->halts) == PROBLEM;
     bool may_end = facts->timed || facts->retries || facts->has_semaphore;
     if (has_lasted)
         return facts->has_doubtful_lock ? SUSPECT : PROBLEM;
@@ -140,10 +147,10 @@ static void describe_cycle(const struct rule *rule, struct finding *finding,
         const char *wants = label_of(rule, task->wait.resource->id.name);
         finding_say(finding, "%s%s holds %s and waits for %s", waiter == last ? "" : "; ",
                     label_of(rule, task->id.name), holds, task == waiter ? "it again" : wants);
-        finding_add_row(finding,
-                        (struct finding_row){task->id.name, job_format(job, "holds %s,", holds),
-                                             job_format(job, "waits for %s", wants), task->place});
-        finding_locate(finding, task->place);
+        finding_add_row(finding, (struct finding_row){
+                                     task->id.name, job_format(job, "holds %s,", holds),
+                                     job_format(job, "waits for %s", wants), actor_place(task)});
+        finding_locate(finding, task->call_stack);
         finding_holds_up(finding, task->id.name);
         finding_add_task(finding, task->id.name);
         finding_add_object(finding, held->id.name);
@@ -183,7 +190,8 @@ static struct finding *report_cycle(struct deadlocks *state, const struct actor 
     struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK, severity);
     if (!finding)
         return NULL;
-    finding_place(finding, "since", facts.closed, rule->model->now);
+    finding_place(finding, facts.is_inferred ? "since before" : "since", facts.closed,
+                  rule->model->now);
     describe_cycle(rule, finding, last);
     if (facts.retries)
         finding_say(finding, "; a wait has timed out and begun again, with no lock let go");
@@ -196,9 +204,10 @@ static void report_stuck(const struct rule *rule, struct finding *cycle, const s
     const char *lock = label_of(rule, task->wait.resource->id.name);
     finding_say(cycle, "; %s is stuck behind them, waiting for %s", label_of(rule, task->id.name),
                 lock);
-    finding_add_row(cycle, (struct finding_row){
-                               task->id.name, job_format(rule->model->job, "is stuck too:"),
-                               job_format(rule->model->job, "waits for %s", lock), task->place});
+    finding_add_row(cycle, (struct finding_row){task->id.name,
+                                                job_format(rule->model->job, "is stuck too:"),
+                                                job_format(rule->model->job, "waits for %s", lock),
+                                                actor_place(task)});
     finding_holds_up(cycle, task->id.name);
     finding_add_task(cycle, task->id.name);
     finding_prove(cycle, task->wait.began);

@@ -121,7 +121,7 @@ static void report(const struct rule *rule, const struct inversion *inversion)
     finding_prove(finding, worst->ended);
     finding_holds_up(finding, worst->waiter->id.name);
     finding_holds_up(finding, worst->holder->id.name);
-    finding_locate(finding, worst->holder->place);
+    finding_locate(finding, worst->holder->call_stack);
     finding_settle_by(finding, "Nobody gives this semaphore in the trace. If it is a signal and "
                                "not a lock, all is well.");
     if (worst->lock->type == OBJECT_SEMAPHORE)

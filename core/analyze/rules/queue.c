@@ -81,8 +81,8 @@ static enum severity severity_of(const struct model *model, const struct queue_r
     if (!streak_is_current(model, &record->jam))
         return NOTE;
     enum severity severity = streak_severity(model, &record->jam);
-    if (record->blocked &&
-        (severity == PROBLEM || lasts_ms(model, record->jam.seen_ticks, BLOCKED_MS)))
+    if (record->blocked && (severity == PROBLEM || record->jam.halts.looks ||
+                            lasts_ms(model, record->jam.seen_ticks, BLOCKED_MS)))
         return severity;
     if (record->jam_failures < JAM_FAILURES)
         return NOTE;
@@ -95,7 +95,7 @@ static void describe_jam(const struct rule *rule, struct finding *finding,
                          const struct queue_record *record)
 {
     trc_name reader = record->last_receive.context;
-    if (streak_length(&record->jam))
+    if (streak_is_timed(&record->jam))
         finding_say(finding, "; nothing has been received from it for %s",
                     streak_text(rule->model, &record->jam).text);
     if (reader)
@@ -122,14 +122,16 @@ static void report(const struct rule *rule, const struct queue_record *record,
     struct mark first = is_jammed || only_waits ? record->jam_began : record->first_failure;
     struct finding *finding =
         findings_add(rule->findings, only_waits ? FINDING_LONG_WAIT : FINDING_QUEUE_FULL, severity);
-    finding_place(finding, is_jammed || only_waits ? "since" : "at", first.ticks,
-                  is_jammed || only_waits ? rule->model->now : record->last_failure.ticks);
+    if (is_jammed || only_waits)
+        finding_place_streak(finding, &record->jam, rule->model->now);
+    else
+        finding_place(finding, "at", first.ticks, record->last_failure.ticks);
     if (record->blocked && (is_jammed || only_waits)) {
-        finding_say(finding, "%s waits for room in %s", label_of(rule, record->blocked->id.name),
-                    queue);
+        finding_say(finding, "%s waits for room in %s%s", label_of(rule, record->blocked->id.name),
+                    queue, persistence_text(record->jam.halts).text);
         finding_add_task(finding, record->blocked->id.name);
         finding_holds_up(finding, record->blocked->id.name);
-        finding_locate(finding, record->blocked->place);
+        finding_locate(finding, record->blocked->call_stack);
         finding_add_number(finding, "wait_ticks", streak_length(&record->jam));
     } else {
         finding_say(finding, "%" PRIu64 " of %" PRIu64 " sends to %s failed", record->failures,
@@ -176,6 +178,8 @@ static void forgetting(struct observer *observer)
         sign.ticks = MAX(sign.ticks, record->last_receive.ticks);
         sign.is_inferred |= sign.ticks != task->wait.began.ticks;
         extend_jam(model, record, sign);
+        if (task->wait.halts.looks > record->jam.halts.looks)
+            record->jam.halts = task->wait.halts;
         if (model_run_ends(model) && !record->blocked)
             record->blocked = task;
     }

@@ -21,7 +21,8 @@ enum { RULE_MAX_RECORDS = 1 << 14, RULE_MAX_WATCHED = 256 };
 enum { PROOF_MS = 2000 };
 
 /* Ends a suspect's sentence on what else it may be. */
-#define SETTLED_BY_TIME " A few seconds more would tell: record for longer, or look again."
+#define SETTLED_BY_TIME                                                                            \
+    " A few seconds more would tell: record for longer, or use `trc why --looks`."
 
 /* The start of a rule's state, the rest of which begins zeroed. */
 struct rule {
@@ -41,9 +42,12 @@ struct rule_type {
     void (*release)(struct rule *rule);
 };
 
-extern const struct rule_type busy_rule, heap_trend_rule, deadlock_rule, heap_rule,
+extern const struct rule_type busy_rule, clock_rule, heap_trend_rule, deadlock_rule, heap_rule,
     inheritance_rule, inversion_rule, queue_rule, recorder_rule, stack_rule, starvation_rule,
     storm_rule, stuck_rule, task_state_rule, timeout_rule;
+
+/* These judge the state at a halt. They come last, and may replace what the others have found. */
+extern const struct rule_type failure_rule, kernel_data_rule, standstill_rule, drift_rule;
 
 /* The state that begins with this observer, or with this rule. */
 #define RULE_STATE(type, pointer) ((type *)(void *)(pointer))

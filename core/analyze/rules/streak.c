@@ -52,8 +52,16 @@ enum severity streak_severity(const struct model *model, const struct streak *st
     if (streak_is_proof(model, streak) &&
         streak_length(streak) / USUAL_FACTOR > streak->longest_ended)
         return PROBLEM;
+    if (streak->halts.looks)
+        return persistence_severity(streak->halts);
     bool is_unusual = streak->seen_ticks / USUAL_FACTOR > streak->longest_ended;
     return is_unusual && lasts_long(model, streak->seen_ticks) ? SUSPECT : NOTE;
+}
+
+void finding_place_streak(struct finding *finding, const struct streak *streak, uint64_t end)
+{
+    if (!streak->halts.looks || streak_is_timed(streak))
+        finding_place(finding, streak->halts.looks ? "since before" : "since", streak->start, end);
 }
 
 struct streak_text streak_text(const struct model *model, const struct streak *streak)
@@ -64,6 +72,7 @@ struct streak_text streak_text(const struct model *model, const struct streak *s
         snprintf(result.text, sizeof(result.text), "%s (%s of it seen, in %" PRIu64 " parts)",
                  length.text, span_text(model->trace, streak->seen_ticks).text, streak->stretches);
     else
-        snprintf(result.text, sizeof(result.text), "%s", length.text);
+        snprintf(result.text, sizeof(result.text), "%s%s", streak->halts.looks ? "over " : "",
+                 length.text);
     return result;
 }

@@ -5,6 +5,7 @@
 #ifndef TRC_ANALYZE_RULES_STREAK_H
 #define TRC_ANALYZE_RULES_STREAK_H
 
+#include "analyze/findings.h"
 #include "analyze/model.h"
 
 /* A zeroed one has never begun. */
@@ -15,6 +16,7 @@ struct streak {
     uint64_t stretches;               /* of trace between gaps, that showed it */
     uint64_t longest_ended;           /* of the earlier ones, until the evidence against each */
     uint64_t gaps, unseen_ticks, run; /* the model's, at `end` */
+    struct persistence halts;         /* what the looks add; zero if nothing */
 };
 
 /* The sign has held from `since`, which is in the present stretch, until now. */
@@ -38,6 +40,15 @@ bool streak_is_proof(const struct model *model, const struct streak *streak);
 
 /* A note if it is short, or like one that the system has come through before. */
 enum severity streak_severity(const struct model *model, const struct streak *streak);
+
+/* Whether the events tell its length, and not only the looks. */
+static inline bool streak_is_timed(const struct streak *streak)
+{
+    return streak_length(streak) && streak->halts.looks <= 1;
+}
+
+/* Says since when, as far as that is known. */
+void finding_place_streak(struct finding *finding, const struct streak *streak, uint64_t end);
 
 /* As "240 ms", or "4.33 s (1.19 s of it seen, in 5 parts)". */
 struct streak_text {

@@ -46,6 +46,8 @@ static struct demand *follow_wait(struct stuck_locks *state, const struct actor 
     demand->waits_for_ever = task->wait.forever ? task : NULL;
     demand->timeouts *= demand->streak.active;
     streak_extend(model, &demand->streak, since);
+    if (task->wait.halts.looks > demand->streak.halts.looks)
+        demand->streak.halts = task->wait.halts;
     return demand;
 }
 
@@ -104,13 +106,13 @@ static struct finding *add_wait(const struct rule *rule, enum finding_kind kind,
     const struct resource *lock = task->wait.resource;
     const struct streak *streak = &demand->streak;
     struct finding *finding = findings_add(rule->findings, kind, severity);
-    finding_place(finding, "since", streak->start, streak->end);
-    if (streak_length(streak))
+    finding_place_streak(finding, streak, streak->end);
+    if (streak_is_timed(streak))
         finding_say(finding, "%s has waited %s for %s", label_of(rule, task->id.name),
                     streak_text(rule->model, streak).text, label_of(rule, lock->id.name));
     else
-        finding_say(finding, "%s waits for %s", label_of(rule, task->id.name),
-                    label_of(rule, lock->id.name));
+        finding_say(finding, "%s waits for %s%s", label_of(rule, task->id.name),
+                    label_of(rule, lock->id.name), persistence_text(streak->halts).text);
     finding_add_task(finding, task->id.name);
     finding_add_object(finding, lock->id.name);
     finding_holds_up(finding, task->id.name);
@@ -131,7 +133,7 @@ static void report_abandoned(const struct rule *rule, const struct actor *task,
                 label_of(rule, lock->holder->id.name));
     finding_add_task(finding, lock->holder->id.name);
     name_waiters(rule, finding, task);
-    finding_locate(finding, task->place);
+    finding_locate(finding, task->call_stack);
     if (lock->holder->state == TASK_DELETED)
         finding_prove(finding, lock->holder->changed);
     finding_advise(finding, "Deleting a task does not give back its locks.");
@@ -152,7 +154,7 @@ static void describe_holder(const struct rule *rule, struct finding *finding,
                 activity ? activity : "");
     free(activity);
     finding_add_task(finding, holder->id.name);
-    finding_locate(finding, holder->place);
+    finding_locate(finding, holder->call_stack);
     if (task_is_waiting(holder))
         finding_prove(finding, holder->wait.began);
     if (holder->runs || holder->state != TASK_UNKNOWN)
@@ -167,21 +169,29 @@ static void report_long_wait(const struct rule *rule, const struct actor *task,
 {
     const struct model *model = rule->model;
     enum severity severity = streak_severity(model, &demand->streak);
-    if (!lasts_ms(model, demand->streak.seen_ticks, SUSPECT_MS) && severity == SUSPECT)
+    if (!lasts_ms(model, demand->streak.seen_ticks, SUSPECT_MS) && !demand->streak.halts.looks &&
+        severity == SUSPECT)
         severity = NOTE;
     /* Whoever gives a semaphore next need not be the one that took it last. */
     if (task->wait.resource->type == OBJECT_SEMAPHORE)
         severity = task_blocker(task) ? MIN(severity, SUSPECT) : NOTE;
     if (severity == NOTE && !lasts_long(model, demand->streak.seen_ticks))
         return;
-    struct finding *finding = add_wait(
-        rule, severity == NOTE ? FINDING_LONG_WAIT : FINDING_HELD_LOCK, severity, task, demand);
+    const struct actor *holder = task_blocker(task);
+    bool is_suspended = holder && holder->state == TASK_SUSPENDED;
+    enum finding_kind kind = is_suspended ? FINDING_ABANDONED_LOCK : FINDING_HELD_LOCK;
+    struct finding *finding =
+        add_wait(rule, severity == NOTE ? FINDING_LONG_WAIT : kind, severity, task, demand);
     if (demand->timeouts)
         finding_say(finding, ", trying again after %" PRIu64 " timeout%s", demand->timeouts,
                     plural(demand->timeouts));
-    describe_holder(rule, finding, task_blocker(task));
+    describe_holder(rule, finding, holder);
     name_waiters(rule, finding, task);
-    finding_settle_by(finding, "It may be held this long by design." SETTLED_BY_TIME);
+    if (is_suspended)
+        finding_advise(finding, "Suspending a task does not give back its locks.");
+    finding_settle_by(finding, is_suspended
+                                   ? "Something may yet resume it." SETTLED_BY_TIME
+                                   : "It may be held this long by design." SETTLED_BY_TIME);
 }
 
 static void examine_wait(struct stuck_locks *state, const struct actor *task)

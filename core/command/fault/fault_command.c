@@ -60,7 +60,7 @@ static void write_failure(struct invocation *invocation)
     } else {
         struct table table = table_new(&invocation->job, 2, NULL);
         write_style(&invocation->out, TRC_STYLE_PROBLEM);
-        failure_write_headline(trace, &invocation->out, &processor, &kernel);
+        failure_write_headline(&trace->names, &invocation->out, &processor, &kernel);
         write_style_end(&invocation->out);
         write_char(&invocation->out, '\n');
         failure_add_details(trace, &table, &processor);

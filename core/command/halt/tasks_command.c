@@ -67,17 +67,9 @@ static void take_recorders_names(struct invocation *invocation, struct kernel_st
 static void list_tasks(struct target *target, const struct patterns *names,
                        struct task_listing *listing)
 {
-    const struct kernel_state *kernel = listing->kernel;
     struct processor_state processor;
-    kernel_read_processor(target, kernel, &processor);
-    for (size_t i = 0; i < kernel->tasks.count && job_continue(target->job); i++) {
-        const struct kernel_task *task = kernel->tasks.items[i];
-        struct task_row *row = patterns_choose(names, names_label(target->names, task->name))
-                                   ? ARRAY_PUSH(target->job, &listing->rows)
-                                   : NULL;
-        if (row)
-            *row = (struct task_row){task, kernel_task_backtrace(target, kernel, &processor, task)};
-    }
+    kernel_read_processor(target, listing->kernel, &processor);
+    task_listing_fill(listing, target, &processor, names);
     if (names->count && !listing->rows.count)
         job_fail(target->job, TRC_NOT_FOUND,
                  "no task is called %s; leave the name out to list them", names->items[0]);

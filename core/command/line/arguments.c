@@ -11,6 +11,7 @@
 enum { LONGEST_SPELLING = 48 };
 
 static const char *const examples[] = {
+    [OPTION_FLAG_OR_NUMBER] = "a whole number, or nothing",
     [OPTION_NUMBER] = "a whole number, such as 20 or 0x2000_0000",
     [OPTION_SIZE] = "a size, such as 4096 or 64K",
     [OPTION_FREQUENCY] = "a whole rate in Hz, such as 168000000, 168M or 32.768kHz",
@@ -50,6 +51,8 @@ static bool refuse_unknown(struct job *job, const struct option *const lists[MAX
 static bool convert(struct given_option *given)
 {
     switch (given->option->type) {
+    case OPTION_FLAG_OR_NUMBER:
+        return !*given->text || parse_number(given->text, &given->number);
     case OPTION_NUMBER:
         return parse_number(given->text, &given->number);
     case OPTION_SIZE:
@@ -79,7 +82,7 @@ static bool add_option(struct job *job, struct arguments *arguments, const struc
 {
     if (option->type == OPTION_FLAG && value)
         return job_fail(job, TRC_BAD_USAGE, "--%s takes no value", option->name);
-    if (option->type != OPTION_FLAG && !value)
+    if (option_needs_value(option) && !value)
         return job_fail(job, TRC_BAD_USAGE, "--%s needs a value: --%s %s", option->name,
                         option->name, option->value_name);
     struct given_option given = {.option = option,
@@ -112,6 +115,12 @@ static const char *attached_value(const char *word)
     return equals ? equals + 1 : NULL;
 }
 
+static bool takes_as_value(const struct option *option, const char *word)
+{
+    return option_needs_value(option) ||
+           (option->type == OPTION_FLAG_OR_NUMBER && word[0] >= '0' && word[0] <= '9');
+}
+
 bool arguments_parse(struct job *job, struct arguments *arguments,
                      const struct option *const lists[MAX_OPTION_LISTS], int argc,
                      const char *const *argv)
@@ -131,7 +140,7 @@ bool arguments_parse(struct job *job, struct arguments *arguments,
             if (!option)
                 return refuse_unknown(job, lists, word);
             const char *value = attached_value(word);
-            if (!value && option->type != OPTION_FLAG && i + 1 < argc)
+            if (!value && i + 1 < argc && takes_as_value(option, argv[i + 1]))
                 value = argv[++i];
             add_option(job, arguments, option, value, is_default);
             is_default = false;

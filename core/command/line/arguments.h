@@ -7,6 +7,7 @@
 
 enum option_type {
     OPTION_FLAG,
+    OPTION_FLAG_OR_NUMBER, /* its text is "" when the number is left out */
     OPTION_TEXT,
     OPTION_PATH,
     OPTION_NUMBER,
@@ -23,6 +24,11 @@ struct option {
     const char *help;
     char letter; /* its short form, or 0 */
 };
+
+static inline bool option_needs_value(const struct option *option)
+{
+    return option->type != OPTION_FLAG && option->type != OPTION_FLAG_OR_NUMBER;
+}
 
 enum { MAX_OPTION_LISTS = 6 };
 

@@ -60,7 +60,7 @@ void complete_words(struct writer *out, int argc, const char *const *argv)
     const struct command *command = command_named(argv[0]);
     const char *previous = argv[argc - 2];
     const struct option *option = command ? option_spelled(command->options, previous) : NULL;
-    if (option && option->type != OPTION_FLAG && !strchr(previous, '=')) {
+    if (option && option_needs_value(option) && !strchr(previous, '=')) {
         offer_values(out, option, typed);
     } else if (command && typed[0] == '-') {
         offer_options(out, command, typed);

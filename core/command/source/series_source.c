@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/system.h"
+#include "command/halt/halt.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
 
@@ -15,7 +16,7 @@ struct series {
 static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
-    return arguments->operands.count > 1 ||
+    return (arguments->operands.count > 1 && !halt_is_file(arguments->operands.items[0])) ||
            (arguments->operands.count == 1 &&
             system_path_kind(arguments->operands.items[0]) == PATH_FOLDER);
 }

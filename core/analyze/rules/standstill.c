@@ -1,0 +1,163 @@
+/* Nothing is scheduled any more: a handler never lets go, interrupts stay masked, or the scheduler
+ * stays suspended. */
+#include "analyze/rules/halt_rule.h"
+
+/* Ticks that the kernel has put off. Healthy code, such as a flash erase, may cause a few. */
+enum { SUSPECT_PENDED_TICKS = 50, PROOF_PENDED_TICKS = 2000 };
+
+static uint64_t running_address(const struct look *look)
+{
+    const struct kernel_task *task = kernel_running_task(&look->kernel, 0);
+    return task ? task->address : 0;
+}
+
+static bool no_task_has_run(const struct look *earlier, const struct look *later)
+{
+    for (size_t i = 0; i < later->kernel.tasks.count; i++) {
+        const struct kernel_task *now = later->kernel.tasks.items[i];
+        const struct kernel_task *before = kernel_task_at(&earlier->kernel, now->address);
+        if (!before || (now->state != TASK_RUNNING && before->state == now->state &&
+                        before->progress != now->progress))
+            return false;
+    }
+    return running_address(earlier) == running_address(later);
+}
+
+static bool is_in_same_handler(const struct look *earlier, const struct look *later,
+                               uint64_t number)
+{
+    return earlier->processor.exception == number && no_task_has_run(earlier, later);
+}
+
+static bool is_still_masked(const struct look *earlier, const struct look *later, uint64_t unused)
+{
+    (void)unused;
+    return processor_is_masked(&earlier->processor) && !look_ticks_between(earlier, later) &&
+           no_task_has_run(earlier, later);
+}
+
+/* Where the debugger hides the masks, a tick that stays pending shows them. */
+static bool keeps_tick_waiting(const struct look *earlier, const struct look *later,
+                               uint64_t unused)
+{
+    (void)unused;
+    return earlier->processor.is_systick_pending && !earlier->processor.exception &&
+           !look_ticks_between(earlier, later) && no_task_has_run(earlier, later);
+}
+
+static bool is_still_suspended(const struct look *earlier, const struct look *later,
+                               uint64_t unused)
+{
+    (void)unused;
+    return earlier->kernel.scheduler.suspended && no_task_has_run(earlier, later);
+}
+
+/* The frames of the active exception, from its handler alone: what that calls changes all the time.
+ */
+static void locate_handler(struct finding *finding, const struct processor_state *processor)
+{
+    const struct stack_frame *frames = processor->backtrace.frames;
+    size_t count = 0;
+    while (count < processor->backtrace.count && frames[count].exception == processor->exception)
+        count++;
+    if (count)
+        finding_locate(finding, (struct backtrace){frames + count - 1, 1});
+}
+
+static void judge_handler(struct rule *rule, const struct look *look)
+{
+    const struct processor_state *processor = &look->processor;
+    struct finding *recorded = findings_find(rule->findings, FINDING_INTERRUPT_STORM, TRC_NO_NAME);
+    if (recorded && processor->exception >= FIRST_IRQ)
+        locate_handler(recorded, processor);
+    /* A kernel may idle in the exception that switches tasks. */
+    bool idles = look->kernel.traits && look->kernel.traits->idles_in_handler &&
+                 processor->exception < FIRST_IRQ && !running_address(look);
+    struct persistence lasted =
+        persistence_of(rule->model->trace->looks, is_in_same_handler, processor->exception);
+    enum severity severity = persistence_severity(lasted);
+    /* Any halt may fall in a handler. It is worth a word only if the tick is kept waiting. */
+    if (idles || severity == NOTE || (lasted.looks == 1 && !processor->is_systick_pending) ||
+        (recorded && recorded->severity >= severity))
+        return;
+    findings_withdraw(rule->findings, recorded);
+    struct finding *finding = findings_add(rule->findings, FINDING_INTERRUPT_STORM, severity);
+    struct short_text exception = exception_text(processor->exception);
+    finding_say(finding, "the processor is handling %s", exception.text);
+    if (strcmp(label_of(rule, processor->handler), exception.text) != 0)
+        finding_say(finding, " (%s)", label_of(rule, processor->handler));
+    finding_say(finding, "%s, and %s", persistence_text(lasted).text,
+                lasted.looks > 1 ? "no task has run" : "the tick is kept waiting");
+    finding_add_object(finding, processor->handler);
+    locate_handler(finding, processor);
+    finding_advise(finding, "Check that the handler clears what raised it, and that it returns.");
+    finding_settle_by(finding, "Any halt in a handler may look like this." SETTLED_BY_TIME);
+}
+
+static void judge_masks(struct rule *rule, const struct look *look)
+{
+    const struct processor_state *processor = &look->processor;
+    const struct kernel_task *task = kernel_running_task(&look->kernel, 0);
+    struct persistence lasted = persistence_of(
+        rule->model->trace->looks, processor->has_masks ? is_still_masked : keeps_tick_waiting, 0);
+    enum severity severity = persistence_severity(lasted);
+    /* An idle task may mask interrupts to sleep, with the tick stopped. */
+    bool may_sleep = (!task || task->role == TASK_ROLE_IDLE) && !processor->is_systick_pending;
+    if (severity == NOTE || may_sleep || (lasted.looks == 1 && !processor->is_systick_pending))
+        return;
+    struct finding *finding = findings_add(rule->findings, FINDING_INTERRUPTS_MASKED, severity);
+    finding_say_task(rule, finding, task);
+    finding_say(finding, " has interrupts masked%s, and the tick %s", persistence_text(lasted).text,
+                processor->is_systick_pending ? "is kept waiting" : "has stopped");
+    finding_locate_in(rule, finding, processor->thread);
+    finding_advise(finding, "Nothing may wait within a critical section.");
+    finding_settle_by(finding, "A tick may just have fallen into a short one." SETTLED_BY_TIME);
+}
+
+static void judge_scheduler(struct rule *rule, const struct look *look)
+{
+    const struct kernel_scheduler *scheduler = &look->kernel.scheduler;
+    const struct kernel_task *task = kernel_running_task(&look->kernel, 0);
+    struct persistence lasted = persistence_of(rule->model->trace->looks, is_still_suspended, 0);
+    uint64_t pended = scheduler->pended_ticks;
+    enum severity severity = persistence_severity(lasted);
+    bool is_long = scheduler->tick_hz ? pended >= scheduler->tick_hz * PROOF_MS / 1000
+                                      : pended >= PROOF_PENDED_TICKS;
+    /* Tickless idle sleeps with the scheduler suspended, and counts the ticks afterwards. */
+    if (task && task->role == TASK_ROLE_IDLE && !is_long)
+        return;
+    if (is_long)
+        severity = PROBLEM;
+    else if (severity == NOTE || (lasted.looks == 1 && pended < SUSPECT_PENDED_TICKS))
+        return;
+    struct finding *finding = findings_add(rule->findings, FINDING_SCHEDULER_SUSPENDED, severity);
+    finding_say_task(rule, finding, task);
+    finding_say(finding, " has the scheduler suspended%s", persistence_text(lasted).text);
+    if (pended) {
+        finding_say(finding, "; %" PRIu64 " ticks have come since it did that", pended);
+        finding_add_number(finding, "pended_ticks", pended);
+    }
+    finding_locate_in(rule, finding, look->processor.thread);
+    finding_advise(finding, "No other task can run until it resumes the scheduler.");
+    finding_settle_by(finding, "It may be about to." SETTLED_BY_TIME);
+}
+
+static void conclude(struct rule *rule)
+{
+    const struct look *look = halt_of(rule);
+    if (!look || look->processor.failure.kind)
+        return;
+    const struct processor_state *processor = &look->processor;
+    const struct kernel_scheduler *scheduler = &look->kernel.scheduler;
+    /* Kernels keep interrupts masked until they start. */
+    if (look_has_kernel(look) && !scheduler->started)
+        return;
+    if (processor->exception)
+        judge_handler(rule, look);
+    else if (processor->has_masks ? processor_is_masked(processor) : processor->is_systick_pending)
+        judge_masks(rule, look);
+    if (scheduler->suspended)
+        judge_scheduler(rule, look);
+}
+
+const struct rule_type standstill_rule = {sizeof(struct rule), .conclude = conclude};
