@@ -69,6 +69,11 @@ static void the_host_keeps_its_layout(void **state)
         offsetof(struct trc_host, frame_argument),
         offsetof(struct trc_host, program_path),
         offsetof(struct trc_host, run_target),
+        offsetof(struct trc_host, data_symbol),
+        offsetof(struct trc_host, describe_variable),
+        offsetof(struct trc_host, record_named),
+        offsetof(struct trc_host, describe_type),
+        offsetof(struct trc_host, type_member),
         sizeof(struct trc_host),
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)
