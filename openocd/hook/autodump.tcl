@@ -54,7 +54,7 @@ proc trc::watch_halts {target} {
 proc trc::dump_at_halt {target} {
     upvar #0 ::trc::autodump autodump
     if {$autodump eq "" || [dict get $autodump bridge target] ne $target
-            || $::trc::is_stepping || $::in_process_reset} {
+            || $::trc::is_stepping || $::trc::is_own_halt || $::in_process_reset} {
         return
     }
     # OpenOCD 0.12 does not tell the reason, and would answer with a page of usage.

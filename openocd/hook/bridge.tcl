@@ -98,6 +98,10 @@ proc trc::answer_register {&request name} {
     trc::read_register $name
 }
 
+proc trc::answer_run {&request milliseconds} {
+    trc::run_for $request(target) $milliseconds
+}
+
 # For the file that the word with this index names.
 proc trc::answer_make_way {&request index} {
     set path [trc::parse_path snapshot [lindex $request(words) $index]]

@@ -1,5 +1,7 @@
 # The target: its memory and its events.
 
+set ::trc::is_own_halt 0
+
 proc trc::is_initialised {} {
     expr {[command mode] eq "exec"}
 }
@@ -26,6 +28,26 @@ proc trc::require_halted {target} {
     if {[$target curstate] ne "halted"} {
         error "the target is not halted, so it may change while it is read; 'halt' first"
     }
+}
+
+# Lets the current target run for a while. Returns for how many milliseconds it ran, and whether
+# nothing else halted it first.
+proc trc::run_for {target milliseconds} {
+    # Event handlers run in the frame of the command that sets them off, and expect their globals.
+    uplevel #0 resume
+    set began_at [trc::now]
+    while {[$target curstate] ne "halted" && [trc::now] < $began_at + $milliseconds} {
+        uplevel #0 [list sleep 1]
+        uplevel #0 [list $target arp_poll]
+    }
+    set outcome [list [expr {[trc::now] - $began_at}] [expr {[$target curstate] ne "halted"}]]
+    set ::trc::is_own_halt 1
+    set failed [catch {uplevel #0 halt} problem]
+    set ::trc::is_own_halt 0
+    if {$failed} {
+        error $problem
+    }
+    return $outcome
 }
 
 proc trc::is_reachable {target} {

@@ -4,9 +4,12 @@ import re
 
 import pytest
 from support import firmware
+from support.board import quote
 from support.firmware import symbol_address
 from support.gdb import run_gdb
+from support.halt import Halt
 from support.hook import break_at, hooked, output_of, wait_for_halt
+from support.program import DATA
 
 
 def without_folders(text):
@@ -34,3 +37,44 @@ def test_fault_finds_the_exceptions_frame_from_a_function_that_the_handler_calle
         in_gdb = run_gdb("trc fault", board=board)
     assert "divide_in_handler at " in output and f"on the {stack} stack" in output
     assert without_folders(output).partition("Running task")[0] in without_folders(in_gdb)
+
+
+def test_tasks_and_why_read_a_kernel_as_they_do_in_its_core_file(trc, tmp_path):
+    halt = Halt("freertos9_m3_abba", tmp_path)
+    (tmp_path / "ram.bin").write_bytes(halt.ram)
+    registers = halt.case["registers"]
+    with hooked(firmware.without_recorder()) as board:
+        board.tcl(f"load_image {quote(tmp_path / 'ram.bin')} {halt.case['ram']['address']} bin")
+        for name, value in registers.items():
+            board.tcl(f"reg {name.replace('xpsr', 'xPSR')} {value}")
+        tasks = output_of(board, f"trc tasks --backtrace --json -elf {quote(halt.elf)}")
+        why = output_of(board, "trc why --json")
+    assert tasks == trc.text("tasks", *halt.words, "--backtrace", "--json")
+    assert '"deadlock"' in why and trc.text("why", *halt.words, "--json") in why
+
+
+def test_another_recorder_is_found_from_the_elf_file_alone(trc):
+    capture = "tracex/deadlock.trx"
+    with hooked(firmware.build("replay.c", "other_recorders.c", capture=capture)) as board:
+        run_to(board, "finished")
+        output = output_of(board, "trc events --json -elf $ELF")
+    assert trc.text("events", DATA / capture, "--json") in output
+
+
+def test_looks_run_the_target_and_halt_it_with_no_autodump():
+    count_halts = "set halts 0; virt.cpu configure -event halted {incr halts}"
+    elf = firmware.replay("classic/deadlock.bin")
+    with hooked(elf, count_halts, "trc autodump dumps -elf $ELF -quiet") as board:
+        run_to(board, "finished")
+        board.tcl("rbp all; set halts 0")
+        assert "deadlock" in output_of(board, "trc why --looks 2")
+        assert board.tcl("list $halts [virt.cpu curstate]") == "2 halted"
+        assert "1 halts so far" in board.tcl("trc status")
+
+
+def test_looks_end_at_a_breakpoint():
+    with hooked(firmware.replay("classic/deadlock.bin")) as board:
+        run_to(board, "checkpoint")
+        break_at(board, "finished")
+        assert "stopped early" in output_of(board, "trc why --looks 3 -elf $ELF")
+        assert f"{symbol_address(board.elf, 'finished'):#010x}" in board.tcl("reg pc")

@@ -70,6 +70,19 @@ static void on_processor_register(void *user, const char *name, uint64_t *value,
     *status = hook_link_ask(hook->link, value, 1, "register %s", name) ? TRC_DONE : TRC_NOT_FOUND;
 }
 
+static void on_run_target(void *user, uint32_t milliseconds, uint32_t *ran_ms, int *status)
+{
+    enum { TIME, IS_IN_FULL, ANSWER_COUNT };
+    struct hook_host *hook = user;
+    uint64_t answer[ANSWER_COUNT];
+
+    *status = TRC_IO_FAILED;
+    if (!hook_link_ask(hook->link, answer, ANSWER_COUNT, "run %" PRIu32, milliseconds))
+        return;
+    *ran_ms = (uint32_t)answer[TIME];
+    *status = answer[IS_IN_FULL] ? TRC_DONE : TRC_CLOSED;
+}
+
 void hook_host_init(struct hook_host *hook, struct hook_link *link, bool big_endian)
 {
     *hook = (struct hook_host){.link = link, .big_endian = big_endian};
@@ -82,5 +95,6 @@ void hook_host_init(struct hook_host *hook, struct hook_link *link, bool big_end
         .read_memory = on_read_memory,
         .write_register = on_write_register,
         .processor_register = on_processor_register,
+        .run_target = on_run_target,
     };
 }
