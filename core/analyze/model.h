@@ -172,6 +172,8 @@ struct model {
     unsigned cores_used;
     struct heap heap;
     const struct actor *reprioritised; /* since the last switch */
+    bool has_lent_priority;            /* that change was an inheritance */
+    uint64_t marks;                    /* of takes and waits so far */
 
     /* What has been learnt of since the last gap. */
     ARRAY_OF(struct actor *) known_tasks;

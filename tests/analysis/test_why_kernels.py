@@ -76,6 +76,16 @@ def test_a_late_unlock_after_the_next_owner_is_done_leaves_the_lock_free(why):
     assert (state["objects"], alarms(why(s))) == ([], [])
 
 
+def test_a_plain_change_of_priority_by_a_waiter_is_inheritance(why):
+    s = Zephyr(Low=1, High=3).create("mutex", "Bus").switch("Low").wake("High")
+    s.take("Bus", "blocked").set_priority("Low", 3).switch("Low").after(700)
+    (state,) = [f for f in why(s.tick(), "--task", "High") if f["kind"] == "task_state"]
+    assert state["holder"] == "Low"
+    (finding,) = why(s.set_priority("Low", 1).wake("High").take("Bus").set_priority("Low", 2))
+    assert (finding["kind"], finding["count"]) == ("priority_inheritance", 1)
+    assert (finding["waiter"], finding["holder"], finding["wait_ticks"]) == ("High", "Low", 700)
+
+
 def test_the_unlock_inside_a_condition_variable_does_not_end_its_wait(why):
     s = Zephyr(Waiter=2).create("mutex", "Lock").switch("Waiter").take("Lock")
     (state,) = why(s.wait_on_condition("Cond").give("Lock").switch("IDLE"), "--task", "Waiter")

@@ -42,6 +42,10 @@ class Zephyr(Scenario):
         words = [timeout, *count] if outcome == "blocked" else [*count, 0]
         return self.call("take", name, outcome, *words)
 
+    def set_priority(self, name, priority):
+        self.priorities[name] = LEAST_URGENT - priority
+        return self.record(0x04, self.handle(name), self.priorities[name])
+
     def wait_on_condition(self, name):
         self.record(0x03, self.handle(name), text=name)
         return self.record(0x80, self.handle(name), FOREVER)

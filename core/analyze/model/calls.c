@@ -8,6 +8,7 @@ void set_holder(struct model *model, struct resource *lock, struct actor *holder
     lock->holder_life = holder ? holder->id.life : 0;
     lock->nesting = holder != NULL;
     lock->taken = mark_of(take, take ? model->now : model->known_since);
+    lock->taken.sequence = ++model->marks;
     NOTIFY(model, holder_changed, observer, lock);
 }
 
@@ -80,6 +81,7 @@ static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event 
     if (again)
         return;
     *wait = (struct wait){mark_of(event, model->now), resource, .active = true, .pending = true};
+    wait->began.sequence = ++model->marks;
     note_timeout(wait, event);
     NOTIFY(model, wait_began, observer, task);
 }

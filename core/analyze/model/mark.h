@@ -9,7 +9,8 @@ struct mark {
     trc_name kind; /* TRC_NO_NAME when there is no such event */
     trc_name context, object;
     enum trc_result result;
-    bool is_inferred; /* no event shows it; it happened at `ticks` or before */
+    bool is_inferred;  /* no event shows it; it happened at `ticks` or before */
+    uint64_t sequence; /* orders takes and waits of equal time; 0 for any other mark */
 };
 
 /* `event` may be null. */

@@ -161,12 +161,23 @@ static void inherit(struct model *model, const struct trc_event *event, struct a
         set_holder(model, lock, holder, NULL);
 }
 
+/* Zephyr records inheritance as a plain change, made by a task that is blocking on a mutex. */
+static bool lends_priority(const struct model *model, const struct trc_event *event,
+                           const struct actor *task)
+{
+    const struct actor *caller = caller_of(model, event);
+    return event->kind == TRC_PRIORITY_INHERIT ||
+           (event->kind == TRC_PRIORITY_SET && caller && caller != task &&
+            task_is_waiting(caller) && caller->wait.began.kind == TRC_MUTEX_TAKE);
+}
+
 void apply_priority(struct model *model, const struct trc_event *event)
 {
     struct actor *task = actor_named(model, event->object, false);
     if (!task || event->result == TRC_FAILED)
         return;
-    if (event->kind == TRC_PRIORITY_INHERIT) {
+    model->has_lent_priority = lends_priority(model, event, task);
+    if (model->has_lent_priority) {
         inherit(model, event, task);
     } else if (event->kind == TRC_PRIORITY_DISINHERIT && task->boosted) {
         task->priority = task->base_priority;
@@ -176,4 +187,6 @@ void apply_priority(struct model *model, const struct trc_event *event)
     }
     model->reprioritised = task;
     take_priority(task, event);
+    if (!model->has_lent_priority && task->priority == task->base_priority)
+        task->boosted = false;
 }

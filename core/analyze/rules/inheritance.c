@@ -25,7 +25,7 @@ static void see_event(struct observer *observer, const struct trc_event *event)
 {
     struct inheritances *state = RULE_STATE(struct inheritances, observer);
     const struct model *model = state->rule.model;
-    if (event->kind != TRC_PRIORITY_INHERIT)
+    if (!model->has_lent_priority || !kind_has(event->kind, KIND_SETS_PRIORITY))
         return;
     const struct actor *waiter = model_caller(model, event);
     const struct actor *holder = model->reprioritised;
