@@ -9,16 +9,6 @@ struct short_text when_text(const struct trace *trace, uint64_t ticks)
     return moment_text(ticks, origin, trace->info.frequency);
 }
 
-struct short_text rough_when_text(const struct trace *trace, uint64_t ticks)
-{
-    if (!trace->info.is_snapshot || ticks >= trace->last_ticks)
-        return when_text(trace, ticks);
-    struct short_text out;
-    snprintf(out.text, sizeof(out.text), "-%.38s",
-             span_text(trace, trace->last_ticks - ticks).text);
-    return out;
-}
-
 struct short_text percent_text(uint64_t part, uint64_t whole)
 {
     struct short_text out;

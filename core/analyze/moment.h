@@ -8,9 +8,6 @@
 /* Counted back from the last event in a snapshot, as "-38.102 ms"; else on from the first. */
 struct short_text when_text(const struct trace *trace, uint64_t ticks);
 
-/* The same for a sentence: a snapshot's is cut to three figures, as "-38.1 ms". */
-struct short_text rough_when_text(const struct trace *trace, uint64_t ticks);
-
 static inline struct short_text span_text(const struct trace *trace, uint64_t ticks)
 {
     return duration_text(ticks, trace->info.frequency);

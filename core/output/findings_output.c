@@ -21,7 +21,7 @@ static struct heading heading_of(const struct finding *finding)
     const char *run = finding->precedes_restart ? ", before a restart" : "";
     if (finding->when)
         snprintf(heading.text, sizeof(heading.text), "%s %s %s%s", title, finding->when,
-                 rough_when_text(finding->trace, finding->start).text, run);
+                 when_text(finding->trace, finding->start).text, run);
     else
         snprintf(heading.text, sizeof(heading.text), "%s%s", title, run);
     return heading;

@@ -92,7 +92,7 @@ def test_a_finding_jumps_to_its_place_and_the_rest_can_be_explored(trc, tmp_path
         return seen;
         """,
     )
-    assert seen["findings"] == ["priority inversion at -88.9 ms"]
+    assert seen["findings"] == ["priority inversion at -88.998 ms"]
     assert {"Processor time", "Ready to running", "Time blocked"} <= set(seen["tables"])
     assert seen["rows"] == ["BusManager", "Comms", "Weather", "IDLE", "(startup)"]
     assert seen["matches"] == "5 of 279 events"

@@ -25,7 +25,7 @@ def ring_of_locks(length, kind="mutex", timeout=FOREVER):
 
 def test_a_deadlock_reads_as_who_holds_and_who_waits(trc):
     assert trc.text("why", DATA / "classic/deadlock.bin").splitlines()[:7] == [
-        "deadlock since -81.0 ms",
+        "deadlock since -81.012 ms",
         "  Radio        holds SpiLock,   waits for FlashLock",
         "  Storage      holds FlashLock, waits for SpiLock",
         "    -84.010 ms  Radio    mutex_take  SpiLock    ok",
