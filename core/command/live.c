@@ -76,7 +76,7 @@ int trc_live_gap(struct trc_live *live, uint64_t length)
 
 int trc_live_close(struct trc_live *live)
 {
-    stream_end(&live->stream);
+    stream_end(&live->stream, NULL);
     invocation_finish_sink(&live->invocation);
     int exit = invocation_end(&live->invocation);
     free(live);

@@ -229,7 +229,7 @@ void stream_skip(struct stream *stream, uint64_t length)
         trace_add_loss(trace, TRC_FROM_INPUT, 0, reason);
 }
 
-void stream_end(struct stream *stream)
+void stream_end(struct stream *stream, struct piece_reader *rest)
 {
     struct trace *trace = stream->invocation->trace;
     choose_format(stream, ENDED);
@@ -239,10 +239,9 @@ void stream_end(struct stream *stream)
         trace_deliver(trace);
         stream->decoder->destroy(stream->decoder);
     }
-    if (!stream_wants_more(stream) && job_ok(trace->job) &&
-        format_suits_sink(stream->search.found.format, trace)) {
+    if (!stream_wants_more(stream) && job_ok(trace->job)) {
         trace->info.diagnosis = TRC_NO_NAME;
-        recorder_image_decode(&stream->search.found, trace);
+        dump_input_decode_found(rest, &stream->search, trace);
     }
     recorder_search_free(&stream->search);
     free(stream->held.items);

@@ -3,7 +3,7 @@
 #define TRC_COMMAND_SOURCE_STREAM_H
 
 #include "command/command.h"
-#include "decode/memory/search.h"
+#include "command/source/dump_input.h"
 
 enum stream_origin {
     STREAM_FILE, /* it never waits, and is known to hold no recorder */
@@ -29,8 +29,11 @@ void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length);
 void stream_fall_silent(struct stream *stream);
 /* Bytes are missing here: `length` of them, or 0 when that is unknown. */
 void stream_skip(struct stream *stream, uint64_t length);
-/* Finishes the decoder, or decodes the recorder that was found, and frees the stream. */
-void stream_end(struct stream *stream);
+/*
+ * Finishes the decoder, or decodes the recorder that was found and any more that `rest` holds, and
+ * frees the stream. `rest` may be null.
+ */
+void stream_end(struct stream *stream, struct piece_reader *rest);
 
 static inline bool stream_wants_more(const struct stream *stream)
 {

@@ -8,6 +8,9 @@
 /* Looking for the pieces of a recorder is slow, and a dump has one set for each core at most. */
 enum { MOST_ASSEMBLIES = 4 };
 
+/* So many failed recorders are looked at for signs of text mode, as far as SCAN_STRETCH. */
+enum { MOST_POST_MORTEMS = 4 };
+
 /* Signatures are looked for a stretch at a time, so that a dump full of decoys stays linear. */
 #define SCAN_STRETCH (16 * KIB)
 
@@ -93,6 +96,21 @@ static bool assemble(struct recorder_search *search, const struct format *format
     return true;
 }
 
+/* Writing in text mode on Windows puts 0D before each 0A, which shifts all that follows. */
+static void look_for_text_mode(struct recorder_search *search, const struct format *format)
+{
+    const uint8_t *bytes = search->window.items + search->scanned;
+    size_t length = MIN(search->window.count - search->scanned, SCAN_STRETCH), line_ends = 0;
+    if (!format->recorder->end.size || search->failures++ >= MOST_POST_MORTEMS)
+        return;
+    for (size_t at = 1; at < length; at++) {
+        if (bytes[at] == '\n' && bytes[at - 1] != '\r')
+            return;
+        line_ends += bytes[at] == '\n';
+    }
+    search->saw_text_mode |= line_ends > 1;
+}
+
 /* Tries each signature in turn, until one is a recorder or needs bytes that may still come. */
 static void examine(struct recorder_search *search, bool at_end)
 {
@@ -108,6 +126,8 @@ static void examine(struct recorder_search *search, bool at_end)
         search->saw_too_large |= measure == MEASURE_TOO_LARGE;
         if (measure == MEASURE_IN_PIECES && !assemble(search, format, at_end))
             return;
+        if (measure == MEASURE_NO_RECORDER || measure == MEASURE_TOO_LARGE)
+            look_for_text_mode(search, format);
         if (measure != MEASURE_NEEDS_MORE && measure != MEASURE_DONE)
             continue;
         if (!at_end && (measure == MEASURE_NEEDS_MORE || length < extent.size + extent.trail)) {
@@ -118,7 +138,10 @@ static void examine(struct recorder_search *search, bool at_end)
         if (is_measured && length >= extent.size &&
             recorder_ends_well(format->recorder, bytes, extent.size)) {
             keep(search, format, extent, &search->found);
-        } else if (!search->doubtful.format || (is_measured && !search->doubtful_is_measured)) {
+            continue;
+        }
+        look_for_text_mode(search, format);
+        if (!search->doubtful.format || (is_measured && !search->doubtful_is_measured)) {
             keep(search, format, extent, &search->doubtful);
             search->doubtful_is_measured = is_measured;
         }
@@ -161,17 +184,37 @@ bool recorder_search_has_candidate(const struct recorder_search *search)
 bool recorder_search_finish(struct recorder_search *search)
 {
     examine(search, true);
+    if (!search->found.format && search->saw_text_mode)
+        return job_fail(search->job, TRC_BAD_INPUT,
+                        "this dump was saved or copied in text mode, which put a byte 0D before "
+                        "each 0A; save it again as binary");
     if (!search->found.format) {
         free(search->found.bytes.items);
         search->found = search->doubtful;
         search->doubtful = (struct recorder_image){0};
     }
-    if (!search->found.format && search->saw_too_large)
+    if (!search->found.format && search->saw_too_large && !search->has_taken)
         job_fail(search->job, TRC_BAD_INPUT,
                  "the recorder claims more than the limit of %zu MiB; its header is probably "
                  "overwritten",
                  RECORDER_MAX_SIZE / MIB);
     return search->found.format && job_ok(search->job);
+}
+
+struct recorder_image recorder_search_take(struct recorder_search *search)
+{
+    struct recorder_image image = search->found;
+    uint64_t end = image.offset + image.extent.size;
+    end -= MIN(end, search->window_offset);
+    search->scanned = (size_t)MIN(MAX(end, search->scanned), search->window.count);
+    search->found = (struct recorder_image){0};
+    search->doubtful.format = NULL;
+    search->doubtful_is_measured = search->awaits_pieces = search->saw_text_mode = false;
+    search->needed = search->failures = 0;
+    /* Further pieces are more likely another core's than another dump's. */
+    search->assemblies = MOST_ASSEMBLIES;
+    search->has_taken = true;
+    return image;
 }
 
 void recorder_search_free(struct recorder_search *search)

@@ -11,7 +11,8 @@ struct recorder_search {
     uint64_t window_offset;
     size_t scanned; /* no recorder starts before this point of the window */
     size_t needed;  /* how far the candidate at `scanned` must reach before it is tried again */
-    bool saw_too_large;
+    bool saw_too_large, saw_text_mode, has_taken;
+    unsigned failures; /* of signatures that started no whole recorder */
     bool awaits_pieces; /* of that candidate, which may be what the input began with */
     unsigned assemblies;
     uint64_t
@@ -35,6 +36,9 @@ bool recorder_search_has_candidate(const struct recorder_search *search);
 /* At the end of the input, settles for a recorder that is cut or damaged. True if `found` is set.
  */
 bool recorder_search_finish(struct recorder_search *search);
+
+/* Hands `found` over. The search then goes on after it, first in the bytes that it already has. */
+struct recorder_image recorder_search_take(struct recorder_search *search);
 
 void recorder_search_free(struct recorder_search *search);
 

@@ -11,7 +11,7 @@ const struct clock_advice tracerecorder_clock_advice = {{
     [CLOCK_LAPPED] = ("Let the recorder write at least once a lap: set "
                       "TRC_CFG_INCLUDE_OSTICK_EVENTS to 1, or shorten TRC_CFG_CTRL_TASK_DELAY."),
     [CLOCK_WRONG_RATE] = (CHECK_RATE),
-    [CLOCK_MISSES_DELAYS] = CHECK_RATE " If the core sleeps, " USE_SYSTICK,
+    [CLOCK_MISSES_DELAYS] = (CHECK_RATE " If the core sleeps, " USE_SYSTICK),
     [CLOCK_STOPS_IN_SLEEP] = "A Cortex-M's cycle counter stops in sleep: " USE_SYSTICK,
     [CLOCK_STOPPED] = "A debugger that detaches may switch the cycle counter off: " USE_SYSTICK,
     [CLOCK_NEVER_RAN] = "Emulators and some Cortex-M chips have no cycle counter: " USE_SYSTICK,

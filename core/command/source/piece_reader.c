@@ -1,0 +1,37 @@
+#include "command/source/piece_reader.h"
+
+#include <stdlib.h>
+
+#include "input/unpack.h"
+
+/* Small enough to stay in the processor's cache between the read and the decoder. */
+#define PIECE_SIZE (128 * KIB)
+
+bool piece_reader_open(struct piece_reader *reader, struct job *job, const char *source,
+                        const struct input_options *options)
+{
+    *reader = (struct piece_reader){.job = job,
+                                    .input = input_unpacked(input_open(job, source, options))};
+    if (reader->input)
+        reader->piece = job_alloc(job, PIECE_SIZE, 1);
+    return reader->input && reader->piece;
+}
+
+enum input_result piece_reader_next(struct piece_reader *reader)
+{
+    reader->length = 0;
+    if (!job_continue(reader->job) || reader->job->stop_reading)
+        return INPUT_END;
+    reader->length = PIECE_SIZE;
+    enum input_result result = reader->input->read(reader->input, reader->piece, &reader->length);
+    reader->total += reader->length;
+    return result;
+}
+
+void piece_reader_close(struct piece_reader *reader)
+{
+    input_close(reader->input);
+    free(reader->piece);
+    *reader = (struct piece_reader){0};
+}
+
