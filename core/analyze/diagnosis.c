@@ -7,10 +7,10 @@
 #include "analyze/rules/rule.h"
 
 static const struct rule_type *const rule_types[] = {
-    &recorder_rule,    &deadlock_rule, &stuck_rule,      &storm_rule,   &inversion_rule,
-    &inheritance_rule, &busy_rule,     &starvation_rule, &heap_rule,    &heap_trend_rule,
-    &stack_rule,       &queue_rule,    &timeout_rule,    &failure_rule, &kernel_data_rule,
-    &standstill_rule,  &drift_rule,
+    &recorder_rule,    &clock_rule,       &deadlock_rule, &stuck_rule,      &storm_rule,
+    &inversion_rule,   &inheritance_rule, &busy_rule,     &starvation_rule, &heap_rule,
+    &heap_trend_rule,  &stack_rule,       &queue_rule,    &timeout_rule,    &failure_rule,
+    &kernel_data_rule, &standstill_rule,  &drift_rule,
 };
 
 static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type *type)

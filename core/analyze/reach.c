@@ -108,6 +108,8 @@ static const char *obstacle_of(const struct model *model)
         return "the trace has no events";
     if (trace->info.diagnosis && trace->damage_count)
         return "the input is noise, or no trace";
+    if (trace->info.lacks_cores)
+        return "the files of some cores are missing";
     if (trace->info.is_snapshot && faults->is_dump_damaged)
         return "the dump is cut short or damaged";
     if (trace->info.is_snapshot && faults->ends_damaged)

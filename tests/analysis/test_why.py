@@ -352,7 +352,7 @@ def test_names_stay_text(trc, tmp_path):
 def test_a_flood_of_findings_is_cut_and_counted(trc, tmp_path):
     s = Scenario(**{f"T{i}": 1 for i in range(40)})
     for i in range(40):
-        s.switch(f"T{i}").malloc(0, 8)
+        s.after(1).switch(f"T{i}").malloc(0, 8)
     done = trc.run("why", s.save(tmp_path), "--json")
     assert len(done.stdout.splitlines()) == 32
     assert b"8 more findings" in done.stderr

@@ -126,7 +126,7 @@ def test_a_storm_that_stops_the_clock_is_found(why):
     s = system()
     for _ in range(200):
         s.isr("Uart").switch("IDLE")
-    assert suspects(why(s)) == [("interrupt_storm", ["Uart"], [])]
+    assert suspects(why(s)) == [("interrupt_storm", ["Uart"], []), ("clock", [], [])]
 
 
 def test_a_poll_that_leaves_no_switch_in_sight_is_a_busy_loop(why):

@@ -45,6 +45,7 @@ def test_the_files_of_the_cores_merge_in_any_order_or_as_a_folder(trc, tmp_path)
 
 def test_one_file_alone_says_what_is_missing(trc):
     assert b"core 1 is missing" in trc.run("events", FIRST).stderr
+    trc.run("check", FIRST, status=2)
     assert b"holds only core 1" in trc.run("events", SECOND).stderr
     assert b"missing" not in trc.run("events", CORE_FILES).stderr
 

@@ -8,7 +8,7 @@
 #define PIECE_SIZE (128 * KIB)
 
 bool piece_reader_open(struct piece_reader *reader, struct job *job, const char *source,
-                        const struct input_options *options)
+                       const struct input_options *options)
 {
     *reader = (struct piece_reader){.job = job,
                                     .input = input_unpacked(input_open(job, source, options))};
@@ -34,4 +34,3 @@ void piece_reader_close(struct piece_reader *reader)
     free(reader->piece);
     *reader = (struct piece_reader){0};
 }
-

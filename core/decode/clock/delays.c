@@ -37,7 +37,7 @@ static void count_outcome(struct delay_check *check, struct clock_info *clock, u
         check->early++;
     else if (elapsed > expected + 2 * period + expected / DRIFT)
         check->late++;
-    else if (expected > period)
+    else
         check->on_time++;
     uint64_t wrong = MAX(check->early, check->late);
     if (wrong >= LEAST_DELAYS && wrong > 8 * check->on_time && !clock->facts.counts_os_ticks)
@@ -47,7 +47,8 @@ static void count_outcome(struct delay_check *check, struct clock_info *clock, u
 static uint64_t end_delay(struct delay_check *check, struct clock_info *clock,
                           const struct timed_delay *delay, uint64_t now, uint64_t period)
 {
-    if (!delay->os_ticks || delay->os_ticks >= LONGEST_DELAY || period >= LONGEST_DELAY)
+    /* A delay of one tick may end at once, and is often only a way to yield. */
+    if (delay->os_ticks < 2 || delay->os_ticks >= LONGEST_DELAY || period >= LONGEST_DELAY)
         return 0;
     uint64_t expected = delay->os_ticks * period, elapsed = now - MIN(now, delay->since);
     uint64_t drift = clock->facts.counts_os_ticks ? 0 : expected / 512;

@@ -60,7 +60,10 @@ const char *clock_advice(const struct trace *trace)
 bool clock_is_usable(const struct trace *trace)
 {
     const struct clock_info *clock = &trace->info.clock;
-    return clock->fault <= CLOCK_MAY_LAP || (clock->is_corrected && clock->fault < CLOCK_STOPPED);
+    /* These two are doubts, with no tick event to prove them. */
+    if (clock->fault <= CLOCK_MAY_LAP || clock->fault == CLOCK_MISSES_DELAYS)
+        return true;
+    return clock->is_corrected && clock->fault < CLOCK_STOPPED;
 }
 
 static const char unsound[] = "the trace's clock is unsound; `trc why` says what to change";

@@ -12,7 +12,7 @@ struct recorder_search {
     size_t scanned; /* no recorder starts before this point of the window */
     size_t needed;  /* how far the candidate at `scanned` must reach before it is tried again */
     bool saw_too_large, saw_text_mode, has_taken;
-    unsigned failures; /* of signatures that started no whole recorder */
+    unsigned failures;  /* of signatures that started no whole recorder */
     bool awaits_pieces; /* of that candidate, which may be what the input began with */
     unsigned assemblies;
     uint64_t

@@ -93,6 +93,7 @@ static void assert_fault(struct board board, const char *fault, const char *dura
         assert_says("info -", inputs[i], duration, 0);
         assert_says("check --max-run-time Worker=100s -", inputs[i], "clock is unsound", 2);
         assert_says("check --max-cpu 99% -", inputs[i], "clock is unsound", 2);
+        assert_says("why --json -", inputs[i], "\"kind\":\"clock\"", 0);
         struct outcome listed = run_command("events -", inputs[i].items, inputs[i].count);
         assert_contains(listed.messages, fault);
         outcome_free(&listed);
