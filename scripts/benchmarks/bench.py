@@ -35,6 +35,8 @@ ROWS = [
     Row("psf-stats", "psf", "stats", 1.13),
     Row("psf-json", "psf", "events --json", 5),
     Row("systemview-stats", "systemview", "stats", 4),
+    Row("ctf-stats", "ctf", "stats", 2.7),
+    Row("tracex-stats", "tracex", "stats", 2.7),
     Row("ptm-stats", "ptm", "stats", 3.4),
     Row("fxt-stats", "fxt", "stats", 1.5),
     Row("perfetto-stats", "perfetto", "stats", 3),
@@ -44,6 +46,7 @@ GROWTH_JOBS = {
     "psf": ["stats", "why", "export --force -o {folder}/out.pftrace"],
     "itm": ["stats", "why", "text", "export --frequency 168M --force -o {folder}/out.pftrace"],
     "systemview": ["stats", "why"],
+    "ctf": ["stats", "why"],
     "fxt": ["stats"],
     "perfetto": ["stats"],
 }
@@ -75,7 +78,10 @@ def check_counts(row: Row, source: Input) -> None:
 
 def measure_row(row: Row, source: Input, peers: list[str], runs: int) -> bool:
     check_counts(row, source)
-    peer_commands = [[w.replace("{}", str(source.path)) for w in shlex.split(p)] for p in peers]
+    peer_commands = [
+        [word.format(source.path, folder=source.path.parent) for word in shlex.split(peer)]
+        for peer in peers
+    ]
     md5sum, ours, *theirs = least_cpu(
         [["md5sum", source.path], trc(row.words, source), *peer_commands], runs
     )
@@ -132,7 +138,7 @@ def measure_growth(options: argparse.Namespace, folder: Path) -> bool:
 
 def parse_peer(text: str) -> tuple[str, str]:
     name, _, command = text.partition("=")
-    if name not in [row.name for row in ROWS] or "{}" not in command:
+    if name not in [row.name for row in ROWS] or not ("{}" in command or "{folder}" in command):
         raise argparse.ArgumentTypeError("give a row's name, =, and a command with {} for the file")
     return name, command
 
@@ -148,7 +154,7 @@ def main() -> int:
         default=[],
         type=parse_peer,
         metavar="ROW=COMMAND",
-        help="{} is the file",
+        help="{} is the file, and {folder} its folder",
     )
     parser.add_argument(
         "--captures",

@@ -3,6 +3,8 @@
 import gzip
 import json
 import random
+import shutil
+import struct
 import subprocess
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ import ptm_stream
 
 DATA = Path(__file__).resolve().parents[2] / "tests" / "data"
 PTM_OPTIONS = ["--format", "ptm", "--etmcr", hex(ptm_stream.ETMCR)]
+LARGEST_RECORDER = 64 << 20
 ITM_TALLIES = ("ticks", "port0_bytes")
 ITM_PACKETS_WITHOUT_EVENTS = ("sync", "local_timestamp")
 
@@ -39,6 +42,8 @@ class InputMaker:
             "itm": self.itm,
             "psf": self.psf,
             "systemview": self.systemview,
+            "ctf": self.ctf,
+            "tracex": self.tracex,
             "ptm": self.ptm,
             "fxt": self.fxt,
             "perfetto": self.perfetto,
@@ -81,6 +86,29 @@ class InputMaker:
         capture = DATA / "systemview/starvation_v10.bin"
         truth = json.loads(gzip.decompress(capture.with_suffix(".truth.json.gz").read_bytes()))
         return self.repeated(path, capture, Counter(event["kind"] for event in truth["events"]))
+
+    def ctf(self, path: Path) -> Input:
+        """The records of a RAM dump, in a folder with their metadata, as babeltrace2 needs them."""
+        capture, records_size = DATA / "ctf/ram_healthy", 6002
+        truth = json.loads(gzip.decompress(capture.with_suffix(".truth.json.gz").read_bytes()))
+        path.mkdir(exist_ok=True)
+        shutil.copy(capture / "metadata", path)
+        stream = path / "channel0_0"
+        stream.write_bytes((capture / "channel0_0").read_bytes()[:records_size])
+        source = self.repeated(stream, stream, Counter(event["kind"] for event in truth["events"]))
+        return Input(stream, capture.name, source.kinds)
+
+    def tracex(self, path: Path) -> Input:
+        """A buffer as large as trc takes, filled by repeating the records of a real one."""
+        capture, current_at = DATA / "tracex/healthy.trx", 32
+        recorded = capture.read_bytes()
+        base, start, _, current = struct.unpack_from("<8xI12x3I", recorded)
+        head, records = bytearray(recorded[: start - base]), recorded[start - base : current - base]
+        repeats = (min(self.size, LARGEST_RECORDER) - len(head)) // len(records)
+        struct.pack_into("<2I", head, current_at - 4, start + repeats * len(records), start)
+        path.write_bytes(head + records * repeats)
+        kinds = self.kinds_of_one_copy(capture, ["queue_send", "mutex_give", "task_ready"])
+        return Input(path, capture.name, {kind: count * repeats for kind, count in kinds.items()})
 
     def ptm(self, path: Path) -> Input:
         folder = self.captures / "public/coresight/a15_return_stack"

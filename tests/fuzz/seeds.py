@@ -24,9 +24,12 @@ CAPTURES = {
     "ringbuffer": ["ringbuffer/*.bin"],
     "psf": ["psf/*.psf", "older-psf/*.psf", "core-files/*.psf"],
     "systemview": ["systemview/*.bin"],
+    "ctf": ["ctf/*/channel0_0"],
+    "tracex": ["tracex/*.trx", "tracex/*.bin"],
     "itm": ["itm/*.swo", "swo/*.swo"],
     "tpiu": ["itm/tpiu_*.swo"],
 }
+DUMP_TARGETS = ("classic", "ringbuffer", "tracex")
 SMALL_DUMPS = ["classic/wrapped_cut_xps.bin", "ringbuffer/rb-head-at-end.bin"]
 
 
@@ -50,11 +53,16 @@ def neighbours() -> Iterator[tuple[bytes, bytes]]:
         dumps = read(f"series/{kind}/*.bin")
         for first, second in ((0, 1), (3, 4), (1, 7), (5, 0), (2, 2)):
             yield dumps[first], dumps[second]
+    (threadx,) = read("tracex/inversion.trx")
+    yield threadx, threadx
 
 
 def seeds(target: str) -> Iterator[bytes]:
     for capture in read(*CAPTURES.get(target, [])):
-        yield capture if target in ("classic", "ringbuffer") else capture[:STREAM_SEED_SIZE]
+        yield capture if target in DUMP_TARGETS else capture[:STREAM_SEED_SIZE]
+    if target == "ctf_metadata":
+        for metadata, stream in zip(read("ctf/*/metadata"), read("ctf/*/channel0_0"), strict=True):
+            yield b"\n=== metadata\n" + metadata + b"\n=== channel0_0\n" + stream[:1500]
     for dump in read(*SMALL_DUMPS):
         if target == "packed":
             yield from (gzip.compress(dump), intel_hex(dump), s_records(dump))

@@ -1,7 +1,9 @@
 /* The TSDL that is read, and the CTF that is refused. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/classic/transcript.h"
 #include "decode/ctf/ctf_encoder.h"
 
 /* Decodes a switch, and a record with id 0x80 and these bytes, with `more` after the metadata. */
@@ -91,12 +93,40 @@ static void other_ctf_is_refused_by_name(void **state)
                    0, "Zephyr's instrumentation subsystem");
 }
 
+static unsigned blind_spots_with(const char *events)
+{
+    struct ctf_encoder encoder;
+    struct transcript *transcript = transcript_new(false);
+    char text[512];
+    snprintf(text, sizeof text, "stream { event.header := struct { integer { size = 8; } id; }; };%s", events);
+    ctf_encoder_init(&encoder, ctf_old_dialect, "");
+    ctf_set_metadata(&encoder, text, strlen(text));
+    transcript->trace->options.metadata = encoder.path;
+    struct decoder *decoder = format_named("ctf")->open(transcript->trace);
+    decoder->destroy(decoder);
+    unsigned blind_spots = transcript->trace->info.blind_spots;
+    transcript_free(transcript);
+    ctf_encoder_free(&encoder);
+    return blind_spots & (BLIND_TO_RESULTS | BLIND_TO_WAKE_UPS);
+}
+
+static void the_events_that_are_declared_tell_what_a_release_cannot_show(void **state)
+{
+    (void)state;
+    assert_int_equal(blind_spots_with("event { name = start_call; id = 1; };"), BLIND_TO_RESULTS);
+    assert_int_equal(blind_spots_with("event { name = start_call; id = 1; };"
+                                      "event { name = mutex_lock_exit; id = 2; };"
+                                      "event { name = thread_ready; id = 3; };"), BLIND_TO_WAKE_UPS);
+    assert_int_equal(blind_spots_with("event { name = thread_sched_ready; id = 1; };"), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_firmwares_own_events_are_read),
         cmocka_unit_test(a_type_is_refused_only_when_a_record_needs_it),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(the_events_that_are_declared_tell_what_a_release_cannot_show),
         cmocka_unit_test(other_ctf_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
