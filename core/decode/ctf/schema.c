@@ -182,8 +182,9 @@ static void read_header(struct ctf_schema *schema, const struct trc_names *names
 
 static void describe(const struct ctf_schema *schema, struct trace *trace)
 {
-    static const char never_ran[] = "Zephyr stamps each record with k_cycle_get_32(); check that the "
-                             "board's system timer runs.";
+    static const char never_ran[] =
+        "Zephyr stamps each record with k_cycle_get_32(); check that the "
+        "board's system timer runs.";
     static const struct clock_advice advice = {{[CLOCK_NEVER_RAN] = never_ran}};
     struct trace_info *info = &trace->info;
     info->format = "ctf";
@@ -195,7 +196,8 @@ static void describe(const struct ctf_schema *schema, struct trace *trace)
     /* No record gives the priority that a thread starts with, and the tick may have none at all. */
     info->blind_spots = BLIND_TO_PRIORITIES | BLIND_TO_ISR_CALLS;
     /* From 2.6 on, `thread_ready` is declared and never written. Before, no call has a result. */
-    if (declares(schema, &trace->names, "start_call") && !declares(schema, &trace->names, "mutex_lock_exit"))
+    if (declares(schema, &trace->names, "start_call") &&
+        !declares(schema, &trace->names, "mutex_lock_exit"))
         info->blind_spots |= BLIND_TO_RESULTS;
     else if (!declares(schema, &trace->names, "thread_sched_ready"))
         info->blind_spots |= BLIND_TO_WAKE_UPS;

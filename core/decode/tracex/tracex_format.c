@@ -35,8 +35,9 @@ static enum measure measure(const uint8_t *bytes, size_t length, struct recorder
 
 static void describe(struct trace *trace, const struct tracex_ring *ring)
 {
-    static const char never_ran[] = "Start the timer that TX_TRACE_TIME_SOURCE reads. On Cortex-M that is "
-                             "the cycle counter: set TRCENA in DEMCR, and CYCCNTENA in DWT_CTRL.";
+    static const char never_ran[] =
+        "Start the timer that TX_TRACE_TIME_SOURCE reads. On Cortex-M that is "
+        "the cycle counter: set TRCENA in DEMCR, and CYCCNTENA in DWT_CTRL.";
     static const struct clock_advice advice = {{[CLOCK_NEVER_RAN] = never_ran}};
     const struct tracex_layout *layout = ring->layout;
     struct trace_info *info = &trace->info;

@@ -98,7 +98,8 @@ static unsigned blind_spots_with(const char *events)
     struct ctf_encoder encoder;
     struct transcript *transcript = transcript_new(false);
     char text[512];
-    snprintf(text, sizeof text, "stream { event.header := struct { integer { size = 8; } id; }; };%s", events);
+    snprintf(text, sizeof text,
+             "stream { event.header := struct { integer { size = 8; } id; }; };%s", events);
     ctf_encoder_init(&encoder, ctf_old_dialect, "");
     ctf_set_metadata(&encoder, text, strlen(text));
     transcript->trace->options.metadata = encoder.path;
@@ -116,7 +117,8 @@ static void the_events_that_are_declared_tell_what_a_release_cannot_show(void **
     assert_int_equal(blind_spots_with("event { name = start_call; id = 1; };"), BLIND_TO_RESULTS);
     assert_int_equal(blind_spots_with("event { name = start_call; id = 1; };"
                                       "event { name = mutex_lock_exit; id = 2; };"
-                                      "event { name = thread_ready; id = 3; };"), BLIND_TO_WAKE_UPS);
+                                      "event { name = thread_ready; id = 3; };"),
+                     BLIND_TO_WAKE_UPS);
     assert_int_equal(blind_spots_with("event { name = thread_sched_ready; id = 1; };"), 0);
 }
 
