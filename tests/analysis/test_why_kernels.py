@@ -2,6 +2,7 @@
 
 import pytest
 from support.findings import alarms, problems, suspects
+from support.program import DATA
 from support.reversed_kernels import ThreadX, Zephyr
 from support.scenario import FOREVER, Scenario
 
@@ -101,3 +102,11 @@ def test_a_stream_buffer_is_the_wait_and_not_the_notification_inside_it(why):
     assert why(s, "--task", "Reader")[0]["waits_for"] == "Bytes"
     s.after(5000).wake("Reader").record(notify_fails, reader, 5).record(receive_fails, buffer)
     assert [(f["kind"], f["objects"]) for f in why(s)] == [("timeout", ["Bytes"])]
+
+
+def test_locks_are_not_cleared_where_a_port_records_no_results(trc):
+    path = DATA / "systemview/starvation_v10.bin"
+    assert "locks cannot be followed" in trc.text("why", path)
+    checks = [verdict["check"] for verdict in trc.lines("check", path, "--allow", "suspect")]
+    assert "starvation" in checks
+    assert "deadlock" not in checks
