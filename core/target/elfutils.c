@@ -34,7 +34,7 @@ bool libdw_import(struct job *job, struct libdw *libdw)
         IMPORT(struct libdw, dwarf_getlocation),
         IMPORT(struct libdw, dwarf_getlocation_attr),
         IMPORT(struct libdw, dwarf_aggregate_size),
-        IMPORT(struct libdw, dwarf_decl_file),
+        IMPORT(struct libdw, dwarf_decl_file), IMPORT(struct libdw, dwarf_diecu),
         IMPORT(struct libdw, dwarf_getsrcfiles),
         IMPORT(struct libdw, dwarf_filesrc),
         IMPORT(struct libdw, dwarf_getlocation_addr),

@@ -139,7 +139,9 @@ void freertos_name_remaining_objects(struct freertos *self)
         const struct kernel_object *object = kernel_object_at(self->state, address & ~(uint64_t)1);
         if (object && !object->name_origin &&
             !id_map_get(&reader->variable_names, object->address)) {
-            reader_note_variable(reader, object->address, variable->name);
+            /* An optimiser may split one variable into several, which only their symbols tell apart. */
+            bool is_unique = target_variable_named(target, variable->name, "") == variable;
+            reader_note_variable(reader, object->address, is_unique ? variable->name : variable->symbol);
             unnamed--;
         }
     }

@@ -173,6 +173,10 @@ static bool find_variable(struct type_provider *provider, const char *symbol, ui
     struct dwarf_entry entry = self->entries.items[number - 1].entry;
     variable->name = self->libdw.dwarf_diename(&entry);
     variable->file = self->libdw.dwarf_decl_file(&entry);
+    /* Older versions of libdw miss file 0 of DWARF 5, which is the unit's own and clang uses. */
+    struct dwarf_entry unit;
+    if (!variable->file && self->libdw.dwarf_diecu(&entry, &unit, NULL, NULL))
+        variable->file = self->libdw.dwarf_diename(&unit);
     variable->type = type_of(self, entry);
     return true;
 }

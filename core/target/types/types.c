@@ -164,6 +164,16 @@ static int compare_variables(const void *left, const void *right)
     return strcmp(a->symbol, b->symbol);
 }
 
+/* GCC adds ".0" or ".lto_priv.0", and clang ".llvm.123". Its "function.variable" stays whole. */
+static size_t source_name_length(const char *symbol)
+{
+    size_t length = strcspn(symbol, ".");
+    const char *rest = symbol + length;
+    bool is_added = !rest[strspn(rest, ".0123456789")] ||
+                    pattern_list_matches(".lto_priv.*,.llvm.*", rest);
+    return is_added ? length : strlen(symbol);
+}
+
 static void list_variables(struct target *target, struct type_cache *cache)
 {
     cache->has_variables = true;
@@ -175,7 +185,7 @@ static void list_variables(struct target *target, struct type_cache *cache)
         struct program_variable *variable = ARRAY_PUSH(target->job, &cache->variables);
         if (variable)
             *variable = (struct program_variable){.symbol = text,
-                                                  .name = keep(target, text, strcspn(text, ".")),
+                                                  .name = keep(target, text, source_name_length(text)),
                                                   .address = symbol.address,
                                                   .file = ""};
     }

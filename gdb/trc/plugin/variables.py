@@ -125,19 +125,18 @@ def _encoded(text: str) -> bytes:
 
 def _variable(linker_name: str, address: int) -> gdb.Symbol | None:
     name, _, suffix = _program.demangled.get(linker_name, linker_name).partition(".")
-    placeless = []
-    for symbol in (gdb.lookup_global_symbol(name), *gdb.lookup_static_symbols(name)):
-        if symbol is None or not symbol.is_variable:
-            continue
-        place = _address_of(symbol)
-        if place == address:
-            return symbol
-        if place is None:
-            placeless.append(symbol)
-    # With -flto, GDB may know a variable's type and not its address. A number after the name is
-    # for a function's own static, which is none of these.
-    is_settled = len({(symbol.symtab.filename, symbol.line) for symbol in placeless}) == 1
-    return placeless[0] if is_settled and not suffix.isdecimal() else None
+    found = (gdb.lookup_global_symbol(name), *gdb.lookup_static_symbols(name))
+    places = [(symbol, _address_of(symbol)) for symbol in found if symbol and symbol.is_variable]
+    exact = next((symbol for symbol, place in places if place == address), None)
+    # With -flto there is one entry with the right file and no address, and at best a second with
+    # the address and another file. Their line is the same.
+    declared = [symbol for symbol, place in places if place is None]
+    if exact:
+        return next((symbol for symbol in declared if symbol.line == exact.line), exact)
+    taken = {symbol.line for symbol, place in places if place is not None}
+    left = {(s.symtab.filename, s.line): s for s in declared if s.line not in taken}
+    # A number after the name is for a function's own static, which is none of these.
+    return next(iter(left.values())) if len(left) == 1 and not suffix.isdecimal() else None
 
 
 def _address_of(symbol: gdb.Symbol) -> int | None:
