@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "kernel/reader/reader.h"
 #include "target/cortex_m/exception_frame.h"
+#include "target/unwinder.h"
 
 const struct kernel *kernel_detect(struct target *target)
 {
@@ -29,14 +30,17 @@ static void look_at_processor(struct kernel_reader *reader)
     target_register(target, "basepri", &basepri);
     target_register(target, "faultmask", &faultmask);
     reader->is_masked = primask || basepri || faultmask;
-    struct code_place place = {0};
-    if (target_register(target, "pc", &pc))
-        place = target_locate(target, pc);
-    reader->function = names_label(target->names, place.function);
-    /* The line may be that of a function that was inlined, so the name is tried alone too. */
-    reader->is_in_kernel = kernel_owns_code(reader->state->traits, reader->function, "") ||
-                           kernel_owns_code(reader->state->traits, reader->function,
-                                            names_label(target->names, place.file));
+    reader->function = "";
+    if (!target_register(target, "pc", &pc))
+        return;
+    /* With -flto the kernel's code is inlined into the application's, and the reverse. */
+    const struct kernel_traits *traits = reader->state->traits;
+    for (const struct code_scope *scope = target_scope_at(target, pc); scope; scope = scope->outer) {
+        reader->function = names_label(target->names, scope->function);
+        reader->is_in_kernel |=
+            kernel_owns_code(traits, reader->function, "") ||
+            kernel_owns_code(traits, reader->function, names_label(target->names, scope->file));
+    }
 }
 
 static int compare_urgency(int64_t a, int64_t b, const struct kernel_task *left,

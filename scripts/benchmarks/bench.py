@@ -170,6 +170,8 @@ def main() -> int:
     if not options.growth and not options.only:
         print(flush=True)
         holds &= subprocess.call([sys.executable, "-B", HERE / "gdb_rows.py"]) == 0
+        print(flush=True)
+        holds &= subprocess.call([sys.executable, "-B", HERE / "kernel_rows.py"]) == 0
     return 0 if holds else 1
 
 

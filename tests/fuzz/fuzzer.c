@@ -188,6 +188,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     }
     require(getcwd(home, sizeof home) && mkdtemp(scratch) && !chdir(scratch) &&
             !system_make_folder("in") && !chdir(home) && !atexit(remove_scratch));
+    const char *firmware = getenv("TRC_FUZZ_FIRMWARE");
+    require(!firmware || (!chdir(scratch) && !symlink(firmware, "firmware.elf") && !chdir(home)));
     return 0;
 }
 

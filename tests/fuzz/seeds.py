@@ -10,12 +10,14 @@ from __future__ import annotations
 import gzip
 import struct
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(TESTS))
 
+from support.halt import Halt  # noqa: E402
 from support.packing import intel_hex, s_records  # noqa: E402
 
 STREAM_SEED_SIZE = 6000
@@ -30,6 +32,12 @@ CAPTURES = {
     "tpiu": ["itm/tpiu_*.swo"],
 }
 DUMP_TARGETS = ("classic", "ringbuffer", "tracex")
+# A kernel's reader needs the firmware too, which goes beside the folder as FOLDER.elf.
+HALTS = {
+    "freertos": "freertos11_m3_healthy",
+    "threadx": "threadx64_m3_healthy",
+    "zephyr": "zephyr34_healthy",
+}
 SMALL_DUMPS = ["classic/wrapped_cut_xps.bin", "ringbuffer/rb-head-at-end.bin"]
 
 
@@ -80,6 +88,11 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds(target)):
         (folder / f"seed-{number}").write_bytes(seed)
+    if target in HALTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            halt = Halt(HALTS[target], Path(scratch))
+            folder.with_suffix(".elf").write_bytes(halt.elf.read_bytes())
+        (folder / "seed-halt").write_bytes(2 * halt.ram)
 
 
 if __name__ == "__main__":

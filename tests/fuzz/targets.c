@@ -15,6 +15,7 @@ static const char *const on_streams[] = {LISTINGS, ANSWERS, EXPORTS, STREAM_VIEW
 static const char *const on_instructions[] = {"packets --json", "stats", "events", "calls", NULL};
 static const char *const on_dumps[] = {"events --json", "info --json", NULL};
 static const char *const on_targets[] = {"snapshot", "events --all", "info", NULL};
+static const char *const on_kernels[] = {"tasks --backtrace", "tasks --json", "why", "info", NULL};
 
 static const char *const ptm_settings[] = {
     "--format ptm --etmcr 0",
@@ -42,5 +43,8 @@ const struct fuzz_target fuzz_targets[] = {
     {"series", AS_FOLDER, on_events, LIST("")},
     {"ini", AS_FOLDER, on_instructions, LIST("")},
     {"target", AS_TARGET, on_targets, LIST("--range 0x20000000,0x10000")},
+    {"freertos", AS_TARGET, on_kernels, LIST("--elf firmware.elf")},
+    {"threadx", AS_TARGET, on_kernels, LIST("--elf firmware.elf")},
+    {"zephyr", AS_TARGET, on_kernels, LIST("--elf firmware.elf")},
     {NULL},
 };

@@ -66,7 +66,7 @@ def test_the_heap_is_as_the_kernel_says(trc, halt):
         ("zephyr34_ended_owner", "mutex eeprom_lock, held by calibrate (ended)"),
         ("freertos103_m4f_healthy_unpainted", "build with INCLUDE_uxTaskGetStackHighWaterMark"),
         ("freertos11_m3_not_started", "its scheduler has not started"),
-        ("zephyr36_healthy_cooperative_default", "some may be missing"),
+        ("zephyr36_healthy_cooperative_default", "some tasks may be missing"),
     ],
 )
 def test_the_table_says_what_is_unusual(trc, halt, name, row):
@@ -117,3 +117,11 @@ def test_a_signed_bit_field_is_read(trc, tmp_path, flag):
     # Its priority is 12, of which four signed bits make -4.
     assert trc.record("tasks", *case.words, "update")["priority"] == -4
     assert '"priority":-4' in case.gdb("trc tasks --json update")
+
+
+def test_a_live_target_takes_few_packets_and_no_write(trc, halt):
+    case = halt("late_abba")
+    output, packets = case.through_openocd("trc tasks --backtrace")
+    assert output == trc.text("tasks", *case.words, "--backtrace")
+    assert 0 < len(packets) <= 100
+    assert {packet[0] for packet in packets} <= set("mxpgqH")

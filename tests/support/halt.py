@@ -11,6 +11,7 @@ import re
 import struct
 
 from support import stand_in
+from support.board import OpenOcdBoard, quote
 from support.gdb import run_gdb
 from support.program import DATA
 
@@ -60,10 +61,56 @@ class Halt:
         case["registers"] = {**case["registers"], **changed}
         return self._save(stand_in.make_core(case, bytes(ram), plain))
 
+    def core_with_copies(self, name, count):
+        """A FreeRTOS core with this many more tasks, each a copy of one that is suspended."""
+        control, tasks = self.task(name), self.symbol("xSuspendedTaskList")
+        low = self.word(control + self.offset("TCB_t", "pxStack"))
+        original = self.ram[low - self._ram_start : control - self._ram_start + 256]
+        ram = bytearray(self.ram)
+
+        def put(address, value):
+            struct.pack_into("<I", ram, address - self._ram_start, value)
+
+        end = tasks + self.offset("List_t", "xListEnd")
+        links = [self.offset("ListItem_t", link) for link in ("pxNext", "pxPrevious")]
+        last = self.word(end + links[1])
+        for number in range(count):
+            moved = self._ram_start + len(ram) - low
+            ram += original
+            for member in ("pxTopOfStack", "pxStack", "pxEndOfStack", "xStateListItem.pvOwner"):
+                at = control + self.offset("TCB_t", member)
+                put(at + moved, self.word(at) + moved)
+            text = control + moved + self.offset("TCB_t", "pcTaskName") - self._ram_start
+            ram[text : text + 8] = f"Copy{number:03}\0".encode()
+            item = control + moved + self.offset("TCB_t", "xStateListItem")
+            for at, value in ((last + links[0], item), (item + links[1], last)):
+                put(at, value)
+            last = item
+        put(last + links[0], end)
+        put(end + links[1], last)
+        for counter in (tasks, self.symbol("uxCurrentNumberOfTasks")):
+            put(counter, self.word(counter) + count)
+        return self._save(stand_in.make_core(self.case, bytes(ram)))
+
     def gdb(self, *commands, core=None):
         """What the commands print in a GDB that has the core open."""
         opening = (f"core-file {core or self.core}", r"echo ===\n")
         return run_gdb(*opening, *commands, elf=self.elf).partition("===\n")[2]
+
+    def through_openocd(self, command):
+        """Puts the halt on the virtual probe. Gives the command's output, and GDB's packets."""
+        image, log = self.folder / "ram.bin", self.folder / "packets.log"
+        image.write_bytes(self.ram)
+        log.unlink(missing_ok=True)
+        names = ["msp", "psp", *stand_in.CORE_REGISTERS, "xPSR"]
+        values = self.case["registers"]
+        with OpenOcdBoard(self.elf) as board:
+            board.tcl(f"load_image {quote(image)} {self._ram_start} bin")
+            board.tcl("; ".join(f"reg {name} {values[name.lower()]}" for name in names))
+            logged = [f"set logging file {log}", "set logging debugredirect on", "set logging enabled on"]
+            asked = [r"echo ===\n", "set debug remote on", command, "set debug remote off"]
+            output = run_gdb(*logged, *asked, r"echo ===\n", "disconnect", board=board)
+        return output.split("===\n")[1], re.findall(r"Sending packet: \$([^#]*)", log.read_text())
 
     def symbol(self, name):
         found = (item for item in self.case["symbols"] + self.case["functions"])
