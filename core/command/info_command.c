@@ -3,6 +3,8 @@
 
 #include "analyze/model.h"
 #include "command/command.h"
+#include "kernel/kernel.h"
+#include "kernel/looks.h"
 #include "output/info_report.h"
 #include "output/setup_hints.h"
 
@@ -34,11 +36,27 @@ static void destroy(struct sink *sink)
     free(info_of(sink));
 }
 
+/* False if there is neither a recorder nor a kernel that can be read. */
+static bool take_kernel(struct trace *trace)
+{
+    struct look *look = looks_newest(trace->looks);
+    if (!look_has_kernel(look))
+        return !look || trace->info.format ||
+               job_fail(trace->job, TRC_NOT_FOUND, "there is no recorder, and %s",
+                        look->kernel.unreadable);
+    if (!trace->info.kernel)
+        trace->info.kernel = names_add_string(&trace->names, look->kernel.traits->name);
+    kernel_take_names(&look->kernel, trace);
+    return true;
+}
+
 static void report(struct sink *sink)
 {
     struct invocation *invocation = info_of(sink)->invocation;
     model_complete_table_owners(&info_of(sink)->model);
     setup_survey_conclude(&info_of(sink)->survey, invocation->trace);
+    if (!take_kernel(invocation->trace))
+        return;
     if (arguments_have(&invocation->arguments, "json"))
         info_write_json(&invocation->out, invocation->trace);
     else
@@ -51,6 +69,8 @@ static struct sink *open_info(struct invocation *invocation)
     if (!self)
         return NULL;
     invocation->trace->needs = NEEDS_OF_SUMMARY;
+    if (kernel_detect(invocation->trace->target))
+        invocation->trace->needs |= NEED_HALT_STATE;
     *self =
         (struct info_sink){{.consume = consume, .finish = report, .destroy = destroy}, invocation};
     model_init(&self->model, invocation->trace);

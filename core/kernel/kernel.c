@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parse.h"
+#include "decode/trace.h"
 #include "kernel/reader/reader.h"
 #include "target/cortex_m/exception_frame.h"
 #include "target/unwinder.h"
@@ -35,7 +36,8 @@ static void look_at_processor(struct kernel_reader *reader)
         return;
     /* With -flto the kernel's code is inlined into the application's, and the reverse. */
     const struct kernel_traits *traits = reader->state->traits;
-    for (const struct code_scope *scope = target_scope_at(target, pc); scope; scope = scope->outer) {
+    for (const struct code_scope *scope = target_scope_at(target, pc); scope;
+         scope = scope->outer) {
         reader->function = names_label(target->names, scope->function);
         reader->is_in_kernel |=
             kernel_owns_code(traits, reader->function, "") ||
@@ -156,26 +158,54 @@ bool kernel_read(struct target *target, struct kernel_state *state)
     return job_ok(target->job);
 }
 
-void kernel_offer_name(struct kernel_state *state, const struct trc_names *names, trc_name name)
+/* A recorder knows an object by its address, or by a number, as in "queue #3". */
+static uint64_t address_of(const struct id_map *numbered, const struct kernel_state *state,
+                           const char *handle, enum object_class type)
 {
-    const char *handle = names_label(names, names_identity(names, name));
-    uint64_t address = 0;
-    if (names_get(names, name)->is_handle || names_identity(names, name) == name ||
-        !parse_number(handle, &address))
-        return;
+    const char *mark = strchr(handle, '#');
+    uint64_t number = 0;
+    if (!parse_number(mark ? mark + 1 : handle, &number) || !mark)
+        return number;
+    uint32_t place = id_map_get(numbered, hash_pair(type, number));
+    return place ? state->objects.items[place - 1]->address : 0;
+}
+
+static void offer_name(struct kernel_state *state, const struct trc_names *names, trc_name name,
+                       uint64_t address)
+{
     struct kernel_task *task = kernel_task_at(state, address);
-    struct kernel_object *object = kernel_object_at(state, address);
+    struct kernel_object *object = task ? NULL : kernel_object_at(state, address);
     if (task && names_role(names, name) == NAME_IS_RECORDERS_TASK)
         task->role = TASK_ROLE_RECORDER;
     if (task && task->name_origin < NAMED_BY_RECORDER) {
         task->name = name;
         task->name_origin = NAMED_BY_RECORDER;
-        for (size_t i = 0; i < state->objects.count; i++) {
-            if (state->objects.items[i]->owner == task)
-                state->objects.items[i]->owner_name = name;
-        }
-    } else if (!task && object && object->name_origin < NAMED_BY_RECORDER) {
+    } else if (object && object->name_origin < NAMED_BY_RECORDER) {
         object->name = name;
         object->name_origin = NAMED_BY_RECORDER;
+    }
+}
+
+void kernel_take_names(struct kernel_state *state, const struct trace *trace)
+{
+    const struct trc_names *names = &trace->names;
+    struct id_map numbered = {0};
+    for (size_t i = 0; i < state->objects.count; i++) {
+        const struct kernel_object *object = state->objects.items[i];
+        if (object->recorder_number)
+            id_map_set(trace->job, &numbered, hash_pair(object->type, object->recorder_number),
+                       (uint32_t)i + 1);
+    }
+    for (size_t i = 0; i < trace->info.objects.count && !trace->info.maybe_earlier_run; i++) {
+        const struct object_info *row = &trace->info.objects.items[i];
+        const char *handle = names_label(names, names_identity(names, row->name));
+        if (names_identity(names, row->name) != row->name)
+            offer_name(state, names, row->name, address_of(&numbered, state, handle, row->type));
+    }
+    id_map_free(&numbered);
+    for (size_t i = 0; i < state->objects.count; i++) {
+        struct kernel_object *object = state->objects.items[i];
+        if (object->owner)
+            object->owner_name = object->owner->name;
     }
 }

@@ -28,10 +28,12 @@ const struct kernel *kernel_detect(struct target *target);
  */
 bool kernel_read(struct target *target, struct kernel_state *state);
 
+struct trace;
+
 /*
- * Offers a name that a recorder has for the task or the object with the same identity. It is taken
- * unless the kernel has one of its own, and a role that it has is taken either way.
+ * Takes the names and roles in a recorder's table, for the tasks and objects that it lists.
+ * A name that the kernel itself has is kept.
  */
-void kernel_offer_name(struct kernel_state *state, const struct trc_names *names, trc_name name);
+void kernel_take_names(struct kernel_state *state, const struct trace *trace);
 
 #endif

@@ -123,8 +123,9 @@ struct kernel_object {
     trc_name name;
     enum name_origin name_origin;
     enum object_class type;
-    const char *kind;    /* for people: "mutex", "message queue", "byte pool" */
-    bool is_kernels_own; /* such as the timer task's queue */
+    const char *kind;         /* for people: "mutex", "message queue", "byte pool" */
+    unsigned recorder_number; /* within its class, for a recorder that numbers objects */
+    bool is_kernels_own;      /* such as the timer task's queue */
 
     /* For a mutex. */
     enum owner_kind owner_kind;

@@ -4,23 +4,11 @@
 #include <stdio.h>
 
 #include "decode/clock/verdict.h"
+#include "kernel/looks.h"
 #include "output/event_text.h"
 #include "output/json.h"
+#include "output/object_table.h"
 #include "output/setup_hints.h"
-#include "output/table.h"
-
-static const char *const class_names[OBJECT_CLASS_COUNT] = {
-    [OBJECT_OTHER] = "other",
-    [OBJECT_TASK] = "task",
-    [OBJECT_ISR] = "isr",
-    [OBJECT_QUEUE] = "queue",
-    [OBJECT_SEMAPHORE] = "semaphore",
-    [OBJECT_MUTEX] = "mutex",
-    [OBJECT_TIMER] = "timer",
-    [OBJECT_EVENT_GROUP] = "event_group",
-    [OBJECT_STREAM_BUFFER] = "stream_buffer",
-    [OBJECT_MESSAGE_BUFFER] = "message_buffer",
-};
 
 enum { LABEL_WIDTH = 18 };
 
@@ -147,66 +135,20 @@ static void write_facts(struct writer *out, const struct trace *trace)
     }
 }
 
-static void add_object_row(struct table *table, const struct trc_names *names,
-                           const struct object_info *object)
-{
-    table_add(table, "%s", class_names[object->type]);
-    table_add_styled(table,
-                     object->type == OBJECT_TASK || object->type == OBJECT_ISR ? TRC_STYLE_CONTEXT
-                                                                               : TRC_STYLE_OBJECT,
-                     "%s", names_label(names, object->name));
-    if (object->has_priority)
-        table_add(table, "priority %" PRId64, object->priority);
-    else if (object->has_owner)
-        table_add(table, "%s%s", object->owner ? "held by " : "free",
-                  names_label(names, object->owner));
-    else if (object->has_count)
-        table_add(table, "count %" PRIu64, object->count);
-    table_end_row(table);
-}
-
 void info_write_text(struct writer *out, const struct trace *trace)
 {
     const struct trace_info *info = &trace->info;
-    info_write_summary(out, trace);
+    if (trace->looks && !info->format) {
+        write_name(out, &trace->names, info->kernel);
+        write_string(out, ", with no recorder. `trc tasks` says where each task is.\n");
+    } else {
+        info_write_summary(out, trace);
+    }
     if (info->has_byte_order || info->buffer_size || info->facts.count || info->diagnosis ||
         trace->damage_count)
         write_char(out, '\n');
     write_facts(out, trace);
-    if (!info->objects.count)
-        return;
-
-    struct table table = table_new(out->job, 0, NULL);
-    table_add_headings(&table, "type|name|state");
-    for (unsigned rank = 1; rank <= OBJECT_CLASS_COUNT; rank++) {
-        for (size_t i = 0; i < info->objects.count; i++) {
-            if (info->objects.items[i].type == rank % OBJECT_CLASS_COUNT)
-                add_object_row(&table, &trace->names, &info->objects.items[i]);
-        }
-    }
-    write_char(out, '\n');
-    table_write(&table, out);
-}
-
-static void json_objects(struct json *json, const struct trace_info *info)
-{
-    json_open_array(json, "objects");
-    for (size_t i = 0; i < info->objects.count; i++) {
-        const struct object_info *object = &info->objects.items[i];
-        json_open_object(json, NULL);
-        json_string(json, "type", class_names[object->type]);
-        json_name(json, "name",
-                  names_get(json->names, object->name)->is_handle ? TRC_NO_NAME : object->name);
-        json_name(json, "handle", names_identity(json->names, object->name));
-        if (object->has_priority)
-            json_signed(json, "priority", object->priority);
-        if (object->has_count)
-            json_unsigned(json, "count", object->count);
-        if (object->has_owner)
-            json_name(json, "owner", object->owner);
-        json_close_object(json);
-    }
-    json_close_array(json);
+    write_object_table(out, trace);
 }
 
 void info_write_json(struct writer *out, const struct trace *trace)
@@ -251,6 +193,6 @@ void info_write_json(struct writer *out, const struct trace *trace)
     }
     for (size_t i = 0; i < info->facts.count; i++)
         json_arg(&json, &info->facts.items[i]);
-    json_objects(&json, info);
+    write_objects_json(&json, trace);
     json_end(&json);
 }

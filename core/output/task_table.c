@@ -104,7 +104,8 @@ static void add_row(struct table *table, const struct task_listing *listing,
     else if (task->stack.has_least_free)
         table_add(table, "%" PRIu64, task->stack.least_free);
     else
-        table_add_styled(table, TRC_STYLE_QUIET, "%s", task->state == TASK_DELETED ? "" : "unknown");
+        table_add_styled(table, TRC_STYLE_QUIET, "%s",
+                         task->state == TASK_DELETED ? "" : "unknown");
     const struct stack_frame *place = place_of(listing, row);
     if (place)
         add_place(table, listing->names, place);
@@ -171,7 +172,8 @@ static void write_remarks(struct writer *out, const struct task_listing *listing
     write_style(out, TRC_STYLE_QUIET);
     if (kernel->may_lack_tasks)
         write_format(out, "%s, so some tasks may be missing.\n",
- kernel->passing_damage.count ? "The kernel was changing its lists at the halt" : "There is no whole list of them");
+                     kernel->passing_damage.count ? "The kernel was changing its lists at the halt"
+                                                  : "There is no whole list of them");
     if (!is_painted)
         write_format(out, "Free stack is known only if stacks are painted: build with %s.\n",
                      kernel->traits->how_to_paint_stacks);

@@ -76,7 +76,7 @@ struct libdw {
                                   struct dwarf_attribute *result);
     int (*dwarf_aggregate_size)(struct dwarf_entry *type, uint64_t *size);
     struct dwarf_entry *(*dwarf_diecu)(struct dwarf_entry *entry, struct dwarf_entry *unit,
- void *address_size, void *offset_size);
+                                       void *address_size, void *offset_size);
     const char *(*dwarf_decl_file)(struct dwarf_entry *entry);
 
     int (*dwarf_getsrcfiles)(struct dwarf_entry *unit, struct dwarf_files **files, size_t *count);

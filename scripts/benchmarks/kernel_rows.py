@@ -42,7 +42,12 @@ def growth(folder: Path) -> Iterator[Row]:
         runs = [[Trc().program, *command.split(), core, "--elf", halt.elf] for core in cores]
         few, many = least_cpu(runs, ROUNDS)
         job = f"Time for `trc {command}`, {MANY_TASKS} tasks over {FEW_TASKS}"
-        yield job, many / few, MANY_TASKS // FEW_TASKS, f"{many * 1000:.1f} over {few * 1000:.1f} ms"
+        yield (
+            job,
+            many / few,
+            MANY_TASKS // FEW_TASKS,
+            f"{many * 1000:.1f} over {few * 1000:.1f} ms",
+        )
 
 
 def main() -> int:

@@ -53,7 +53,9 @@ def test_zephyrs_variables_stand_in_for_a_list_that_loops(trc, halt):
         ("uxCriticalNesting", {}, True),
     ],
 )
-def test_a_list_may_be_in_any_state_within_a_critical_section(trc, halt, variable, registers, plain):
+def test_a_list_may_be_in_any_state_within_a_critical_section(
+    trc, halt, variable, registers, plain
+):
     case = halt(FREERTOS)
     words = {member(case, "Logger", "xStateListItem.pxNext"): 0}
     assert "Corrupt" in table(trc, case, words, plain=plain)
@@ -86,7 +88,9 @@ def test_a_saved_pointer_below_whole_paint_is_an_overflow(trc, halt):
 
 def test_a_name_stays_text(trc, halt):
     case = halt(FREERTOS)
-    text = table(trc, case, {member(case, "Net", "pcTaskName"): int.from_bytes(b"\33[2J", "little")})
+    text = table(
+        trc, case, {member(case, "Net", "pcTaskName"): int.from_bytes(b"\33[2J", "little")}
+    )
     assert "\\x1b[2J" in text
 
 
@@ -120,7 +124,10 @@ def test_each_core_has_a_running_task(trc, tmp_path):
     current = case.symbol("pxCurrentTCBs")
     core = case.core_with({current: case.task("IDLE"), current + 4: case.task("Sensor")})
     tasks = trc.lines("tasks", core, "--elf", case.elf)
-    assert {t["name"]: t["core"] for t in tasks if t["state"] == "running"} == {"IDLE": 0, "Sensor": 1}
+    assert {t["name"]: t["core"] for t in tasks if t["state"] == "running"} == {
+        "IDLE": 0,
+        "Sensor": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -140,11 +147,13 @@ def test_the_state_bits_of_zephyr_4(trc, halt, name, bits, expected):
     assert (found["state"], found["wait"]) == expected
 
 
-def test_a_zephyr_mutex_in_no_variable_is_known_by_its_owner(trc, tmp_path):
+def test_a_zephyr_object_in_no_variable_is_known_by_its_owner_or_the_call(trc, tmp_path):
     def drop(case):
-        case["symbols"] = [s for s in case["symbols"] if s["name"] != "bus_lock"]
+        case["symbols"] = [s for s in case["symbols"] if s["name"] not in ("bus_lock", "kick_sem")]
 
-    found = task(trc, Halt(ZEPHYR, tmp_path, drop), "display")
+    case = Halt(ZEPHYR, tmp_path, drop)
+    assert task(trc, case, "watchdog")["wait"] == "semaphore"
+    found = task(trc, case, "display")
     assert (found["wait"], found["held_by"]) == ("mutex", "sensor")
 
 

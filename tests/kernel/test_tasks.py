@@ -125,3 +125,30 @@ def test_a_live_target_takes_few_packets_and_no_write(trc, halt):
     assert output == trc.text("tasks", *case.words, "--backtrace")
     assert 0 < len(packets) <= 100
     assert {packet[0] for packet in packets} <= set("mxpgqH")
+
+
+def test_info_adds_state_waiters_and_stack_to_the_recorders_table(trc, halt):
+    case = halt("late_abba")
+    text = trc.text("info", *case.words)
+    rows = [" ".join(row.split()) for row in text.splitlines()]
+    assert "task Radio priority 4, blocked 836" in rows
+    assert [row for row in rows if "mutex SpiLock" in row] == [
+        "mutex SpiLock held by Radio Storage"
+    ]
+    assert case.gdb("info recorder") == text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_info_lists_the_objects_with_no_recorder(trc, halt, name):
+    case = halt(name)
+    objects = {item["handle"]: item for item in trc.record("info", *case.words)["objects"]}
+    for truth in case.truth["objects"]:
+        if truth["kind"] not in ("mutex", "queue", "semaphore"):
+            continue
+        found = objects[truth["address"]]
+        assert found["type"] == truth["kind"]
+        assert found["name"] in choices(truth["name"])
+        if truth["kind"] == "mutex":
+            assert (found["owner"] is None) == (truth["holder_address"] is None)
+        elif "count" in truth:
+            assert found["count"] == truth["count"]

@@ -107,7 +107,11 @@ class Halt:
         with OpenOcdBoard(self.elf) as board:
             board.tcl(f"load_image {quote(image)} {self._ram_start} bin")
             board.tcl("; ".join(f"reg {name} {values[name.lower()]}" for name in names))
-            logged = [f"set logging file {log}", "set logging debugredirect on", "set logging enabled on"]
+            logged = [
+                f"set logging file {log}",
+                "set logging debugredirect on",
+                "set logging enabled on",
+            ]
             asked = [r"echo ===\n", "set debug remote on", command, "set debug remote off"]
             output = run_gdb(*logged, *asked, r"echo ===\n", "disconnect", board=board)
         return output.split("===\n")[1], re.findall(r"Sending packet: \$([^#]*)", log.read_text())

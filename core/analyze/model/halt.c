@@ -257,7 +257,6 @@ void adopt_look(struct model *model, struct look *look)
     model->evidence |= evidence_of(model, look);
     if (!look_has_kernel(look))
         return;
-    for (size_t i = 0; i < trace->info.objects.count && !trace->info.maybe_earlier_run; i++)
-        kernel_offer_name(&look->kernel, &trace->names, trace->info.objects.items[i].name);
+    kernel_take_names(&look->kernel, trace);
     adopt_kernel_state(model, look);
 }

@@ -60,8 +60,7 @@ static void take_recorders_names(struct invocation *invocation, struct kernel_st
     trace->needs = NEEDS_OF_SUMMARY;
     struct absence absence = {0};
     halt_decode_recorder(invocation, &absence);
-    for (size_t i = 0; i < trace->info.objects.count; i++)
-        kernel_offer_name(kernel, &trace->names, trace->info.objects.items[i].name);
+    kernel_take_names(kernel, trace);
 }
 
 static void list_tasks(struct target *target, const struct patterns *names,

@@ -35,9 +35,11 @@ static void read_scheduler(struct freertos *self, struct value current, struct v
 {
     struct kernel_reader *reader = self->reader;
     struct kernel_scheduler *scheduler = &self->state->scheduler;
-    scheduler->started = number_named(self, "xSchedulerRunning");
     scheduler->cores = (unsigned)value_count(current);
     scheduler->has_ticks = value_read(ticks, &scheduler->ticks);
+    /* The optimiser may drop a flag that nothing reads. */
+    struct value is_running = reader_variable(reader, "xSchedulerRunning", "tasks.c");
+    scheduler->started = is_running.type ? value_number(is_running) : scheduler->ticks;
     scheduler->tick_bits = 8 * (unsigned)MIN(value_length(ticks), 8);
     scheduler->pended_ticks =
         number_named(self, "xPendedTicks") | number_named(self, "uxPendedTicks");

@@ -139,9 +139,11 @@ void freertos_name_remaining_objects(struct freertos *self)
         const struct kernel_object *object = kernel_object_at(self->state, address & ~(uint64_t)1);
         if (object && !object->name_origin &&
             !id_map_get(&reader->variable_names, object->address)) {
-            /* An optimiser may split one variable into several, which only their symbols tell apart. */
+            /* An optimiser may split one variable into several, which only their symbols tell
+             * apart. */
             bool is_unique = target_variable_named(target, variable->name, "") == variable;
-            reader_note_variable(reader, object->address, is_unique ? variable->name : variable->symbol);
+            reader_note_variable(reader, object->address,
+                                 is_unique ? variable->name : variable->symbol);
             unnamed--;
         }
     }

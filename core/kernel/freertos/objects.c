@@ -31,6 +31,8 @@ struct kernel_object *freertos_add_queue(struct freertos *self, uint64_t address
         : member_number(queue, "pcHead")
             ? reader_add_object(self->reader, address, OBJECT_SEMAPHORE, "semaphore")
             : reader_add_object(self->reader, address, OBJECT_MUTEX, "mutex");
+    if (object)
+        object->recorder_number = (uint16_t)member_number(queue, "uxQueueNumber");
     if (object && object->type != OBJECT_MUTEX) {
         object->has_count = object->has_capacity = true;
         object->count = member_number(queue, "uxMessagesWaiting");
@@ -50,8 +52,10 @@ struct kernel_object *freertos_add_event_group(struct freertos *self, uint64_t a
         is_list(self, value_member(group, "xTasksWaitingForBits"))
             ? reader_add_object(self->reader, address, OBJECT_EVENT_GROUP, "event group")
             : NULL;
-    if (object)
-        object->has_count = value_read(value_member(group, "uxEventBits"), &object->count);
+    if (!object)
+        return NULL;
+    object->has_count = value_read(value_member(group, "uxEventBits"), &object->count);
+    object->recorder_number = (uint16_t)member_number(group, "uxEventGroupNumber");
     return object;
 }
 
@@ -71,6 +75,7 @@ struct kernel_object *freertos_add_stream_buffer(struct freertos *self, uint64_t
     object->has_count = object->has_capacity = true;
     object->count = head >= tail ? head - tail : length - tail + head;
     object->capacity = length - 1;
+    object->recorder_number = (uint16_t)member_number(buffer, "uxStreamBufferNumber");
     object->read_position = tail;
     object->write_position = head;
     /* A task waits here as for any notification, and only the buffer knows of it. */

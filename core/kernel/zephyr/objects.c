@@ -49,7 +49,7 @@ static unsigned object_type_named(const char *tag)
     return 0;
 }
 
-static void add_wait_queue(struct zephyr *self, struct value queue, struct kernel_object *object,
+void zephyr_add_wait_queue(struct zephyr *self, struct value queue, struct kernel_object *object,
                            enum wait_kind wait)
 {
     struct job *job = self->reader->job;
@@ -81,6 +81,18 @@ static struct kernel_timer read_timer(struct zephyr *self, struct value timer)
     return read;
 }
 
+/* A queue keeps no count. Each item begins with the link to the next, and flags in its low bits. */
+static void count_items(struct zephyr *self, struct kernel_object *object, struct value head)
+{
+    struct target *target = self->reader->target;
+    uint64_t item = object->read_position = value_number(head);
+    bool is_whole = true;
+    for (; item && is_whole; item &= ~(uint64_t)3)
+        is_whole = object->count++ < READER_MAX_ITEMS &&
+                   target_peek_number(target, item, target->pointer_size, &item);
+    object->has_count = is_whole;
+}
+
 static struct kernel_object *add_object(struct zephyr *self, const struct object_type *type,
                                         struct value value, uint64_t address)
 {
@@ -98,14 +110,17 @@ static struct kernel_object *add_object(struct zephyr *self, const struct object
         *type->capacity && value_read(value_member(value, type->capacity), &object->capacity);
     object->read_position = member_number(value, "read_ptr|read_index");
     object->write_position = member_number(value, "write_ptr|write_index");
+    struct value head = value_member(value, "_queue.data_q.head|data_q.head");
+    if (head.type)
+        count_items(self, object, head);
     if (type->type == OBJECT_TIMER)
         object->timer = read_timer(self, value);
-    add_wait_queue(self, queue, object, type->wait);
+    zephyr_add_wait_queue(self, queue, object, type->wait);
     if (*type->second_wait_queue)
-        add_wait_queue(self, value_member(value, type->second_wait_queue), object,
-                       type->wait == WAIT_QUEUE_RECEIVE ? WAIT_QUEUE_SEND
-                       : type->wait == WAIT_WORK_QUEUE  ? WAIT_OTHER
-                                                        : type->wait);
+        zephyr_add_wait_queue(self, value_member(value, type->second_wait_queue), object,
+                              type->wait == WAIT_QUEUE_RECEIVE ? WAIT_QUEUE_SEND
+                              : type->wait == WAIT_WORK_QUEUE  ? WAIT_OTHER
+                                                               : type->wait);
     if (type->type == OBJECT_MUTEX && !self->has_all_threads)
         zephyr_add_thread(self, member_number(value, "owner"));
     return object;
@@ -154,83 +169,7 @@ void zephyr_search_variables(struct zephyr *self)
     variable_search_run(&objects.search);
 }
 
-/* It may be on a stack or the heap. Only a mutex has a thread's address just after its queue. */
-static void add_untyped(struct zephyr *self, struct value queue)
+void zephyr_add_mutex(struct zephyr *self, struct value mutex)
 {
-    struct kernel_reader *reader = self->reader;
-    struct value mutex = value_at(reader->target, target_record(reader->target, "k_mutex"), 0);
-    mutex.address = queue.address - value_member(mutex, "wait_q").address;
-    uint64_t owner = member_number(mutex, "owner"), takes = member_number(mutex, "lock_count");
-    uint64_t joined = queue.address - value_member(zephyr_thread(self, 0), "join_queue").address;
-    const struct program_variable *variable = target_variable_at(reader->target, queue.address);
-    if (kernel_task_at(self->state, joined)) {
-        add_wait_queue(self, queue, NULL, WAIT_JOIN);
-        return;
-    }
-    if (kernel_task_at(self->state, owner) && takes && takes <= UINT16_MAX)
-        add_object(self, &object_types[MUTEX_ROW], mutex, mutex.address);
-    else
-        add_wait_queue(self, queue,
-                       reader_add_object(reader, queue.address, OBJECT_OTHER, "object"),
-                       WAIT_OTHER);
-    if (variable && variable->address == queue.address)
-        reader_note_variable(reader, queue.address, variable->name);
-}
-
-void zephyr_find_wait(struct zephyr *self, struct kernel_task *task)
-{
-    struct value thread = zephyr_thread(self, task->address);
-    struct value queue = value_pointee(value_member(thread, "base.pended_on"));
-    task->wait = member_number(thread, "poller.is_polling") ? WAIT_POLL : WAIT_OTHER;
-    if (task->wait == WAIT_POLL || !queue.address)
-        return;
-    if (!id_map_get(&self->wait_queue_numbers, queue.address))
-        add_untyped(self, queue);
-    uint32_t number = id_map_get(&self->wait_queue_numbers, queue.address);
-    if (!number)
-        return;
-    struct wait_queue *known = &self->wait_queues.items[number - 1];
-    task->wait = known->wait;
-    task->waits_for = known->object;
-    /* A message queue has one list for both ways, and only a full one keeps senders waiting. */
-    if (task->wait == WAIT_QUEUE_RECEIVE && task->waits_for->count)
-        task->wait = WAIT_QUEUE_SEND;
-    if (known->object && known->queue.type) {
-        char what[2 * READER_NAME_ROOM];
-        snprintf(what, sizeof what, "the list of threads that wait for %s",
-                 names_label(self->reader->target->names,
-                             reader_variable_name(self->reader, known->object->address)));
-        zephyr_walk(self, value_member(known->queue, "waitq"), what);
-        known->queue.type = NULL; /* it has been checked */
-    }
-}
-
-void zephyr_find_owners(struct zephyr *self)
-{
-    struct kernel_reader *reader = self->reader;
-    struct value value = value_at(reader->target, target_record(reader->target, "k_mutex"), 0);
-    for (size_t i = 0; i < self->state->objects.count; i++) {
-        struct kernel_object *mutex = self->state->objects.items[i];
-        value.address = mutex->address;
-        mutex->recursion = mutex->type == OBJECT_MUTEX ? member_number(value, "lock_count") : 0;
-        if (!mutex->recursion)
-            continue;
-        uint64_t owner = member_number(value, "owner");
-        struct value thread = zephyr_thread(self, owner);
-        trc_name name =
-            owner ? reader_name_in(reader, owner, value_member(thread, "name")) : TRC_NO_NAME;
-        bool is_missing = self->has_all_threads && !kernel_task_at(self->state, owner) &&
-                          !self->state->scheduler.is_changing;
-        reader_set_owner(reader, mutex, owner,
-                         owner && (zephyr_has_ended(self, owner) || is_missing),
-                         name || !owner ? name : reader_variable_name(reader, owner));
-        /* Each mutex keeps the priority that its owner had on taking it. The newest kernels don't.
-         */
-        struct value before = value_member(value, "owner_orig_prio");
-        uint64_t priority = 0;
-        if (mutex->owner &&
-            value_read(before.type ? before : value_member(thread, "orig_prio|base.orig_prio"),
-                       &priority))
-            mutex->owner->base_priority = MAX(mutex->owner->base_priority, (int64_t)priority);
-    }
+    add_object(self, &object_types[MUTEX_ROW], mutex, mutex.address);
 }

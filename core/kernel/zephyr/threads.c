@@ -214,8 +214,8 @@ void zephyr_describe_threads(struct zephyr *self)
         read_stack(self, task, thread);
         if (task->state == TASK_RUNNING)
             continue;
-        read_state(self, task, thread);
         read_registers(self, task, thread);
+        read_state(self, task, thread);
         task->never_started = task->state == TASK_SUSPENDED && task->registers.known &&
                               task->registers.pc == start.address;
     }

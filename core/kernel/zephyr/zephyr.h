@@ -45,6 +45,11 @@ bool zephyr_ticks_left(const struct zephyr *self, struct value timeout, uint64_t
 
 /* Adds the threads and the objects that are in variables. */
 void zephyr_search_variables(struct zephyr *self);
+void zephyr_add_mutex(struct zephyr *self, struct value mutex);
+/* `object` may be null. */
+void zephyr_add_wait_queue(struct zephyr *self, struct value queue, struct kernel_object *object,
+                           enum wait_kind wait);
+
 void zephyr_find_wait(struct zephyr *self, struct kernel_task *task);
 /* For when the threads are described. It also works out the priorities that they had before. */
 void zephyr_find_owners(struct zephyr *self);

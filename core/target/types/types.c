@@ -169,8 +169,8 @@ static size_t source_name_length(const char *symbol)
 {
     size_t length = strcspn(symbol, ".");
     const char *rest = symbol + length;
-    bool is_added = !rest[strspn(rest, ".0123456789")] ||
-                    pattern_list_matches(".lto_priv.*,.llvm.*", rest);
+    bool is_added =
+        !rest[strspn(rest, ".0123456789")] || pattern_list_matches(".lto_priv.*,.llvm.*", rest);
     return is_added ? length : strlen(symbol);
 }
 
@@ -184,10 +184,11 @@ static void list_variables(struct target *target, struct type_cache *cache)
         const char *text = keep_string(target, symbol.name);
         struct program_variable *variable = ARRAY_PUSH(target->job, &cache->variables);
         if (variable)
-            *variable = (struct program_variable){.symbol = text,
-                                                  .name = keep(target, text, source_name_length(text)),
-                                                  .address = symbol.address,
-                                                  .file = ""};
+            *variable =
+                (struct program_variable){.symbol = text,
+                                          .name = keep(target, text, source_name_length(text)),
+                                          .address = symbol.address,
+                                          .file = ""};
     }
     if (cache->variables.count)
         qsort(cache->variables.items, cache->variables.count, sizeof *cache->variables.items,
