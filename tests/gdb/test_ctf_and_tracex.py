@@ -94,3 +94,11 @@ def test_a_core_file_has_the_recorder(trc, kernel, request, tmp_path):
     options = ["--metadata", ZEPHYR / "metadata"] * (kernel == "zephyr")
     first, *_ = trc.lines("why", tmp_path / "core", "--elf", elf, *options)
     assert (first["kind"], sorted(first["tasks"])) == ("deadlock", ["Motor", "Planner"])
+
+
+def test_a_fault_report_does_without_the_metadata(zephyr):
+    with QemuBoard(zephyr) as board:
+        output = run_gdb(
+            "trc catch fault", "tbreak main", "continue", "jump *0xF0000000", board=board
+        )
+    assert "no events are shown: Zephyr's CTF needs" in output

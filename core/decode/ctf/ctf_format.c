@@ -32,11 +32,13 @@ static enum match recognise(const uint8_t *head, size_t length)
     return MATCH_NO;
 }
 
+/* Without the metadata it counts as absent, so that the kernel's state can still be shown. */
 static struct recorder_clue locate(struct trace *trace)
 {
     struct trc_symbol array;
     struct recorder_clue clue = {CLUE_NONE, "ram_tracing", "the kernel's start"};
-    if (target_find_symbol(trace->target, clue.symbol, &array) && array.length) {
+    if (trace->options.metadata && target_find_symbol(trace->target, clue.symbol, &array) &&
+        array.length) {
         clue.state = CLUE_SET;
         clue.address = clue.symbol_address = array.address;
         clue.length = array.length;
@@ -47,7 +49,10 @@ static struct recorder_clue locate(struct trace *trace)
 static bool explain_absence(struct target *target, struct absence *absence)
 {
     struct trc_symbol symbol;
-    if (target_find_symbol(target, "ram_tracing", &symbol))
+    bool has_array = target_find_symbol(target, "ram_tracing", &symbol);
+    if (has_array && symbol.length)
+        absence_explain(absence, TRC_NOT_FOUND, "%s", ctf_request_for_metadata);
+    else if (has_array)
         absence_explain(absence, TRC_NOT_FOUND,
                         "the size of Zephyr's ram_tracing is unknown, for want of debug info; give "
                         "the firmware as --elf FILE");

@@ -27,18 +27,13 @@ static bool is_core_field(const char *name)
     return !strcmp(name, "cpu_id") || !strcmp(name, "core_id");
 }
 
-static bool declares(const struct ctf_schema *schema, const struct trc_names *names,
-                     const char *record)
+static bool declares(const struct ctf_schema *schema, struct trc_names *names, const char *record)
 {
-    for (size_t i = 0; i < schema->metadata.events.count; i++) {
-        if (!strcmp(names_label(names, schema->metadata.events.items[i].name), record))
-            return true;
-    }
-    return false;
+    return id_map_get(&schema->declared, names_add_string(names, record));
 }
 
-static const struct ctf_rule *rule_of(const struct ctf_schema *schema,
-                                      const struct trc_names *names, const char *record)
+static const struct ctf_rule *rule_of(const struct ctf_schema *schema, struct trc_names *names,
+                                      const char *record)
 {
     const struct ctf_rule *rule = ctf_rules;
     while (rule->record && strcmp(rule->record, record) != 0)
@@ -133,7 +128,7 @@ static bool is_plain_word(const struct trc_names *names, trc_name name)
 static bool make_plans(struct ctf_schema *schema, struct trace *trace, const char *path)
 {
     const struct ctf_metadata *metadata = &schema->metadata;
-    uint64_t id_limit = schema->id.size == 1 ? UINT8_MAX : CTF_MAX_ID;
+    size_t id_limit = schema->id.size == 1 ? UINT8_MAX : CTF_MAX_ID;
     for (size_t i = 0; i < metadata->events.count; i++) {
         const struct ctf_event_type *type = &metadata->events.items[i];
         if (type->id > CTF_MAX_ID || !is_plain_word(&trace->names, type->name))
@@ -213,6 +208,8 @@ bool ctf_schema_load(struct ctf_schema *schema, struct trace *trace, const char 
     *schema = (struct ctf_schema){0};
     if (!ctf_metadata_load(&schema->metadata, &trace->names, path))
         return false;
+    for (size_t i = 0; i < schema->metadata.events.count; i++)
+        id_map_set(trace->job, &schema->declared, schema->metadata.events.items[i].name, true);
     read_header(schema, &trace->names);
     describe(schema, trace);
     return make_plans(schema, trace, path);
@@ -223,6 +220,7 @@ void ctf_schema_free(struct ctf_schema *schema)
     ctf_metadata_free(&schema->metadata);
     free((void *)schema->by_id);
     free(schema->plans);
+    id_map_free(&schema->declared);
     free(schema->arguments.items);
 }
 

@@ -3,6 +3,7 @@
 #define TRC_DECODE_CTF_SCHEMA_H
 
 #include "base/cursor.h"
+#include "base/id_map.h"
 #include "decode/ctf/metadata.h"
 #include "decode/ctf/rules.h"
 #include "decode/trace.h"
@@ -27,6 +28,7 @@ struct ctf_plan {
 
 struct ctf_schema {
     struct ctf_metadata metadata;
+    struct id_map declared; /* the names of its events */
     size_t header_size;
     struct ctf_field stamp, id, core; /* of the header */
     const struct ctf_plan **by_id;    /* null where the metadata has no readable record */

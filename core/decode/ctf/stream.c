@@ -32,6 +32,10 @@ struct ctf_stream {
     uint64_t records, used;
 };
 
+const char ctf_request_for_metadata[] =
+    "Zephyr's CTF needs the firmware's metadata file, which is subsys/tracing/ctf/tsdl/metadata in "
+    "its Zephyr tree. Give --metadata FILE, or in GDB `set trc metadata FILE`";
+
 static struct ctf_stream *stream_of(struct decoder *decoder)
 {
     return CONTAINER_OF(decoder, struct ctf_stream, decoder);
@@ -275,10 +279,7 @@ struct decoder *ctf_stream_open(struct trace *trace)
 {
     trace_use_options(trace, "metadata");
     if (!trace->options.metadata) {
-        job_fail(trace->job, TRC_BAD_USAGE,
-                 "Zephyr's CTF needs the firmware's metadata file, which is "
-                 "subsys/tracing/ctf/tsdl/metadata in its Zephyr tree. Give --metadata FILE, or "
-                 "in GDB `set trc metadata FILE`");
+        job_fail(trace->job, TRC_BAD_USAGE, "%s", ctf_request_for_metadata);
         return NULL;
     }
     struct ctf_stream *stream = job_alloc(trace->job, 1, sizeof *stream);

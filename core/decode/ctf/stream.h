@@ -4,6 +4,8 @@
 
 #include "decode/format.h"
 
+extern const char ctf_request_for_metadata[];
+
 /* Reads the metadata that the trace's options name. Null when the job fails. */
 struct decoder *ctf_stream_open(struct trace *trace);
 

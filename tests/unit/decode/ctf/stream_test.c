@@ -43,7 +43,7 @@ static void headers_ids_and_byte_order_change_nothing(void **state)
 static void cutting_the_input_anywhere_changes_nothing(void **state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= 24; seed++) {
+    for (size_t seed = 1; seed <= 24; seed++) {
         struct ctf_encoder encoder;
         ctf_encoder_init(&encoder, seed % 2 ? ctf_old_dialect : ctf_new_dialect, "");
         ctf_put_workload(&encoder, seed, COUNT, NULL);
