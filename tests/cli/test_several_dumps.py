@@ -44,6 +44,11 @@ def test_a_last_dump_that_is_cut_short_is_not_passed_over(trc, kept):
     assert b"left out" in trc.run("check", "-", input=cut, status=2).stderr
 
 
+def test_a_first_dump_that_is_cut_short_is_not_passed_over(trc):
+    cut = DEADLOCKED.read_bytes()[:3000] + HEALTHY.read_bytes()
+    assert b"left out" in trc.run("why", "-", input=cut).stderr
+
+
 def test_among_other_files_it_is_refused(trc, tmp_path):
     (tmp_path / "two.bin").write_bytes(appended([HEALTHY, DEADLOCKED]))
     assert "holds several dumps" in trc.error("events", HEALTHY, tmp_path / "two.bin")

@@ -1,5 +1,6 @@
 #include "command/source/dump_input.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "command/source/source.h"
@@ -82,6 +83,10 @@ static void join_all(struct piece_reader *reader, struct recorder_search *search
 void dump_input_decode_found(struct piece_reader *reader, struct recorder_search *search,
                              struct trace *trace)
 {
+    if (search->doubtful.format && search->doubtful_is_measured)
+        job_warn(trace->job,
+                 "the dump at byte %" PRIu64 " is cut short or damaged, so it is left out",
+                 search->doubtful.offset);
     struct recorder_image first = recorder_search_take(search);
     if (reader && reader->input->has_address) {
         trace->info.has_address = true;
