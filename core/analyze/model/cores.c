@@ -120,6 +120,7 @@ static enum task_state state_after_switch(const struct model *model, const struc
     /* Tasks of one priority take turns. Otherwise only its own past shows how this one blocks. */
     bool equals = task->has_priority && next->has_priority;
     bool would_show = equals ? model->shows_blocks : task->wait.began.kind != TRC_NO_NAME;
+    would_show &= !(model->trace->info.blind_spots & BLIND_TO_RESULTS);
     return would_show ? TASK_READY : TASK_UNKNOWN;
 }
 
@@ -138,8 +139,10 @@ static void switch_task(struct model *model, const struct core *core, struct act
     if (next->state != TASK_RUNNING)
         set_task_state(model, next, TASK_RUNNING);
     next->woken = false;
-    /* A delay has no event for its end. */
-    if (next->wait.active && next->wait.began.result != TRC_BLOCKED)
+    /* A delay has no event for its end, and nor has a wait in a call that is not recorded. */
+    const struct mark *began = &next->wait.began;
+    if (next->wait.active && (began->result != TRC_BLOCKED ||
+                              (!began->object && began->kind >= VOCABULARY_SIZE)))
         end_wait(model, next, TRC_NO_RESULT);
 }
 

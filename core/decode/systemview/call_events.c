@@ -1,7 +1,7 @@
 #include "decode/systemview/call_events.h"
 
 enum { QUEUE_ITEM_FIELD = 1, QUEUE_OVERWRITE = 2, WAITED_BITS_FIELD = 1, WAIT_ALL_FIELD = 3 };
-enum { SYNC_FIELDS = 4, SYNC_BITS_FIELD = 2 };
+enum { LONGEST_NAME = 64, SYNC_FIELDS = 4, SYNC_BITS_FIELD = 2 };
 
 /* Null for none. */
 static struct systemview_object *object_of(struct systemview_translator *translator,
@@ -147,6 +147,20 @@ struct trc_event *call_report(struct systemview_translator *translator,
     if (kind == plan->kind || kind == TRC_MUTEX_TAKE || kind == TRC_SEMAPHORE_TAKE)
         add_args(translator->trace, event, call);
     return event;
+}
+
+void call_name_object(struct systemview_translator *translator, const struct open_call *call)
+{
+    struct systemview_objects *objects = &translator->objects;
+    bool is_id = call->plan->rule->flags & CALL_HAS_TEXT_AS_ID;
+    /* A shifted id has lost the low bits, and a text may start at any byte. */
+    if (is_id && (!objects->has_base || objects->shift))
+        return;
+    char text[LONGEST_NAME];
+    uint32_t address = is_id ? address_of_id(objects, call->fields[1]) : call->fields[1];
+    size_t length = target_read_constant(translator->trace->target, address, text, sizeof text);
+    if (length)
+        systemview_object_name(objects, call->object, text, length);
 }
 
 void priority_report(struct systemview_translator *translator, trc_name kind,

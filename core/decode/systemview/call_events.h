@@ -21,6 +21,9 @@ enum trc_result call_result(const struct systemview_translator *translator,
 struct trc_event *call_report(struct systemview_translator *translator,
                               const struct open_call *call, enum trc_result result);
 
+/* Gives its object the name that the program has at the address in the call, if any. */
+void call_name_object(struct systemview_translator *translator, const struct open_call *call);
+
 /* `priority` is null when it is unknown. */
 void priority_report(struct systemview_translator *translator, trc_name kind,
                      struct systemview_object *task, const int32_t *priority);

@@ -97,13 +97,14 @@ static void change_priority(struct systemview_translator *translator,
     }
 }
 
-void systemview_stop_ready(struct systemview_translator *translator, struct systemview_object *task)
+void systemview_stop_ready(struct systemview_translator *translator)
 {
     struct open_call *call = innermost_call(translator);
-    if (translator->task && task != translator->task)
-        return;
     if (call && (!call->has_blocked || call->is_blocking))
         report_block(translator, call);
+    else if (!call && translator->task && !translator->running.nesting && !translator->has_said_why)
+        systemview_add(translator, translator->wait_kind, TRC_NO_NAME)->result = TRC_BLOCKED;
+    translator->has_said_why = false;
 }
 
 static void note_mutex(struct systemview_translator *translator, struct open_call *call)
@@ -179,7 +180,9 @@ static void report_at_once(struct systemview_translator *translator, struct open
         systemview_object_renew(&translator->objects, call->object, OBJECT_MUTEX);
     translator->has_created_mutex =
         call->plan->rule->role == CALL_CREATES && call_created_class(call) == OBJECT_MUTEX;
-    call_report(translator, call, TRC_NO_RESULT);
+    trc_name kind = call_report(translator, call, TRC_NO_RESULT)->kind;
+    translator->has_said_why = kind == TRC_TASK_DELAY || kind == TRC_TASK_DELAY_UNTIL ||
+                               (kind == TRC_TASK_SUSPEND && call->object == translator->task);
 }
 
 static void enter_call(struct systemview_translator *translator, const struct call_plan *plan,
@@ -217,6 +220,10 @@ static void enter_call(struct systemview_translator *translator, const struct ca
     case CALL_SETS_PRIORITY:
         if (call.object)
             change_priority(translator, call.object, (int32_t)call.fields[1]);
+        break;
+    case CALL_NAMES:
+        if (call.object)
+            call_name_object(translator, &call);
         break;
     case CALL_INHERITS:
         if (call.object)

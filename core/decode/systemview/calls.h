@@ -8,8 +8,8 @@ void systemview_begin_call(struct systemview_translator *translator,
                            const struct systemview_packet *packet);
 void systemview_end_call(struct systemview_translator *translator,
                          const struct systemview_packet *packet);
-void systemview_stop_ready(struct systemview_translator *translator,
-                           struct systemview_object *task);
+/* The running task, or if that is unknown some task, is no longer ready. */
+void systemview_stop_ready(struct systemview_translator *translator);
 
 /* For a CALL_SUCCEEDS. `next` is null when no packet follows it. */
 void systemview_finish_call(struct systemview_translator *translator,

@@ -63,8 +63,9 @@ static void take_setting(struct systemview_translator *translator, const char *k
 static void take_description(struct systemview_translator *translator,
                              const struct systemview_packet *packet)
 {
-    char text[SYSTEMVIEW_MAX_PAYLOAD + 2] = "";
+    char text[SYSTEMVIEW_MAX_PAYLOAD + 2];
     memcpy(text, packet->text, packet->text_length);
+    text[packet->text_length] = text[packet->text_length + 1] = '\0';
     for (char *item = text, *end; *item; item = end + 1) {
         end = item + strcspn(item, ",");
         *end = '\0';

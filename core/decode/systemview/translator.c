@@ -5,6 +5,7 @@
 
 #include "decode/systemview/calls.h"
 #include "decode/systemview/description.h"
+#include "decode/systemview/quick_packet.h"
 #include "decode/systemview/user_events.h"
 
 static void name_idle(struct systemview_translator *translator)
@@ -21,6 +22,7 @@ void systemview_translator_init(struct systemview_translator *translator, struct
     systemview_objects_init(&translator->objects, trace);
     systemview_set_port(translator, NULL);
     name_idle(translator);
+    translator->wait_kind = names_add_string(&trace->names, "task_wait");
 }
 
 void systemview_translator_free(struct systemview_translator *translator)
@@ -65,6 +67,7 @@ static ALWAYS_INLINE void switch_to(struct systemview_translator *translator,
     trc_name name = task ? task->name : translator->idle;
     translator->task = task;
     translator->unknown_task_call.plan = NULL;
+    translator->has_said_why = false;
     translator->run.has_switched = true;
     running_switch(&translator->running, name);
     systemview_add(translator, TRC_TASK_SWITCH, name);
@@ -157,8 +160,6 @@ static NEVER_INLINE void translate_rare(struct systemview_translator *translator
 static ALWAYS_INLINE void translate(struct systemview_translator *translator,
                                     const struct systemview_packet *packet)
 {
-    if (UNLIKELY(translator->unfinished.object))
-        finish_event(translator, packet);
     translator->ticks += packet->delta;
     switch (packet->id) {
     case SYSTEMVIEW_NOP:
@@ -184,7 +185,8 @@ static ALWAYS_INLINE void translate(struct systemview_translator *translator,
         make_ready(translator, packet->numbers[0]);
         break;
     case SYSTEMVIEW_TASK_STOP_READY:
-        systemview_stop_ready(translator, task_of(translator, packet->numbers[0]));
+        if (!translator->task || translator->task == task_of(translator, packet->numbers[0]))
+            systemview_stop_ready(translator);
         break;
     case SYSTEMVIEW_END_CALL:
         systemview_end_call(translator, packet);
@@ -197,13 +199,33 @@ static ALWAYS_INLINE void translate(struct systemview_translator *translator,
     }
 }
 
+/* Returns the packet's size, or 0 if it is not whole. */
+static NEVER_INLINE size_t translate_any(struct systemview_translator *translator,
+                                         const uint8_t *bytes, size_t length)
+{
+    struct systemview_packet packet;
+    if (systemview_packet_read(bytes, length, &packet) != SYSTEMVIEW_WHOLE)
+        return 0;
+    if (translator->unfinished.object)
+        finish_event(translator, &packet);
+    translate(translator, &packet);
+    return packet.size;
+}
+
 size_t systemview_translate(struct systemview_translator *translator, const uint8_t *bytes,
                             size_t length)
 {
-    struct systemview_packet packet;
+    struct systemview_packet packet = {0};
     size_t at = 0;
-    for (; systemview_packet_read(bytes + at, length - at, &packet) == SYSTEMVIEW_WHOLE;
-         at += packet.size)
-        translate(translator, &packet);
-    return at;
+    for (size_t size;; at += size) {
+        if (LIKELY(length - at >= QUICK_PACKET_REACH && !translator->unfinished.object &&
+                   systemview_packet_read_quickly(bytes + at, &packet))) {
+            size = packet.size;
+            translate(translator, &packet);
+            continue;
+        }
+        size = translate_any(translator, bytes + at, length - at);
+        if (!size)
+            return at;
+    }
 }

@@ -31,7 +31,8 @@ struct systemview_translator {
     bool is_one_of_several; /* cores in a file */
     struct running running;
     struct systemview_object *task; /* null when it is idle or unknown */
-    trc_name idle;
+    trc_name idle, wait_kind;
+    bool has_said_why; /* the running task is about to stop being ready */
     struct unfinished_event unfinished;
     struct systemview_run run;
     uint32_t frequency;

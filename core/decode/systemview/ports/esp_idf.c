@@ -24,6 +24,7 @@ static const struct systemview_rule rules[] = {
     {49, "queue_receive", "object - timeout -", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
     {50, "queue_peek", "object -", CALL_IS_EVENT, CALL_IN_ISR},
     {51, "queue_receive", "object - -", CALL_IS_EVENT, ANY_QUEUE_IN_ISR},
+    {52, NULL, "object -", CALL_NAMES},
     {53, "queue_send", "object - timeout -", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
     {54, "queue_send", "object - -? -?", CALL_IS_EVENT, ANY_QUEUE_IN_ISR},
     {61, "semaphore_give", "semaphore -", CALL_IS_EVENT, CALL_IN_ISR},

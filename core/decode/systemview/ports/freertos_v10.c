@@ -24,6 +24,7 @@ static const struct systemview_rule rules[] = {
 
     {115, "queue_create", "length item_size -", CALL_CREATES, CALL_ON_ANY_QUEUE},
     {95, "queue_delete", "object", CALL_DELETES, CALL_ON_ANY_QUEUE},
+    {113, NULL, "object -", CALL_NAMES},
     {90, "queue_send", "object - timeout -", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
     {96, "queue_send", "object -", CALL_IS_EVENT, ANY_QUEUE_IN_ISR},
     {92, "queue_receive", "object - timeout -", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
@@ -51,6 +52,7 @@ static const struct systemview_rule rules[] = {
     {279, "priority_disinherit", "task", CALL_DISINHERITS, CALL_BY_ADDRESS},
     {184, "queue_create", "length item_size -", CALL_CREATES, CALL_ON_ANY_QUEUE},
     {204, "queue_delete", "object", CALL_DELETES, CALL_ON_ANY_QUEUE},
+    {214, NULL, "object -", CALL_NAMES},
     {144, "queue_send", "object", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
     {193, "queue_send", "object - timeout -", CALL_IS_EVENT, CALL_ON_ANY_QUEUE},
     {194, "queue_send", "object -", CALL_IS_EVENT, ANY_QUEUE_IN_ISR},

@@ -9,6 +9,7 @@ static const struct systemview_rule rules[] = {
     {152, "queue_create", "length item_size -", CALL_CREATES, CALL_ON_ANY_QUEUE | CALL_WRAPS},
     {150, "queue_flush", "object -"},
     {172, "queue_delete", "object", CALL_DELETES, CALL_ON_ANY_QUEUE},
+    {182, NULL, "object -", CALL_NAMES, CALL_HAS_TEXT_AS_ID},
     {157, "mutex_give", "mutex +recursive", CALL_MAY_BLOCK, CALL_WRAPS},
     {158, "mutex_take", "mutex timeout +recursive", CALL_MAY_BLOCK, CALL_WRAPS},
     {161, "queue_send", "object - timeout -", CALL_MAY_BLOCK, SEND},

@@ -13,6 +13,7 @@ enum systemview_role {
     CALL_CREATES,   /* at its return, which gives the object */
     CALL_INITIALISES,
     CALL_DELETES,
+    CALL_NAMES, /* by the address of a text, in its second field */
     CALL_SETS_PRIORITY,
     CALL_INHERITS,
     CALL_DISINHERITS,
@@ -39,7 +40,8 @@ enum systemview_flag {
     CALL_RETURNS_POINTER = 32,
     CALL_WAITS_FOR_BITS = 64,
     CALL_RETURNS_BYTES = 128,
-    CALL_MAY_OVERWRITE = 256 /* its last field is where in the queue the item goes */
+    CALL_MAY_OVERWRITE = 256, /* its last field is where in the queue the item goes */
+    CALL_HAS_TEXT_AS_ID = 512
 };
 
 /* `fields` is as in decode/psf/kernels/kernel.h. A packet that does not fit it is not this call. */

@@ -1,4 +1,6 @@
 /* What each port's calls become. Where time stands still, only the order of events is at stake. */
+#include <stdlib.h>
+
 #include "decode/systemview/systemview_encoder.h"
 
 static void a_contended_mutex_is_reported_at_each_first_proof(void **state)
@@ -153,7 +155,10 @@ static void the_older_freertos_ports_give_calls_with_no_result(void **state)
     PACKET(&e, 73, 0x20000100);
     PACKET(&e, 96, QUEUE, 0);
     PACKET(&e, 35, 10);
+    PACKET(&e, SYSTEMVIEW_TASK_STOP_READY, HIGH, 4);
+    PACKET(&e, SYSTEMVIEW_TASK_STOP_READY, LOW, 27);
     PACKET(&e, 400, 7);
+    PACKET(&e, SYSTEMVIEW_TASK_STOP_READY, HIGH, 4);
     assert_lines(&e, from,
                  "0 High mutex_create -\n"
                  "0 High mutex_give 0x20000300\n"
@@ -161,7 +166,30 @@ static void the_older_freertos_ports_give_calls_with_no_result(void **state)
                  "0 High priority_inherit Low\n"
                  "0 High queue_send 0x20000400 from_isr\n"
                  "0 High task_delay - timeout=10\n"
-                 "0 High unknown - code=400 word0=0x7\n");
+                 "0 High unknown - code=400 word0=0x7\n"
+                 "0 High task_wait - blocked\n");
+}
+
+static void a_task_that_blocks_unseen_is_not_taken_for_starved(void **state)
+{
+    (void)state;
+    struct systemview_encoder e = systemview_encoder_started("O=FreeRTOS");
+    NAMING(&e, SYSTEMVIEW_TASK_INFO, "Peer", 0x200, 3);
+    e.delta = 500;
+    PACKET(&e, SYSTEMVIEW_TASK_START_EXEC, HIGH);
+    PACKET(&e, 35, 1);
+    PACKET(&e, SYSTEMVIEW_TASK_START_EXEC, 0x200);
+    PACKET(&e, SYSTEMVIEW_TASK_START_READY, HIGH);
+    PACKET(&e, SYSTEMVIEW_TASK_START_EXEC, HIGH);
+    for (unsigned i = 0; i < 2000; i++) {
+        PACKET(&e, SYSTEMVIEW_ISR_ENTER, SYSTICK);
+        EMPTY(&e, SYSTEMVIEW_ISR_EXIT);
+    }
+    struct outcome outcome = run_command("why -", e.bytes.items, e.bytes.count);
+    assert_lacks(outcome.results, "Peer");
+    assert_contains(outcome.results, "locks cannot be followed");
+    outcome_free(&outcome);
+    free(e.bytes.items);
 }
 
 static void esp_idf_has_its_own_ids_and_a_heap_module(void **state)
@@ -224,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_task_is_deleted_once_and_its_successor_has_its_own_name),
         cmocka_unit_test(a_return_after_a_loss_closes_no_call),
         cmocka_unit_test(the_older_freertos_ports_give_calls_with_no_result),
+        cmocka_unit_test(a_task_that_blocks_unseen_is_not_taken_for_starved),
         cmocka_unit_test(esp_idf_has_its_own_ids_and_a_heap_module),
         cmocka_unit_test(zephyr_returns_zero_for_success),
     };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decode/systemview/quick_packet.h"
 #include "decode/systemview/systemview_encoder.h"
 
 static struct bytes busy_stream(uint64_t seed, size_t rounds)
@@ -134,6 +135,28 @@ static void with_no_start_the_kernel_is_known_by_its_calls(void **state)
     free(stream.items);
 }
 
+static void the_quick_reader_agrees_with_the_other_on_any_bytes(void **state)
+{
+    (void)state;
+    struct bytes bytes = busy_stream(9, 40);
+    for (uint64_t seed = 9; bytes.count < 200000;)
+        put_number(&bytes, random_below(&seed, bytes.count % 3 ? 32 : 256), 1, false);
+    size_t agreed = 0;
+    for (size_t at = 0; at + QUICK_PACKET_REACH <= bytes.count; at++) {
+        struct systemview_packet quick, slow;
+        if (!systemview_packet_read_quickly(bytes.items + at, &quick))
+            continue;
+        assert_int_equal(systemview_packet_read(bytes.items + at, QUICK_PACKET_REACH, &slow),
+                         SYSTEMVIEW_WHOLE);
+        assert_true(quick.id == slow.id && quick.delta == slow.delta && quick.size == slow.size &&
+                    quick.count == slow.count && !slow.text && !slow.has_other_bytes);
+        assert_memory_equal(quick.numbers, slow.numbers, slow.count * sizeof *slow.numbers);
+        agreed++;
+    }
+    assert_true(agreed > 10000);
+    free(bytes.items);
+}
+
 static void a_timer_that_never_ran_is_named(void **state)
 {
     (void)state;
@@ -237,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_stream_that_ends_anywhere_keeps_its_whole_packets),
         cmocka_unit_test(a_stream_joined_at_any_byte_is_described_by_its_next_start),
         cmocka_unit_test(with_no_start_the_kernel_is_known_by_its_calls),
+        cmocka_unit_test(the_quick_reader_agrees_with_the_other_on_any_bytes),
         cmocka_unit_test(a_timer_that_never_ran_is_named),
         cmocka_unit_test(decoding_goes_on_after_damage),
         cmocka_unit_test(cores_are_merged_by_time_and_copies_count_once),
