@@ -65,6 +65,28 @@ def neighbours() -> Iterator[tuple[bytes, bytes]]:
     yield threadx, threadx
 
 
+def as_rtt_ram(stream: bytes, size: int = 1024) -> bytes:
+    """RAM whose post-mortem ring the stream has gone through."""
+    at = len(stream) % size
+    last = stream[-size:].ljust(size, b"\0")
+    ring = last[size - at :] + last[: size - at] if len(stream) >= size else last
+    up = struct.pack("<6I", 1, 0x20000100, size, at, (at + 1) * (len(stream) >= size), 0)
+    block = b"SEGGER RTT".ljust(16, b"\0") + struct.pack("<2I", 2, 0) + bytes(24) + up
+    return block.ljust(256, b"\0") + ring
+
+
+def systemview_seeds(target: str) -> Iterator[bytes]:
+    (stream,) = read("systemview/zephyr_deadlock.bin")
+    young, old = as_rtt_ram(stream, 2048), as_rtt_ram(stream)
+    if target == "systemview":
+        header = b";\n; Version SEGGER SystemView\n; Offset Core0 0\n; Offset Core1 %d\n;\n"
+        yield from (header % len(stream) + stream * 2, stream[501:])
+    if target in ("file", "target"):
+        yield from (young, old)
+    if target == "series":
+        yield b"\n=== 1.bin\n" + young + b"\n=== 2.bin\n" + as_rtt_ram(stream * 2, 2048)
+
+
 def seeds(target: str) -> Iterator[bytes]:
     for capture in read(*CAPTURES.get(target, [])):
         yield capture if target in DUMP_TARGETS else capture[:STREAM_SEED_SIZE]
@@ -76,6 +98,7 @@ def seeds(target: str) -> Iterator[bytes]:
             yield from (gzip.compress(dump), intel_hex(dump), s_records(dump))
         if target == "file":
             yield from (dump, gzip.compress(dump), as_core_file(dump))
+    yield from systemview_seeds(target)
     for first, second in neighbours():
         if target == "series":
             yield b"\n=== 1.bin\n" + first + b"\n=== 2.bin\n" + second

@@ -120,7 +120,7 @@ static enum task_state state_after_switch(const struct model *model, const struc
     /* Tasks of one priority take turns. Otherwise only its own past shows how this one blocks. */
     bool equals = task->has_priority && next->has_priority;
     bool would_show = equals ? model->shows_blocks : task->wait.began.kind != TRC_NO_NAME;
-    would_show &= !(model->trace->info.blind_spots & BLIND_TO_RESULTS);
+    would_show &= !(model->trace->info.blind_spots & (BLIND_TO_RESULTS | BLIND_TO_WAKE_UPS));
     return would_show ? TASK_READY : TASK_UNKNOWN;
 }
 
@@ -141,8 +141,8 @@ static void switch_task(struct model *model, const struct core *core, struct act
     next->woken = false;
     /* A delay has no event for its end, and nor has a wait in a call that is not recorded. */
     const struct mark *began = &next->wait.began;
-    if (next->wait.active && (began->result != TRC_BLOCKED ||
-                              (!began->object && began->kind >= VOCABULARY_SIZE)))
+    if (next->wait.active &&
+        (began->result != TRC_BLOCKED || (!began->object && began->kind >= VOCABULARY_SIZE)))
         end_wait(model, next, TRC_NO_RESULT);
 }
 

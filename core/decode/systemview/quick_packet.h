@@ -55,7 +55,8 @@ static ALWAYS_INLINE bool systemview_packet_read_quickly(const uint8_t *bytes,
         if (bytes[0] >= 0x80)
             packet->id = (bytes[0] & 0x7FU) | (uint32_t)*at++ << 7;
         bool is_call = packet->id >= SYSTEMVIEW_FIRST_CALL && packet->id < SYSTEMVIEW_FIRST_MODULE;
-        if (!(is_call || (packet->id == SYSTEMVIEW_END_CALL && *at)) || *at > SYSTEMVIEW_MAX_NUMBERS)
+        if (!(is_call || (packet->id == SYSTEMVIEW_END_CALL && *at)) ||
+            *at > SYSTEMVIEW_MAX_NUMBERS)
             return false;
         const uint8_t *end = at + 1 + *at;
         for (at++; at < end;) {

@@ -149,7 +149,7 @@ static bool starts_late(const uint8_t *bytes, size_t length, size_t *searched)
     enum { LONGEST_START = 256 };
     size_t from = *searched, left = length - from;
     *searched = MAX(from, length - MIN(length, LONGEST_START));
-    return systemview_find_start(bytes + from, left) < left;
+    return left && systemview_find_start(bytes + from, left) < left;
 }
 
 const struct format systemview_format = {.name = "systemview",
