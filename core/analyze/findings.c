@@ -89,7 +89,7 @@ bool findings_stop_everything(const struct findings *findings)
 {
     for (size_t i = 0; i < findings->list.count; i++) {
         const struct finding *finding = findings->list.items[i];
-        if (finding->stops_everything && finding->severity == PROBLEM &&
+        if (finding->stops_everything && finding->severity != NOTE &&
             finding->run == *findings->run)
             return true;
     }
@@ -166,7 +166,7 @@ void finding_locate(struct finding *finding, struct backtrace call_stack)
         if (frames[i].exception != frames[0].exception || frames[i].hook)
             return;
         /* Of a recursion, one round says enough. */
-        if (frames[i].pc != frames[i - 1].pc || frames[i].function != frames[i - 1].function)
+        if (frames[i].line != frames[i - 1].line || frames[i].function != frames[i - 1].function)
             finding->callers[finding->caller_count++] = frame_place(&frames[i]);
     }
 }

@@ -40,6 +40,7 @@ struct finding {
     const char *advice;                /* or null */
     const char *to_settle;             /* for a suspect: what else it may be, and how to tell */
     struct code_place place;           /* the culprit's */
+    trc_name placed_task;              /* whose place that is, where that needs saying */
     struct code_place callers[FINDING_MAX_CALLERS];
     size_t caller_count;
     struct finding_names tasks, objects;
@@ -81,7 +82,7 @@ void findings_withdraw(struct findings *findings, struct finding *finding);
 struct finding *findings_find(const struct findings *findings, enum finding_kind kind,
                               trc_name name);
 
-/* Whether a problem has been found that lets no task make progress. */
+/* Whether something has been found that would let no task make progress. */
 bool findings_stop_everything(const struct findings *findings);
 
 /* Those that the user has allowed do not count. */

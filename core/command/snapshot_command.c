@@ -38,10 +38,9 @@ static void write_state(struct invocation *invocation, const struct absence *abs
     }
     if (absence->status != TRC_NOT_FOUND)
         return;
-    write_string(out, "There is no history, only this halt: ");
-    write_string(out, absence->reason);
-    write_string(out, ".\nFor a history, build a recorder into the firmware: the manual's page on "
-                      "firmware says how.\n");
+    write_format(out, "There is no history: %s.\n", absence->reason);
+    write_string(out, "To get one, build in TraceRecorder, SystemView, TraceX or Zephyr's tracing; "
+                      "the manual's page on firmware says how.\n");
 }
 
 static void write_heading(struct last_events_heading *heading, struct invocation *invocation)

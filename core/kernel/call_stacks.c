@@ -62,20 +62,30 @@ struct backtrace kernel_task_backtrace(struct target *target, const struct kerne
     return backtrace_from(target, &functions, &task->registers);
 }
 
+static bool is_applications(const struct trc_names *names, const struct kernel_traits *traits,
+                            const struct stack_frame *frame)
+{
+    return frame->function &&
+           !(traits && kernel_owns_code(traits, names_label(names, frame->function),
+                                        names_label(names, frame->file)));
+}
+
 struct backtrace application_frames(const struct trc_names *names,
                                     const struct kernel_traits *traits, struct backtrace backtrace)
 {
-    struct backtrace outermost = {0};
+    struct backtrace own = {0};
     for (size_t i = 0; i < backtrace.count; i++) {
         const struct stack_frame *frame = &backtrace.frames[i];
-        struct backtrace from_here = {frame, backtrace.count - i, backtrace.is_whole};
-        const char *function = names_label(names, frame->function);
-        if (frame->function &&
-            (!traits || !kernel_owns_code(traits, function, names_label(names, frame->file))))
-            return from_here;
-        if (frame->function &&
-            !(outermost.count && is_function_named(function, traits->thread_start)))
-            outermost = from_here;
+        if (is_applications(names, traits, frame)) {
+            own = (struct backtrace){frame, 1};
+            while (i + own.count < backtrace.count &&
+                   is_applications(names, traits, frame + own.count))
+                own.count++;
+            break;
+        }
+        if (frame->function && !(own.count && is_function_named(names_label(names, frame->function),
+                                                                traits->thread_start)))
+            own = (struct backtrace){frame, 1};
     }
-    return outermost;
+    return own;
 }

@@ -21,8 +21,8 @@ struct backtrace kernel_task_backtrace(struct target *target, const struct kerne
                                        const struct kernel_task *task);
 
 /*
- * From the innermost frame that is not the kernel's, else from the task's entry function. Empty if
- * no frame has a name. `traits` may be null.
+ * The innermost run of frames that are not the kernel's; for a task of the kernel's own, its entry
+ * function. Empty if no frame has a name. `traits` may be null.
  */
 struct backtrace application_frames(const struct trc_names *names,
                                     const struct kernel_traits *traits, struct backtrace backtrace);

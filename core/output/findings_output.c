@@ -164,6 +164,22 @@ static bool rows_have_place(const struct finding *finding)
     return false;
 }
 
+static void write_place(struct writer *out, const struct finding *finding)
+{
+    const struct trace *trace = finding->trace;
+    bool names_task = finding->placed_task && finding->tasks.count > 1;
+    char *lead = job_format(out->job, "%s%sin",
+                            names_task ? names_label(&trace->names, finding->placed_task) : "",
+                            names_task ? " is " : "");
+    for (size_t i = 0; lead && i <= finding->caller_count; i++) {
+        char *place = i ? place_text(trace, "called from", finding->callers[i - 1])
+                        : place_text(trace, lead, finding->place);
+        write_sentence(out, place);
+        free(place);
+    }
+    free(lead);
+}
+
 void write_finding(struct writer *out, const struct finding *finding)
 {
     write_heading(out, finding);
@@ -172,12 +188,8 @@ void write_finding(struct writer *out, const struct finding *finding)
         write_rows(out, finding);
     else
         write_paragraph(out, account_of(finding), finding->account.count);
-    for (size_t i = 0; i <= finding->caller_count && !rows_have_place(finding); i++) {
-        char *place = i ? place_text(finding->trace, "called from", finding->callers[i - 1])
-                        : place_text(finding->trace, "in", finding->place);
-        write_sentence(out, place);
-        free(place);
-    }
+    if (!rows_have_place(finding))
+        write_place(out, finding);
     write_proofs(out, finding);
     write_sentence(out, finding->advice);
     write_sentence(out, finding->to_settle);
@@ -224,6 +236,16 @@ static void json_time(struct json *json, const struct trace *trace, bool known, 
         json_unsigned(json, "ns", ticks_to_ns(ticks, trace->info.frequency));
 }
 
+static void json_place(struct json *json, struct code_place place)
+{
+    if (place.function)
+        json_name(json, "function", place.function);
+    if (place.file) {
+        json_name(json, "file", place.file);
+        json_unsigned(json, "line", place.line);
+    }
+}
+
 void write_finding_json(struct writer *out, const struct finding *finding)
 {
     const struct trace *trace = finding->trace;
@@ -245,11 +267,15 @@ void write_finding_json(struct writer *out, const struct finding *finding)
         json_bool(&json, "allowed", true);
     if (finding->precedes_restart)
         json_bool(&json, "before_restart", true);
-    if (finding->place.function)
-        json_name(&json, "function", finding->place.function);
-    if (finding->place.file) {
-        json_name(&json, "file", finding->place.file);
-        json_unsigned(&json, "line", finding->place.line);
+    json_place(&json, finding->place);
+    if (finding->caller_count) {
+        json_open_array(&json, "callers");
+        for (size_t i = 0; i < finding->caller_count; i++) {
+            json_open_object(&json, NULL);
+            json_place(&json, finding->callers[i]);
+            json_close_object(&json);
+        }
+        json_close_array(&json);
     }
     json_time(&json, trace, finding->when, finding->start);
     if (finding->when)

@@ -16,8 +16,17 @@ def run_demo(*words, status=0):
     return done.stdout + done.stderr
 
 
-def test_the_default_demo_takes_a_snapshot_and_names_the_deadlock():
-    snapshot, why = run_demo().partition("(gdb) trc snapshot\n")[2].split("(gdb) trc why\n")
+def test_the_default_demo_names_a_deadlock_and_its_lines_with_no_recorder():
+    why, tasks = run_demo().partition("(gdb) trc why\n")[2].split("(gdb) trc tasks\n")
+    assert why.startswith("deadlock\n")
+    assert "waits for flash_lock  in send_packet at main.c:44" in why
+    assert "Blink" in tasks and "trc:" not in why + tasks
+
+
+def test_the_snapshot_demo_shows_the_history_and_names_the_deadlock():
+    snapshot, why = (
+        run_demo("snapshot").partition("(gdb) trc snapshot\n")[2].split("(gdb) trc why\n")
+    )
     assert snapshot.startswith("TraceRecorder RingBuffer")
     assert why.startswith("deadlock")
     assert "holds BusMutex" in why
@@ -41,7 +50,7 @@ def test_on_a_terminal_the_user_is_left_at_the_prompt():
     with Terminal(DEMO, rows=100) as terminal:
         terminal.expect("Over to you")
         terminal.expect(PROMPT)
-        assert "FlashWriter" in terminal.command("info recorder")
+        assert "radio_task" in terminal.command("trc tasks --backtrace")
         assert terminal.quit() == 0
 
 

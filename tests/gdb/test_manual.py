@@ -15,6 +15,7 @@ import pytest
 from support import firmware, traced_program
 from support.board import QemuBoard
 from support.gdb import run_gdb
+from support.halt import Halt
 from support.manual import PAGES, matches, steps_of
 
 PROMPT = "(gdb) "
@@ -33,6 +34,7 @@ def with_wrapped_etb(folder, source):
 BOARDS = {
     "replay": lambda _folder, capture: QemuBoard(firmware.replay(capture)),
     "firmware": built_from,
+    "halt": lambda folder, name: Halt(name, folder).board(),
     "etb": with_wrapped_etb,
 }
 

@@ -4,9 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from support import firmware
 from support.board import HOOK, OpenOcdBoard
+from support.halt import Halt
 from support.hook import run_to_end
 from support.program import Trc
 from support.service import PATIENCE
@@ -28,7 +31,7 @@ def introduce(board, story):
 
 def debug(board, *commands, suggestion):
     """Types commands into GDB. On a terminal, the user then takes over."""
-    lines = ["set pagination off", "set confirm off"]
+    lines = ["set pagination off", "set confirm off", "set print frame-info location"]
     for command in (f"target extended-remote 127.0.0.1:{board.gdb_port}", *commands):
         lines += [f"echo \\n{BOLD}(gdb) {command}{PLAIN}\\n", command]
     if ON_TERMINAL:
@@ -41,6 +44,23 @@ def debug(board, *commands, suggestion):
     options = ["-iex", f"set remotetimeout {PATIENCE}", *([] if ON_TERMINAL else ["-batch"])]
     command = [Trc().program, "gdb", board.elf, "-nx", "-q", *options, "-x", script]
     return subprocess.call(command, cwd=board.folder)
+
+
+def why():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Halt("freertos9_m3_abba", Path(folder)).board() as board,
+    ):
+        introduce(
+            board,
+            "It holds the RAM and registers of a real FreeRTOS system that has hung.\nThat firmware has no recorder, and was not changed for trc.",
+        )
+        return debug(
+            board,
+            "trc why",
+            "trc tasks",
+            suggestion="`trc tasks --backtrace`, `trc why --task Radio` or `help trc`",
+        )
 
 
 def snapshot():
@@ -87,6 +107,8 @@ def swo():
 
 if __name__ == "__main__":
     try:
-        sys.exit({"snapshot": snapshot, "swo": swo, "autodump": autodump}[sys.argv[1]]())
+        sys.exit(
+            {"why": why, "snapshot": snapshot, "swo": swo, "autodump": autodump}[sys.argv[1]]()
+        )
     except (KeyboardInterrupt, BrokenPipeError):
         sys.exit(1)

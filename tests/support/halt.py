@@ -97,16 +97,22 @@ class Halt:
         opening = (f"core-file {core or self.core}", r"echo ===\n")
         return run_gdb(*opening, *commands, elf=self.elf).partition("===\n")[2]
 
+    def board(self):
+        """A board behind OpenOCD with this halt's RAM and registers. It has no code to resume."""
+        ram = self.folder / "ram.bin"
+        ram.write_bytes(self.ram)
+        commands = ["init", "halt", f"load_image {quote(ram)} {self._ram_start:#x} bin"]
+        for name, value in self.case["registers"].items():
+            # OpenOCD 0.12 spells it xPSR, and later releases xpsr.
+            other = name.replace("xpsr", "xPSR")
+            commands.append(f"if {{[catch {{reg {name} {value}}}]}} {{reg {other} {value}}}")
+        return OpenOcdBoard(self.elf, *commands)
+
     def through_openocd(self, command):
         """Puts the halt on the virtual probe. Gives the command's output, and GDB's packets."""
-        image, log = self.folder / "ram.bin", self.folder / "packets.log"
-        image.write_bytes(self.ram)
+        log = self.folder / "packets.log"
         log.unlink(missing_ok=True)
-        names = ["msp", "psp", *stand_in.CORE_REGISTERS, "xPSR"]
-        values = self.case["registers"]
-        with OpenOcdBoard(self.elf) as board:
-            board.tcl(f"load_image {quote(image)} {self._ram_start} bin")
-            board.tcl("; ".join(f"reg {name} {values[name.lower()]}" for name in names))
+        with self.board() as board:
             logged = [
                 f"set logging file {log}",
                 "set logging debugredirect on",

@@ -196,7 +196,7 @@ static void judge(const struct rule *rule, const struct conduct *conduct)
     name_victims(rule, finding, hog);
     finding_holds_up(finding, hog->id.name);
     finding_holds_up(finding, TRC_NO_NAME);
-    finding_locate(finding, hog->call_stack);
+    finding_locate_actor(finding, hog);
     finding_add_number(finding, "busy_ticks", streak_length(streak));
     finding_advise(finding, "A task that waits for something must block or sleep meanwhile.");
     finding_settle_by(finding, streak_is_proof(model, streak)

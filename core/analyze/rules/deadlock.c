@@ -150,7 +150,7 @@ static void describe_cycle(const struct rule *rule, struct finding *finding,
         finding_add_row(finding, (struct finding_row){
                                      task->id.name, job_format(job, "holds %s,", holds),
                                      job_format(job, "waits for %s", wants), actor_place(task)});
-        finding_locate(finding, task->call_stack);
+        finding_locate_actor(finding, task);
         finding_holds_up(finding, task->id.name);
         finding_add_task(finding, task->id.name);
         finding_add_object(finding, held->id.name);

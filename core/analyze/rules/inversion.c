@@ -121,7 +121,8 @@ static void report(const struct rule *rule, const struct inversion *inversion)
     finding_prove(finding, worst->ended);
     finding_holds_up(finding, worst->waiter->id.name);
     finding_holds_up(finding, worst->holder->id.name);
-    finding_locate(finding, worst->holder->call_stack);
+    if (!worst->ended.kind && worst->ended.ticks == rule->model->now)
+        finding_locate_actor(finding, worst->holder);
     finding_settle_by(finding, "Nobody gives this semaphore in the trace. If it is a signal and "
                                "not a lock, all is well.");
     if (worst->lock->type == OBJECT_SEMAPHORE)

@@ -131,7 +131,7 @@ static void report(const struct rule *rule, const struct queue_record *record,
                     queue, persistence_text(record->jam.halts).text);
         finding_add_task(finding, record->blocked->id.name);
         finding_holds_up(finding, record->blocked->id.name);
-        finding_locate(finding, record->blocked->call_stack);
+        finding_locate_actor(finding, record->blocked);
         finding_add_number(finding, "wait_ticks", streak_length(&record->jam));
     } else {
         finding_say(finding, "%" PRIu64 " of %" PRIu64 " sends to %s failed", record->failures,

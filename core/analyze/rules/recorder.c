@@ -118,7 +118,8 @@ static void conclude(struct rule *rule)
     }
     if (state->restarts.count)
         report_restarts(state);
-    if (state->losses.count)
+    /* A ring wraps between two looks as a matter of course, and the reach says so. */
+    if (state->losses.count && (state->lost || !(rule->model->evidence & EVIDENCE_LOOKS)))
         report_losses(state);
     if (state->damage.count) {
         struct finding *finding = add_seen(rule, FINDING_DAMAGE, NOTE, &state->damage);

@@ -40,6 +40,13 @@ void rivals_add(struct rivals *rivals, const struct actor *actor, uint64_t ticks
     rivals->list[place] = rival;
 }
 
+void finding_locate_actor(struct finding *finding, const struct actor *task)
+{
+    if (finding && !finding->place.function && task->call_stack.count)
+        finding->placed_task = task->id.name;
+    finding_locate(finding, task->call_stack);
+}
+
 void describe_ranked(const struct rule *rule, struct finding *finding, const struct actor *task)
 {
     finding_add_task(finding, task->id.name);

@@ -102,6 +102,9 @@ void rivals_add(struct rivals *rivals, const struct actor *actor, uint64_t ticks
 void rivals_describe(const struct rule *rule, struct finding *finding, const struct rivals *rivals,
                      size_t most);
 
+/* Gives the finding the place where the task stands at the halt, if there was one. */
+void finding_locate_actor(struct finding *finding, const struct actor *task);
+
 /* Says "Comms (priority 3)", and names the task. */
 void describe_ranked(const struct rule *rule, struct finding *finding, const struct actor *task);
 

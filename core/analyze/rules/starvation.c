@@ -138,7 +138,7 @@ static void report(const struct rule *rule, const struct spell *spell, enum seve
     const struct actor *hog = spell->rivals.list[0].actor;
     finding_holds_up(finding, spell->task->id.name);
     finding_needs(finding, hog->id.name);
-    finding_locate(finding, hog->call_stack);
+    finding_locate_actor(finding, hog);
     finding_settle_by(finding, "A burst of computing looks the same." SETTLED_BY_TIME);
 }
 

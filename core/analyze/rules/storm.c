@@ -137,7 +137,6 @@ static struct finding *report(const struct rule *rule, const struct handler *han
     else
         finding_say(finding, "no task made a call between");
     finding_add_task(finding, isr);
-    finding_locate(finding, handler->isr->call_stack);
     finding_add_number(finding, "count", storm->entries);
     finding_add_number(finding, "cpu_ticks", storm->ticks);
     finding_prove(

@@ -133,7 +133,7 @@ static void report_abandoned(const struct rule *rule, const struct actor *task,
                 label_of(rule, lock->holder->id.name));
     finding_add_task(finding, lock->holder->id.name);
     name_waiters(rule, finding, task);
-    finding_locate(finding, task->call_stack);
+    finding_locate_actor(finding, task);
     if (lock->holder->state == TASK_DELETED)
         finding_prove(finding, lock->holder->changed);
     finding_advise(finding, "Deleting a task does not give back its locks.");
@@ -154,7 +154,7 @@ static void describe_holder(const struct rule *rule, struct finding *finding,
                 activity ? activity : "");
     free(activity);
     finding_add_task(finding, holder->id.name);
-    finding_locate(finding, holder->call_stack);
+    finding_locate_actor(finding, holder);
     if (task_is_waiting(holder))
         finding_prove(finding, holder->wait.began);
     if (holder->runs || holder->state != TASK_UNKNOWN)

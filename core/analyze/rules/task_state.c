@@ -88,7 +88,7 @@ static void describe_task(const struct rule *rule, const struct actor *task)
     finding_add_name(finding, "state",
                      names_add_string(&model->trace->names, task_state_text(state)));
     describe_ranked(rule, finding, task);
-    finding_locate(finding, task->call_stack);
+    finding_locate_actor(finding, task);
     if (finding && state != TASK_UNKNOWN)
         finding->title = task_state_text(state);
     if (state != TASK_UNKNOWN)
