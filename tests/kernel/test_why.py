@@ -119,6 +119,14 @@ def test_healthy_firmware_never_has_a_problem(trc, halt, name):
         assert "problem" not in {severity for _, severity in alarms(why(trc, case, core))}
 
 
+@pytest.mark.parametrize("exception", [0, 15])
+def test_a_tick_that_is_pending_in_the_kernels_own_code_is_no_finding(trc, halt, exception):
+    case = halt("late_spin_critical")
+    idle = {"pc": case.symbol("prvIdleTask"), "xpsr": 0x0100_0000 | exception}
+    kinds = [finding["kind"] for finding in why(trc, case, case.core_with(registers=idle))]
+    assert "interrupts_masked" not in kinds and "interrupt_storm" not in kinds
+
+
 def test_a_suspended_owner_may_yet_be_resumed(trc, halt):
     (finding,) = why(trc, halt("threadx64_m33_suspended_owner"))
     assert (finding["kind"], finding["severity"]) == ("abandoned_lock", "suspect")

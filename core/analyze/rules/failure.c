@@ -78,7 +78,7 @@ static void conclude(struct rule *rule)
         finding_needs(finding, halt_task_name(rule, task));
     if (failure->kind == FAILURE_MALLOC || failure->kind == FAILURE_STACK_OVERFLOW)
         finding_locate_in(rule, finding, failure->place);
-    else if (failure->kind != FAILURE_UNHANDLED_INTERRUPT)
+    else if (failure->kind != FAILURE_UNHANDLED_INTERRUPT && failure->kind != FAILURE_TASK_RETURNED)
         finding_locate(finding, failure->place);
 }
 

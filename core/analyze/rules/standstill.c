@@ -23,10 +23,25 @@ static bool no_task_has_run(const struct look *earlier, const struct look *later
     return running_address(earlier) == running_address(later);
 }
 
+static bool has_work(const struct look *look)
+{
+    for (size_t i = 0; i < look->kernel.tasks.count; i++) {
+        const struct kernel_task *task = look->kernel.tasks.items[i];
+        if (task->role != TASK_ROLE_IDLE &&
+            (task->state == TASK_READY || task->state == TASK_RUNNING))
+            return true;
+    }
+    return false;
+}
+
 static bool is_in_same_handler(const struct look *earlier, const struct look *later,
                                uint64_t number)
 {
-    return earlier->processor.exception == number && no_task_has_run(earlier, later);
+    /* An idle system runs no task either, and an emulator likes to halt in the tick's handler. */
+    bool holds_something_up =
+        !look_ticks_between(earlier, later) || (number >= FIRST_IRQ && has_work(earlier));
+    return earlier->processor.exception == number && holds_something_up &&
+           no_task_has_run(earlier, later);
 }
 
 static bool is_still_masked(const struct look *earlier, const struct look *later, uint64_t unused)
@@ -76,9 +91,11 @@ static void judge_handler(struct rule *rule, const struct look *look)
     struct persistence lasted =
         persistence_of(rule->model->trace->looks, is_in_same_handler, processor->exception);
     enum severity severity = persistence_severity(lasted);
-    /* Any halt may fall in a handler. It is worth a word only if the tick is kept waiting. */
-    if (idles || severity == NOTE || (lasted.looks == 1 && !processor->is_systick_pending) ||
-        (recorded && recorded->severity >= severity))
+    /* Any halt may fall in a handler. It is worth a word only if a device's keeps the tick waiting.
+     */
+    bool is_usual =
+        lasted.looks == 1 && (!processor->is_systick_pending || processor->exception < FIRST_IRQ);
+    if (idles || severity == NOTE || is_usual || (recorded && recorded->severity >= severity))
         return;
     findings_withdraw(rule->findings, recorded);
     struct finding *finding = findings_add(rule->findings, FINDING_INTERRUPT_STORM, severity);
@@ -94,6 +111,16 @@ static void judge_handler(struct rule *rule, const struct look *look)
     finding_settle_by(finding, "Any halt in a handler may look like this." SETTLED_BY_TIME);
 }
 
+/* The kernel's own critical sections are short. */
+static bool is_in_kernels_code(const struct rule *rule, const struct look *look)
+{
+    const struct stack_frame *frame =
+        look->processor.thread.count ? look->processor.thread.frames : NULL;
+    return frame && look->kernel.traits &&
+           kernel_owns_code(look->kernel.traits, label_of(rule, frame->function),
+                            label_of(rule, frame->file));
+}
+
 static void judge_masks(struct rule *rule, const struct look *look)
 {
     const struct processor_state *processor = &look->processor;
@@ -103,7 +130,9 @@ static void judge_masks(struct rule *rule, const struct look *look)
     enum severity severity = persistence_severity(lasted);
     /* An idle task may mask interrupts to sleep, with the tick stopped. */
     bool may_sleep = (!task || task->role == TASK_ROLE_IDLE) && !processor->is_systick_pending;
-    if (severity == NOTE || may_sleep || (lasted.looks == 1 && !processor->is_systick_pending))
+    bool is_usual =
+        lasted.looks == 1 && (!processor->is_systick_pending || is_in_kernels_code(rule, look));
+    if (severity == NOTE || may_sleep || is_usual)
         return;
     struct finding *finding = findings_add(rule->findings, FINDING_INTERRUPTS_MASKED, severity);
     finding_say_task(rule, finding, task);
