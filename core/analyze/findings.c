@@ -231,6 +231,12 @@ void finding_follows(struct finding *finding, struct finding *cause)
         finding->cause = cause;
 }
 
+/* Events of equal time keep their order, where that is known. */
+static bool is_later(const struct mark *a, const struct mark *b)
+{
+    return a->ticks != b->ticks ? a->ticks > b->ticks : b->sequence && a->sequence > b->sequence;
+}
+
 void finding_prove(struct finding *finding, struct mark mark)
 {
     if (!finding || !mark.kind || mark.is_inferred || finding->proof_count == FINDING_MAX_PROOFS)
@@ -242,7 +248,7 @@ void finding_prove(struct finding *finding, struct mark mark)
             return;
     }
     size_t place = finding->proof_count++;
-    for (; place && finding->proofs[place - 1].ticks > mark.ticks; place--)
+    for (; place && is_later(&finding->proofs[place - 1], &mark); place--)
         finding->proofs[place] = finding->proofs[place - 1];
     finding->proofs[place] = mark;
 }

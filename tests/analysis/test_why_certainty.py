@@ -206,3 +206,9 @@ def test_an_all_clear_states_its_reach(trc, tmp_path):
     assert (reach["seen_ticks"], reach["silent_tasks"]) == (200_020, ["Server"])
     assert "deadlock" in reach["checked"]
     assert "heap_leak" in reach["unchecked"]
+
+
+def test_events_of_equal_time_keep_their_order_in_a_proof(why):
+    s = Scenario(A=2, B=3).create("mutex", "X", "Y").switch("A").take("X").wake("B").take("Y")
+    proof = why(s.block("X", then="A").block("Y"))[0]["events"]
+    assert [event["context"] + event["object"] for event in proof] == ["AX", "BY", "BX", "AY"]

@@ -135,8 +135,8 @@ def test_a_suspended_owner_may_yet_be_resumed(trc, halt):
 
 def test_a_fault_gets_the_report_of_trc_fault(trc, halt):
     case = halt("late_hard_fault")
-    details = [line for line in trc.text("fault", *case.words).splitlines() if line[:2] == "  "][:7]
-    assert "PRECISERR" in "".join(details)
+    details = trc.text("fault", *case.words).partition("  cause")[2].splitlines()[:6]
+    assert "PRECISERR" in details[0]
     assert "\n".join(details) in trc.text("why", *case.words)
 
 
