@@ -39,7 +39,7 @@ const struct format *format_detect(const uint8_t *head, size_t length, bool more
 const struct format *format_starting_late(const uint8_t *bytes, size_t length, size_t *searched)
 {
     size_t ruled_out = length;
-    for (const struct format *const *format = formats; *format; format++) {
+    for (const struct format *const *format = formats; length && *format; format++) {
         size_t own = *searched;
         if (!(*format)->starts_late)
             continue;
