@@ -16,6 +16,8 @@ static uint8_t ring[1024], commands[8];
 
 RTT_CONTROL_BLOCK(3);
 
+const char queue_name[] = "Commands";
+
 /* The mutexes of the Zephyr capture, at the addresses that they had. */
 __asm__(".pushsection .noinit, \"aw\", %nobits\n .space 0x544\n"
         ".type AxisLock, %object\n .size AxisLock, 0x40\n AxisLock: .space 0x40\n"

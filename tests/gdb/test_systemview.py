@@ -63,3 +63,15 @@ def test_objects_are_named_after_their_variables(trc):
     elf = firmware.build("systemview.c", capture="systemview/zephyr_deadlock.bin")
     finding = trc.lines("why", DATA / "systemview/zephyr_deadlock.bin", "--elf", elf)[0]
     assert (finding["kind"], sorted(finding["objects"])) == ("deadlock", ["AxisLock", "locks"])
+
+
+def test_texts_that_are_sent_as_addresses_are_read_from_the_elf_file(trc, tmp_path):
+    elf = firmware.build("systemview.c", capture="systemview/zephyr_deadlock.bin")
+    address = firmware.symbol_address(elf, "queue_name")
+    text = bytes([address & 0x7F | 0x80, address >> 7])
+    start = bytes(10) + b"\x0a\x01" + b"\x18\x04\x7f\x7f\x00\x00\x01" + b"\x0e\x0aO=FreeRTOS\x01"
+    register, send = b"\x71\x03\x40" + text + b"\x01", b"\x5a\x04\x40\x00\x00\x00\x01"
+    log = b"\x1a\x07\x02%s\x00\x01" + text + b"\x01"
+    (tmp_path / "stream").write_bytes(start + register + send + log)
+    _, sent, logged = trc.lines("events", tmp_path / "stream", "--elf", elf)
+    assert (sent["object"], logged["message"]) == ("Commands", "Commands")

@@ -10,7 +10,14 @@
 enum {
     SAMPLE_SIZE = 640,
     USUAL_ALIGNMENT = 256, /* of where a dump begins */
-    LEAST_ALIGNMENT = 4
+    LEAST_ALIGNMENT = 4,
+    MOST_PLACES = 1 << 15 /* to try for one control block */
+};
+
+struct buffer_search {
+    struct job *job;
+    const struct dump_window *dump;
+    size_t places_left;
 };
 
 /* Whether the bytes from `start` on, round the end of the buffer, are packets. */
@@ -44,11 +51,12 @@ static bool new_buffer_fits(const struct rtt_channel *channel, const uint8_t *bu
            sample_fits(channel, buffer, channel->write_at - length, length, true);
 }
 
-static const uint8_t *find_new_buffer(const struct rtt_channel *channel,
-                                      const struct dump_window *dump)
+static const uint8_t *find_new_buffer(struct buffer_search *search,
+                                      const struct rtt_channel *channel)
 {
+    const struct dump_window *dump = search->dump;
     size_t last = dump->length - channel->size;
-    for (size_t at = 0; at <= last; at++) {
+    for (size_t at = 0; at <= last && search->places_left; at++, search->places_left--) {
         at += systemview_find_start(dump->bytes + at, dump->length - at);
         if (at <= last && new_buffer_fits(channel, dump->bytes + at))
             return dump->bytes + at;
@@ -57,13 +65,19 @@ static const uint8_t *find_new_buffer(const struct rtt_channel *channel,
 }
 
 /* Tries the places between the offsets that agree with the address. Only one may fit. */
-static const uint8_t *find_wrapped_buffer(struct job *job, const struct rtt_channel *channel,
-                                          const struct dump_window *dump, size_t from, size_t to,
+static const uint8_t *find_wrapped_buffer(struct buffer_search *search,
+                                          const struct rtt_channel *channel, size_t from, size_t to,
                                           size_t alignment)
 {
+    struct job *job = search->job;
+    const struct dump_window *dump = search->dump;
     const uint8_t *found = NULL;
     to = MIN(to, dump->length - channel->size);
     from += (size_t)((channel->address - dump->address - from) % alignment);
+    size_t places = from <= to ? (to - from) / alignment + 1 : 0;
+    if (places > search->places_left)
+        return NULL;
+    search->places_left -= places;
     for (size_t at = from; at <= to && job_continue(job); at += alignment) {
         if (!wrapped_buffer_fits(channel, dump->bytes + at))
             continue;
@@ -76,17 +90,17 @@ static const uint8_t *find_wrapped_buffer(struct job *job, const struct rtt_chan
     return job_ok(job) ? found : NULL;
 }
 
-static const uint8_t *find_buffer(struct job *job, const struct rtt_channel *channel,
-                                  const struct dump_window *dump)
+static const uint8_t *find_buffer(struct buffer_search *search, const struct rtt_channel *channel)
 {
+    const struct dump_window *dump = search->dump;
     if (channel->size > dump->length || !(channel->write_at || channel->read_at))
         return NULL;
-    const uint8_t *found = find_new_buffer(channel, dump);
+    const uint8_t *found = find_new_buffer(search, channel);
     if (!found)
-        found = find_wrapped_buffer(job, channel, dump, 0, SIZE_MAX, USUAL_ALIGNMENT);
+        found = find_wrapped_buffer(search, channel, 0, SIZE_MAX, USUAL_ALIGNMENT);
     size_t start = found ? dump->length : systemview_find_start(dump->bytes, dump->length);
     if (start < dump->length)
-        found = find_wrapped_buffer(job, channel, dump, start - MIN(start, channel->size), start,
+        found = find_wrapped_buffer(search, channel, start - MIN(start, channel->size), start,
                                     LEAST_ALIGNMENT);
     return found;
 }
@@ -98,11 +112,12 @@ bool systemview_assemble(struct job *job, const struct dump_window *dump,
     struct rtt_block block;
     if (!rtt_block_read(bytes, &block) || block.size > dump->length - dump->signature_at)
         return false;
+    struct buffer_search search = {job, dump, MOST_PLACES};
     /* The first is the console's, and SystemView never takes it. */
     for (unsigned i = 1; i < block.up_count; i++) {
         struct rtt_channel channel;
         const uint8_t *buffer =
-            rtt_channel_read(bytes, &block, i, &channel) ? find_buffer(job, &channel, dump) : NULL;
+            rtt_channel_read(bytes, &block, i, &channel) ? find_buffer(&search, &channel) : NULL;
         if (buffer)
             return rtt_make_image(job, &channel, buffer, image);
     }

@@ -21,10 +21,10 @@ static struct systemview_object *object_of(struct systemview_translator *transla
     return systemview_object_of_id(objects, number);
 }
 
-void open_call_init(struct open_call *call, struct systemview_translator *translator,
-                    const struct call_plan *plan, const struct systemview_packet *packet)
+void systemview_call_init(struct systemview_call *call, struct systemview_translator *translator,
+                          const struct call_plan *plan, const struct systemview_packet *packet)
 {
-    *call = (struct open_call){.plan = plan, .gaps = translator->gaps};
+    *call = (struct systemview_call){.plan = plan, .gaps = translator->gaps};
     for (unsigned i = 0; i < packet->count; i++)
         call->fields[i] = packet->numbers[i];
     if (plan->object_field != CALL_NO_FIELD)
@@ -49,7 +49,7 @@ trc_name call_kind(const struct call_plan *plan, enum object_class type)
     }
 }
 
-enum object_class call_created_class(const struct open_call *call)
+enum object_class call_created_class(const struct systemview_call *call)
 {
     static const enum object_class by_queue_type[] = {OBJECT_QUEUE, OBJECT_MUTEX, OBJECT_SEMAPHORE,
                                                       OBJECT_SEMAPHORE, OBJECT_MUTEX};
@@ -59,14 +59,14 @@ enum object_class call_created_class(const struct open_call *call)
     return type < COUNT_OF(by_queue_type) ? by_queue_type[type] : OBJECT_QUEUE;
 }
 
-static bool waits_for_ever(const struct open_call *call)
+static bool waits_for_ever(const struct systemview_call *call)
 {
     const struct call_plan *plan = call->plan;
     return plan->arg_count && plan->args[0].key == TRC_KEY_TIMEOUT &&
            call->fields[plan->args[0].field] == UINT32_MAX;
 }
 
-static bool has_waited_bits(const struct open_call *call, uint32_t bits)
+static bool has_waited_bits(const struct systemview_call *call, uint32_t bits)
 {
     bool is_sync = call->plan->most_fields == SYNC_FIELDS;
     uint32_t wanted = call->fields[is_sync ? SYNC_BITS_FIELD : WAITED_BITS_FIELD];
@@ -74,7 +74,7 @@ static bool has_waited_bits(const struct open_call *call, uint32_t bits)
 }
 
 enum trc_result call_result(const struct systemview_translator *translator,
-                            const struct open_call *call, const struct systemview_packet *end)
+                            const struct systemview_call *call, const struct systemview_packet *end)
 {
     unsigned flags = call->plan->rule->flags;
     if (end->count < 2)
@@ -91,7 +91,7 @@ enum trc_result call_result(const struct systemview_translator *translator,
  * it succeeds or blocks, and only a queue's calls have an item.
  */
 static enum object_class class_by_use(const struct systemview_translator *translator,
-                                      const struct open_call *call, enum trc_result result)
+                                      const struct systemview_call *call, enum trc_result result)
 {
     const struct call_plan *plan = call->plan;
     if (!(plan->rule->flags & CALL_ON_ANY_QUEUE))
@@ -106,7 +106,8 @@ static enum object_class class_by_use(const struct systemview_translator *transl
                                                                             : OBJECT_QUEUE;
 }
 
-static void add_args(struct trace *trace, struct trc_event *event, const struct open_call *call)
+static void add_args(struct trace *trace, struct trc_event *event,
+                     const struct systemview_call *call)
 {
     const struct call_plan *plan = call->plan;
     for (unsigned i = 0; i < plan->arg_count; i++) {
@@ -123,7 +124,7 @@ static void add_args(struct trace *trace, struct trc_event *event, const struct 
 }
 
 struct trc_event *call_report(struct systemview_translator *translator,
-                              const struct open_call *call, enum trc_result result)
+                              const struct systemview_call *call, enum trc_result result)
 {
     const struct call_plan *plan = call->plan;
     struct systemview_object *object = call->object;
@@ -149,7 +150,7 @@ struct trc_event *call_report(struct systemview_translator *translator,
     return event;
 }
 
-void call_name_object(struct systemview_translator *translator, const struct open_call *call)
+void call_name_object(struct systemview_translator *translator, const struct systemview_call *call)
 {
     struct systemview_objects *objects = &translator->objects;
     bool is_id = call->plan->rule->flags & CALL_HAS_TEXT_AS_ID;
@@ -172,4 +173,26 @@ void priority_report(struct systemview_translator *translator, trc_name kind,
     if (priority)
         event_add(translator->trace, event, TRC_KEY_PRIORITY, TRC_ARG_SIGNED,
                   (uint64_t)(int64_t)*priority);
+}
+
+void systemview_delete(struct systemview_translator *translator, trc_name kind,
+                       struct systemview_object *object)
+{
+    if (object && !object->is_deleted)
+        systemview_add(translator, kind, object->name);
+    if (object && object->type != OBJECT_TASK && kind != TRC_TASK_DELETE)
+        systemview_object_renew(&translator->objects, object, OBJECT_OTHER);
+    else if (object)
+        object->is_deleted = true;
+}
+
+void systemview_set_priority(struct systemview_translator *translator,
+                             struct systemview_object *task, int32_t priority)
+{
+    if (task->has_priority && task->priority == priority)
+        return;
+    task->has_priority = true;
+    task->priority = priority;
+    priority_report(translator, TRC_PRIORITY_SET, task, &priority);
+    systemview_object_list(&translator->objects, task);
 }

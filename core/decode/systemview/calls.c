@@ -9,45 +9,23 @@
 #include "decode/systemview/user_events.h"
 
 static inline bool is_open(const struct systemview_translator *translator,
-                           const struct open_call *call)
+                           const struct systemview_call *call)
 {
     return call->plan && call->gaps == translator->gaps;
 }
 
-static inline struct open_call *task_call(struct systemview_translator *translator)
+static inline struct systemview_call *task_call(struct systemview_translator *translator)
 {
     return translator->task ? &translator->task->call : &translator->unknown_task_call;
 }
 
 /* The call that the present packet is inside, or null. */
-static inline struct open_call *innermost_call(struct systemview_translator *translator)
+static inline struct systemview_call *innermost_call(struct systemview_translator *translator)
 {
-    struct open_call *call = &translator->isr_calls[translator->running.nesting];
+    struct systemview_call *call = &translator->isr_calls[translator->running.nesting];
     if (!translator->running.nesting && !is_open(translator, call))
         call = task_call(translator);
     return is_open(translator, call) ? call : NULL;
-}
-
-void systemview_delete(struct systemview_translator *translator, trc_name kind,
-                       struct systemview_object *object)
-{
-    if (object && !object->is_deleted)
-        systemview_add(translator, kind, object->name);
-    if (object && object->type != OBJECT_TASK && kind != TRC_TASK_DELETE)
-        systemview_object_renew(&translator->objects, object, OBJECT_OTHER);
-    else if (object)
-        object->is_deleted = true;
-}
-
-void systemview_set_priority(struct systemview_translator *translator,
-                             struct systemview_object *task, int32_t priority)
-{
-    if (task->has_priority && task->priority == priority)
-        return;
-    task->has_priority = true;
-    task->priority = priority;
-    priority_report(translator, TRC_PRIORITY_SET, task, &priority);
-    systemview_object_list(&translator->objects, task);
 }
 
 static void disinherit(struct systemview_translator *translator, struct systemview_object *task)
@@ -57,7 +35,7 @@ static void disinherit(struct systemview_translator *translator, struct systemvi
                         task->has_priority ? &task->priority : NULL);
 }
 
-static void report_block(struct systemview_translator *translator, struct open_call *call)
+static void report_block(struct systemview_translator *translator, struct systemview_call *call)
 {
     enum systemview_role role = call->plan->rule->role;
     if (!call->is_blocking && !call->is_done && role != CALL_CREATES)
@@ -67,13 +45,14 @@ static void report_block(struct systemview_translator *translator, struct open_c
 }
 
 /* It has yet to join the wait list, but a priority is inherited only by way of blocking. */
-static void report_block_early(struct systemview_translator *translator, struct open_call *call)
+static void report_block_early(struct systemview_translator *translator,
+                               struct systemview_call *call)
 {
     report_block(translator, call);
     call->is_blocking = true;
 }
 
-static void report_success(struct systemview_translator *translator, struct open_call *call)
+static void report_success(struct systemview_translator *translator, struct systemview_call *call)
 {
     if (!call->is_done && call->plan->rule->role == CALL_MAY_BLOCK)
         call_report(translator, call, TRC_OK);
@@ -84,7 +63,7 @@ static void report_success(struct systemview_translator *translator, struct open
 static void change_priority(struct systemview_translator *translator,
                             struct systemview_object *task, int32_t priority)
 {
-    struct open_call *call = innermost_call(translator);
+    struct systemview_call *call = innermost_call(translator);
     if (task->is_boosted && task->has_priority && task->priority == priority &&
         translator->port->zero_is_success) {
         disinherit(translator, task);
@@ -99,7 +78,7 @@ static void change_priority(struct systemview_translator *translator,
 
 void systemview_stop_ready(struct systemview_translator *translator)
 {
-    struct open_call *call = innermost_call(translator);
+    struct systemview_call *call = innermost_call(translator);
     if (call && (!call->has_blocked || call->is_blocking))
         report_block(translator, call);
     else if (!call && translator->task && !translator->running.nesting && !translator->has_said_why)
@@ -107,7 +86,7 @@ void systemview_stop_ready(struct systemview_translator *translator)
     translator->has_said_why = false;
 }
 
-static void note_mutex(struct systemview_translator *translator, struct open_call *call)
+static void note_mutex(struct systemview_translator *translator, struct systemview_call *call)
 {
     struct systemview_object *mutex = call->object;
     if (mutex && mutex->type != OBJECT_MUTEX && (call->plan->rule->flags & CALL_ON_ANY_QUEUE))
@@ -137,7 +116,7 @@ static ALWAYS_INLINE void take_step(struct systemview_translator *translator,
                                     enum systemview_role step,
                                     const struct systemview_packet *packet)
 {
-    struct open_call *call = innermost_call(translator);
+    struct systemview_call *call = innermost_call(translator);
     if (!call)
         return;
     switch (step) {
@@ -174,7 +153,7 @@ static ALWAYS_INLINE void take_step(struct systemview_translator *translator,
 }
 
 /* Where a create does not give its object, a mutex is known by the give that follows at once. */
-static void report_at_once(struct systemview_translator *translator, struct open_call *call)
+static void report_at_once(struct systemview_translator *translator, struct systemview_call *call)
 {
     if (translator->has_created_mutex && call->plan->kind == TRC_QUEUE_SEND && call->object)
         systemview_object_renew(&translator->objects, call->object, OBJECT_MUTEX);
@@ -188,12 +167,12 @@ static void report_at_once(struct systemview_translator *translator, struct open
 static void enter_call(struct systemview_translator *translator, const struct call_plan *plan,
                        const struct systemview_packet *packet)
 {
-    const struct open_call *outer = innermost_call(translator);
+    const struct systemview_call *outer = innermost_call(translator);
     bool is_in_isr = translator->running.nesting || (plan->rule->flags & CALL_IN_ISR);
     if (outer && (outer->plan->rule->flags & CALL_WRAPS) && !is_in_isr)
         return;
-    struct open_call call;
-    open_call_init(&call, translator, plan, packet);
+    struct systemview_call call;
+    systemview_call_init(&call, translator, plan, packet);
     switch (plan->rule->role) {
     case CALL_MAY_BLOCK:
     case CALL_MAY_SLEEP:
@@ -258,14 +237,14 @@ void systemview_finish_call(struct systemview_translator *translator,
                             const struct unfinished_event *call,
                             const struct systemview_packet *next)
 {
-    struct open_call entered = {.plan = call->plan, .object = call->object};
+    struct systemview_call entered = {.plan = call->plan, .object = call->object};
     bool has_failed = next && next->id == SYSTEMVIEW_END_CALL &&
                       next->numbers[0] == call->plan->rule->id &&
                       call_result(translator, &entered, next) == TRC_FAILED;
     call_report(translator, &entered, has_failed ? TRC_FAILED : TRC_OK);
 }
 
-static void report_creation(struct systemview_translator *translator, struct open_call *call,
+static void report_creation(struct systemview_translator *translator, struct systemview_call *call,
                             const struct systemview_packet *end)
 {
     struct systemview_objects *objects = &translator->objects;
@@ -278,9 +257,10 @@ static void report_creation(struct systemview_translator *translator, struct ope
 }
 
 static NEVER_INLINE void close_call(struct systemview_translator *translator,
-                                    struct open_call *call, const struct systemview_packet *end)
+                                    struct systemview_call *call,
+                                    const struct systemview_packet *end)
 {
-    struct open_call closed = *call;
+    struct systemview_call closed = *call;
     const struct systemview_rule *rule = call->plan->rule;
     call->plan = NULL;
     if (rule->role == CALL_CREATES) {
@@ -301,7 +281,7 @@ void systemview_end_call(struct systemview_translator *translator,
         const struct systemview_port *port = translator->port;
         systemview_set_port(translator, port && port->newer ? port->newer : port);
     }
-    struct open_call *call = innermost_call(translator);
+    struct systemview_call *call = innermost_call(translator);
     uint32_t id = packet->numbers[0];
     const struct systemview_rule *rule =
         call && id < SYSTEMVIEW_FIRST_MODULE ? translator->plans[id].rule : NULL;

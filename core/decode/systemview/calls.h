@@ -16,10 +16,4 @@ void systemview_finish_call(struct systemview_translator *translator,
                             const struct unfinished_event *call,
                             const struct systemview_packet *next);
 
-/* Ports tell of these more than once, so each adds an event only for a change. */
-void systemview_delete(struct systemview_translator *translator, trc_name kind,
-                       struct systemview_object *object);
-void systemview_set_priority(struct systemview_translator *translator,
-                             struct systemview_object *task, int32_t priority);
-
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/parse.h"
-#include "decode/systemview/calls.h"
+#include "decode/systemview/call_events.h"
 
 void systemview_set_port(struct systemview_translator *translator,
                          const struct systemview_port *port)

@@ -18,7 +18,7 @@ enum numbering {
 };
 
 /* A call that has been entered and has not returned. */
-struct open_call {
+struct systemview_call {
     const struct call_plan *plan; /* null when there is none */
     struct systemview_object *object;
     struct systemview_object *holder; /* of the mutex, once the kernel has named it */
@@ -39,7 +39,7 @@ struct systemview_object {
     uint32_t data_type;
     bool has_priority, is_boosted, is_deleted;
     bool is_in_use; /* beyond being created and named */
-    struct open_call call;
+    struct systemview_call call;
 };
 
 struct systemview_objects {

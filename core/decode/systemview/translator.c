@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "decode/systemview/call_events.h"
 #include "decode/systemview/calls.h"
 #include "decode/systemview/description.h"
 #include "decode/systemview/quick_packet.h"

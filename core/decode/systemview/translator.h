@@ -43,9 +43,9 @@ struct systemview_translator {
     uint32_t gaps;
     bool has_created_mutex;  /* with the last call, in a port that does not say which it is */
     uint32_t heap_module_id; /* the first id of Espressif's heap tracing, or 0 */
-    struct open_call unknown_task_call;
+    struct systemview_call unknown_task_call;
     /* By nesting. The first is for interrupts whose entry is not recorded. */
-    struct open_call isr_calls[RUNNING_MAX_NESTING + 1];
+    struct systemview_call isr_calls[RUNNING_MAX_NESTING + 1];
     struct systemview_objects objects;
     struct call_plan plans[SYSTEMVIEW_FIRST_MODULE];
 };
