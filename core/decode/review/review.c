@@ -16,6 +16,7 @@ struct review {
     struct clock_check clock;
     struct idle_search idle;
     bool has_begun; /* the first events have been judged */
+    size_t tick_events; /* among them */
     enum clock_fault warned_of;
 
     struct event_queue copies;
@@ -97,6 +98,15 @@ static bool hold(struct review *review, const struct trc_event *event)
     return place != NULL;
 }
 
+/* Of the first events: enough ticks to measure the rate, and an idle task that needs no search. */
+static bool has_seen_enough(struct review *review, const struct trc_event *event)
+{
+    review->tick_events += event->kind == TRC_OS_TICK;
+    return review->held.count == REVIEW_MAX_HELD ||
+           (review->tick_events > 2 * RATE_WINDOW &&
+            names_role(&review->trace->names, event->context) == NAME_IS_IDLE_TASK);
+}
+
 void review_take(struct review *review, const struct trc_event *events, size_t count)
 {
     if (!review->idle.is_over) {
@@ -113,7 +123,7 @@ void review_take(struct review *review, const struct trc_event *events, size_t c
     for (size_t i = 0; i < count && hold(review, &events[i]); i++) {
         if (review->has_begun)
             follow(review, review->held.count);
-        else if (review->held.count == REVIEW_MAX_HELD)
+        else if (has_seen_enough(review, &events[i]))
             begin(review);
     }
     bool is_stuck = review->held.count - review->settled >= REVIEW_MAX_HELD;
