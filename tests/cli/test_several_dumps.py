@@ -33,6 +33,15 @@ def test_dumps_in_one_input_join_as_their_folder_does(trc, tmp_path, kind, pack)
     assert trc.lines("events", "-", input=packed.read_bytes()) == joined
 
 
+def test_a_wrong_rate_is_corrected_once_across_dumps(trc):
+    folder = DATA / "series" / "ringbuffer"
+    stated, wrong = ((hertz).to_bytes(4, "little") for hertz in (25_000_000, 100_000_000))
+    dumps = b"".join(d.read_bytes().replace(stated, wrong, 1) for d in sorted(folder.glob("*.bin")))
+    info = trc.record("info", "-", input=dumps)
+    assert "not at 100 MHz" in info["clock_fault"]
+    assert info["duration_ticks"] == trc.record("info", folder)["duration_ticks"]
+
+
 def test_a_fault_in_the_second_dump_fails_the_check(trc):
     assert "deadlock" in trc.text("check", "-", input=appended([HEALTHY, DEADLOCKED]), status=1)
 

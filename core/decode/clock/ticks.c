@@ -12,6 +12,7 @@ enum {
     /* Ticks and timestamps may come from two oscillators, which may differ by one part in this. */
     DRIFT = 32,
     LEAST_WINDOW = 6,
+    SHORT_WINDOWS = 3, /* of which the first is judged twice, in the preview too */
     /* Beyond this factor it may as well be the ticks that are wrong. */
     MOST_CORRECTION = 64,
     FASTEST_OS_TICK_RATE = 20000,
@@ -74,17 +75,60 @@ static int compare_periods(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* A hardware timer's ticks are: half of them within one part in `parts`, and the rest even out. */
-static bool is_steady(const struct rate_window *window, uint64_t median, unsigned parts)
+/* Whether half of the periods lie within one part in `parts` of their median. */
+static bool cluster(const struct rate_window *window, uint64_t median, unsigned parts)
+{
+    size_t near = 0;
+    for (size_t i = 0; i < window->count; i++)
+        near += distance(window->periods[i], median) <= MAX(median / parts, 1);
+    return median && 2 * near >= window->count;
+}
+
+static uint64_t mean_of(const struct rate_window *window)
 {
     uint64_t sum = 0;
-    size_t near = 0;
-    for (size_t i = 0; i < window->count; i++) {
+    for (size_t i = 0; i < window->count; i++)
         sum += window->periods[i];
-        near += distance(window->periods[i], median) <= MAX(median / parts, 1);
-    }
-    return median && 2 * near >= window->count &&
-           distance(sum / MAX(window->count, 1), median) <= median / DRIFT + 1;
+    return sum / MAX(window->count, 1);
+}
+
+/* As a hardware timer's ticks are: most on time, and the rest made up for. */
+static bool is_steady(const struct rate_window *window, uint64_t median, unsigned parts)
+{
+    return cluster(window, median, parts) &&
+           distance(mean_of(window), median) <= median / DRIFT + 1;
+}
+
+/* A burst of late ticks is short too, and so are the ticks of a counter that sleeps. */
+static bool is_burst_or_sleep(const struct rate_window *window, uint64_t typical, uint64_t period)
+{
+    return typical < period / 16 || (window->idle_ran && window->idle_silence < period / 16);
+}
+
+/* However they jitter, ticks cannot keep coming early unless earlier ones were late. */
+static bool keeps_falling_short(struct tick_check *check, const struct rate_window *window)
+{
+    uint64_t mean = mean_of(window);
+    bool is_short = mean < check->period - check->period / 4 &&
+                    !is_burst_or_sleep(window, mean, check->period) &&
+                    check->lead <= (int64_t)(KEPT_LEAD * check->period);
+    check->short_windows = is_short ? check->short_windows + 1 : 0;
+    return check->short_windows >= SHORT_WINDOWS;
+}
+
+static bool has_other_rate(const struct rate_window *window, uint64_t median, uint64_t period)
+{
+    if (distance(median, period) <= period / DRIFT + 1)
+        return false;
+    /* A simulator's ticks are late, often by a steady few percent. */
+    if (median > period)
+        return is_steady(window, median, median - period < period / 4 ? 1000 : 200);
+    if (is_burst_or_sleep(window, median, period))
+        return false;
+    /* No simulator's ticks come early, so here they may jitter. */
+    return is_steady(window, median, 200) ||
+           (median < period - period / 4 && cluster(window, median, 16) &&
+            (!window->idle_ran || window->idle_silence >= median / 2));
 }
 
 static uint64_t three_figures(uint64_t number)
@@ -129,19 +173,15 @@ void tick_check_judge_rate(struct tick_check *check, struct trace *trace, bool m
     if (!check->period) {
         if (median && window.idle_ran && median < trace->info.frequency / FASTEST_OS_TICK_RATE)
             clock_note_fault(clock, CLOCK_STOPS_IN_SLEEP, false);
-        else if (is_steady(&window, median, 200))
+        else if (window.idle_ran && is_steady(&window, median, 200))
             check->period = median;
         check->runs_in_idle = check->period && window.idle_silence >= check->period / 2;
         return;
     }
-    /* A simulator's ticks are a little slow, and nearly steady. */
-    bool is_near = median > check->period && median - check->period < check->period / 4;
-    /* Under an even load a counter that sleeps is steady too, but the idle task takes no time. */
-    bool may_sleep =
-        window.idle_ran && window.idle_silence < check->period / 16 && median < check->period;
-    if (distance(median, check->period) > check->period / DRIFT + 1 && !may_sleep &&
-        is_steady(&window, median, is_near ? 1000 : 200))
+    if (has_other_rate(&window, median, check->period))
         note_wrong_rate(check, trace, median, may_correct);
+    else if (keeps_falling_short(check, &window))
+        note_wrong_rate(check, trace, mean_of(&window), false);
 }
 
 static int64_t add_lead(int64_t lead, uint64_t elapsed, uint64_t expected)

@@ -28,7 +28,8 @@ struct tick_check {
     uint64_t period; /* of the OS tick, in the trace's ticks; 0 while unknown */
     struct rate_window window;
     bool rate_was_judged;
-    bool runs_in_idle; /* the counter has been seen to, for most of a tick */
+    unsigned short_windows; /* in a row */
+    bool runs_in_idle;      /* the counter has been seen to, for most of a tick */
     /* How far the timestamps are ahead of the ticks: exactly, and with an allowance for drift. */
     int64_t lead, lenient_lead;
     unsigned on_time; /* intervals in a row */

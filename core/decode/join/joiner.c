@@ -30,6 +30,8 @@ struct joiner {
     struct trace *trace;
     size_t dump_count;
     bool first_wrapped;
+    uint64_t session;
+    bool has_new_session; /* since the dump before */
     uint64_t frequency; /* the first that a dump stated, which the trace may since have corrected */
 
     struct dump_events dump;
@@ -175,9 +177,10 @@ static void stamp_remark(const struct joiner *joiner, struct trc_event *event)
 
 static void add_restart(struct joiner *joiner)
 {
-    static const char text[] = "the target restarted, or its trace was cleared";
+    const char *text = joiner->has_new_session ? "another debugging session began"
+                                               : "the target restarted, or its trace was cleared";
     struct trc_event *event = trace_add_event(joiner->trace, TRC_FROM_RECORDER, TRC_RESTART);
-    event_set_message(joiner->trace, event, text, sizeof text - 1, 0, 0);
+    event_set_message(joiner->trace, event, text, strlen(text), 0, 0);
     stamp_remark(joiner, event);
 
     /* How long it was down is unknown, so the new run goes straight on from the old. */
@@ -280,15 +283,24 @@ static void add_dump(struct joiner *joiner, const struct recorder_image *image, 
         return;
     joiner->dump.has_log_lane = continuation.has_log_buffer;
     if (joiner->dump_count++) {
-        if (find_seams(joiner, continuation))
+        if (!joiner->has_new_session && find_seams(joiner, continuation))
             add_losses(joiner);
         else
             add_restart(joiner);
         trace_deliver(joiner->trace);
     }
+    joiner->has_new_session = false;
     seam_take_tails(&joiner->dump, joiner->tails);
     pass_new_events(joiner, is_shown);
     remember(joiner, image);
+}
+
+void joiner_enter_session(struct joiner *joiner, uint64_t session)
+{
+    if (session && session != joiner->session) {
+        joiner->session = session;
+        joiner->has_new_session = true;
+    }
 }
 
 void joiner_add(struct joiner *joiner, const struct recorder_image *image)

@@ -16,6 +16,9 @@ struct joiner *joiner_new(struct trace *trace);
  */
 void joiner_add(struct joiner *joiner, const struct recorder_image *image);
 
+/* Dumps of different debugging sessions are different runs, whatever they hold. 0 is unknown. */
+void joiner_enter_session(struct joiner *joiner, uint64_t session);
+
 /* Accepts null. */
 void joiner_free(struct joiner *joiner);
 

@@ -15,7 +15,7 @@ struct review {
     struct trace *trace;
     struct clock_check clock;
     struct idle_search idle;
-    bool has_begun; /* the first events have been judged */
+    bool has_begun;     /* the first events have been judged */
     size_t tick_events; /* among them */
     enum clock_fault warned_of;
 

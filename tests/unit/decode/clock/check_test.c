@@ -230,6 +230,24 @@ static void disturbed_ticks_are_no_fault(void **state)
     }
 }
 
+/* As after a task has erased flash with the scheduler suspended. The ring holds only the burst. */
+static void a_long_burst_of_late_ticks_is_no_fault(void **state)
+{
+    (void)state;
+    struct psf_encoder encoder = start(&(struct board){0, 0, 25, 25});
+    ENCODE(&encoder, 0, CODE_SWITCH, WORKER, 2);
+    for (uint64_t tick = 1; tick < 700; tick++) {
+        uint64_t at = (tick < 100 || tick > 600 ? tick : 600) * 25 * US_PER_TICK;
+        ENCODE(&encoder, MAX(at, encoder.ticks + 40) - encoder.ticks, CODE_OS_TICK, tick);
+        if (tick != 600)
+            continue;
+        struct bytes ring = psf_encode_ring(&encoder, 2000, true);
+        assert_says("info --json -", ring, "\"clock_fault\":null", 0);
+        free(ring.items);
+    }
+    assert_sound(&encoder);
+}
+
 static void a_limit_below_the_resolution_is_not_passed(void **state)
 {
     (void)state;
@@ -296,6 +314,7 @@ int main(void)
         cmocka_unit_test(without_ticks_delays_show_a_wrong_clock),
         cmocka_unit_test(sound_boards_are_left_alone),
         cmocka_unit_test(disturbed_ticks_are_no_fault),
+        cmocka_unit_test(a_long_burst_of_late_ticks_is_no_fault),
         cmocka_unit_test(a_limit_below_the_resolution_is_not_passed),
         cmocka_unit_test(a_limit_that_is_broken_at_either_rate_fails),
         cmocka_unit_test(a_classic_snapshot_is_checked_too),
