@@ -7,8 +7,7 @@ struct kernel_functions kernel_functions_of(const struct kernel_traits *traits)
                   : (struct kernel_functions){0};
 }
 
-/* A stack whose top is unknown ends no later than the next stack or task begins. */
-static struct memory_range stack_of(const struct kernel_state *kernel,
+struct memory_range kernel_stack_of(const struct kernel_state *kernel,
                                     const struct kernel_task *task)
 {
     const uint64_t largest = 64 * KIB;
@@ -29,7 +28,7 @@ bool kernel_read_processor(struct target *target, const struct kernel_state *ker
     const struct kernel_functions functions = kernel_functions_of(kernel->traits);
     const struct kernel_task *running = kernel_running_task(kernel, 0);
     return processor_read(target, &functions,
-                          running ? stack_of(kernel, running) : (struct memory_range){0},
+                          running ? kernel_stack_of(kernel, running) : (struct memory_range){0},
                           processor);
 }
 
@@ -40,13 +39,13 @@ static bool is_on_processor(const struct kernel_state *kernel,
     if (!processor->thread.count)
         return false;
     const struct stack_frame *top = processor->thread.frames;
-    bool holds_pointer = memory_range_holds(stack_of(kernel, task), top->registers->sp - 1);
+    bool holds_pointer = memory_range_holds(kernel_stack_of(kernel, task), top->registers->sp - 1);
     if (task->state != TASK_RUNNING)
         return holds_pointer && !task->registers.known;
     if (holds_pointer || task->stack.overflow)
         return true;
     for (size_t i = 0; i < kernel->tasks.count; i++) {
-        if (memory_range_holds(stack_of(kernel, kernel->tasks.items[i]), top->registers->sp - 1))
+        if (memory_range_holds(kernel_stack_of(kernel, kernel->tasks.items[i]), top->registers->sp - 1))
             return false;
     }
     return kernel->scheduler.cores <= 1;

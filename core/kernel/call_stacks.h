@@ -8,6 +8,10 @@
 /* `traits` may be null. */
 struct kernel_functions kernel_functions_of(const struct kernel_traits *traits);
 
+/* Empty if unknown. One whose top is unknown is taken to reach the next stack or task. */
+struct memory_range kernel_stack_of(const struct kernel_state *kernel,
+                                    const struct kernel_task *task);
+
 /* `kernel` comes from kernel_read(), and may be that of firmware with no kernel. */
 bool kernel_read_processor(struct target *target, const struct kernel_state *kernel,
                            struct processor_state *processor);

@@ -4,7 +4,8 @@
 #include "target/core_notes.h"
 #include "target/provider.h"
 
-enum { CORE_MAX_SEGMENTS = 8192 };
+/* Tools fill in a checksum or a header after linking, but change no more than that. */
+enum { MOST_PATCHED_WORDS = 7, COMPARED_PIECE = 4096 };
 
 struct core_file {
     struct machine_provider provider;
@@ -74,6 +75,64 @@ static void read_segments(struct target *target, struct core_file *core)
     }
 }
 
+/* Counts the words of a section of code that the core has, and that are not the program's. */
+static uint64_t count_differences(struct target *target, const struct core_file *core,
+                                  const struct trc_section *section)
+{
+    uint8_t ours[COMPARED_PIECE], theirs[COMPARED_PIECE];
+    uint64_t count = 0;
+    for (size_t i = 0; i < core->segments.count; i++) {
+        const struct elf_segment *segment = &core->segments.items[i];
+        uint64_t end = MIN(segment->address + segment->length, section->address + section->length);
+        for (uint64_t at = MAX(segment->address, section->address);
+             at < end && job_continue(target->job); at += sizeof ours) {
+            size_t length = target_read_program(target, at, ours, (size_t)MIN(end - at, sizeof ours));
+            if (!elf_file_read(&core->elf, segment->offset + (at - segment->address), theirs, length))
+                break;
+            for (size_t word = 0; word + 4 <= length; word += 4)
+                count += memcmp(ours + word, theirs + word, 4) != 0;
+        }
+    }
+    return count;
+}
+
+/* A section of settings may be written as the firmware runs. */
+static bool holds_code(struct target *target, const struct trc_section *section)
+{
+    enum { TRIES = 16 };
+    for (uint64_t i = 0; i < TRIES; i++) {
+        if (target_locate(target, section->address + section->length * i / TRIES).line)
+            return true;
+    }
+    return false;
+}
+
+/* With the wrong ELF file, every name and line would be wrong. */
+static void check_build(struct target *target, const struct core_file *core)
+{
+    struct trc_section section;
+    uint64_t differences = 0, in_code = 0;
+    bool lacks_variables = false;
+    for (size_t i = 0; target_section(target, i, &section); i++) {
+        uint64_t count = section.writable ? 0 : count_differences(target, core, &section);
+        differences += count;
+        in_code += count && holds_code(target, &section) ? count : 0;
+        lacks_variables |= section.writable && section.length &&
+                           !segment_at(core, section.address + section.length - 1);
+    }
+    if (in_code > MOST_PATCHED_WORDS)
+        job_fail(target->job, TRC_BAD_INPUT,
+                 "%s is of another build than %s: the code differs; give the ELF file that the "
+                 "target was running",
+                 target->elf_path, target->name);
+    else if (differences)
+        job_warn(target->job, "%s may be of another build than %s: some of the flash differs",
+                 target->elf_path, target->name);
+    else if (lacks_variables)
+        job_warn(target->job, "%s lacks some variables of %s: it is cut short, or of another build",
+                 target->name, target->elf_path);
+}
+
 bool target_attach_core(struct target *target, const char *path)
 {
     struct job *job = target->job;
@@ -101,5 +160,7 @@ bool target_attach_core(struct target *target, const char *path)
     read_segments(target, core);
     if (!target->writable.count)
         job_fail(job, TRC_BAD_INPUT, "the core file %s holds no writable memory", path);
+    else if (target->elf_path && core->elf.machine == ELF_MACHINE_ARM)
+        check_build(target, core);
     return job_ok(job);
 }

@@ -1,14 +1,22 @@
 #include "target/core_notes.h"
 
+#include <inttypes.h>
+
 #include "base/cursor.h"
 #include "base/parse.h"
-#include "target/register_set.h"
+#include "target/cortex_m/processor.h"
+
+#define NOTE_TARGET_DESCRIPTION 0xFF000000U
 
 enum {
     NOTE_HEADER_SIZE = 12,
     NOTE_PROCESS_STATUS = 1,
     NOTE_TRC_STATE = 0x74726301,
-    ARM_REGISTERS_AT = 72, /* in the process status */
+    SIGNAL_AT = 12, /* these are in the process status */
+    PROCESS_AT = 24,
+    ARM_REGISTERS_AT = 72,
+    PROCESS_STATUS_SIZE = 148,
+    SIGNAL_TRAP = 5,
     LARGEST_NOTE = 1024,
     MOST_NOTES = 4096
 };
@@ -88,4 +96,86 @@ void core_notes_read(const struct elf_file *elf, const struct elf_segment *segme
                  !memcmp(owner, "trc", owner_size))
             read_own_note((char *)note + body_at, registers);
     }
+}
+
+void elf_write_number(struct writer *out, uint64_t value, size_t size, bool big_endian)
+{
+    for (size_t i = 0; i < size; i++)
+        write_char(out, (char)(value >> 8 * (big_endian ? size - 1 - i : i)));
+}
+
+static void write_padded(struct writer *out, const char *bytes, size_t length)
+{
+    write_bytes(out, bytes, length);
+    write_repeated(out, 0, (size_t)padded((uint32_t)length) - length);
+}
+
+static void begin_note(struct writer *out, const char *owner, uint32_t type, size_t length,
+                       bool big_endian)
+{
+    elf_write_number(out, strlen(owner) + 1, 4, big_endian);
+    elf_write_number(out, length, 4, big_endian);
+    elf_write_number(out, type, 4, big_endian);
+    write_padded(out, owner, strlen(owner) + 1);
+}
+
+static void write_status(struct writer *out, const struct register_set *registers, bool big_endian)
+{
+    begin_note(out, "CORE", NOTE_PROCESS_STATUS, PROCESS_STATUS_SIZE, big_endian);
+    write_repeated(out, 0, SIGNAL_AT);
+    elf_write_number(out, SIGNAL_TRAP, 2, big_endian);
+    write_repeated(out, 0, PROCESS_AT - SIGNAL_AT - 2);
+    elf_write_number(out, 1, 4, big_endian);
+    write_repeated(out, 0, ARM_REGISTERS_AT - PROCESS_AT - 4);
+    for (size_t i = 0; i <= ARM_PC; i++)
+        elf_write_number(out, registers->values[i], 4, big_endian);
+    elf_write_number(out, registers->status, 4, big_endian);
+    write_repeated(out, 0, PROCESS_STATUS_SIZE - ARM_REGISTERS_AT - 4 * ARM_REGISTER_COUNT);
+}
+
+/* Without this, GDB takes the processor for an A-profile one. It keeps xPSR as number 25. */
+static void write_description(struct writer *out, bool big_endian)
+{
+    char text[LARGEST_NOTE] = "<target><architecture>arm</architecture>"
+                              "<feature name=\"org.gnu.gdb.arm.m-profile\">";
+    size_t length = strlen(text);
+    for (size_t i = 0; i <= ARM_PC; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length,
+                                   "<reg name=\"%s\" bitsize=\"32\"%s/>", arm_register_names[i],
+                                   i == ARM_SP   ? " type=\"data_ptr\""
+                                   : i == ARM_PC ? " type=\"code_ptr\""
+                                                 : "");
+    snprintf(text + length, sizeof text - length,
+             "<reg name=\"xpsr\" bitsize=\"32\" regnum=\"25\"/></feature></target>");
+    begin_note(out, "GDB", NOTE_TARGET_DESCRIPTION, strlen(text) + 1, big_endian);
+    write_padded(out, text, strlen(text) + 1);
+}
+
+static void write_own_note(struct target *target, struct writer *out)
+{
+    static const char *const names[] = {"msp",    "psp",    "control",    "primask", "basepri", "faultmask",
+                                        "msp_ns", "psp_ns", "control_ns", "msp_s",   "psp_s",   "control_s"};
+    char text[COUNT_OF(names) * sizeof "control_ns=0x00000000\n"];
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint64_t value;
+        if (target_register(target, names[i], &value))
+            length += (size_t)snprintf(text + length, sizeof text - length, "%s=0x%" PRIx32 "\n",
+                                       names[i], (uint32_t)value);
+    }
+    begin_note(out, "trc", NOTE_TRC_STATE, length, target->big_endian);
+    write_padded(out, text, length);
+}
+
+void core_notes_write(struct target *target, struct writer *out)
+{
+    struct register_set registers;
+    if (!processor_read_registers(target, &registers)) {
+        job_fail(target->job, TRC_BAD_INPUT,
+                 "%s is not a Cortex-M, or does not show xPSR; try GDB's gcore", target->name);
+        return;
+    }
+    write_status(out, &registers, target->big_endian);
+    write_description(out, target->big_endian);
+    write_own_note(target, out);
 }

@@ -1,14 +1,18 @@
-/* One stop of `trc autodump`, for GDB and OpenOCD: saves the recorder, and shows what is new. */
+/* One stop of `trc autodump`, for GDB and OpenOCD: saves the target, and shows what is new. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/files.h"
+#include "base/system.h"
 #include "command/autodump/folder.h"
+#include "command/halt/core_dump.h"
 #include "command/halt/halt.h"
 #include "command/last_events.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
+#include "kernel/call_stacks.h"
+#include "kernel/kernel.h"
 
 static const struct option dump_options[] = {
     {"start", OPTION_FLAG, NULL, "Only make the folder, and print its first free number"},
@@ -16,6 +20,7 @@ static const struct option dump_options[] = {
     {"reason", OPTION_TEXT, "TEXT", "Why the target stopped"},
     {"pc", OPTION_NUMBER, "ADDRESS", "Where it stopped"},
     {"keep", OPTION_NUMBER, "N", "Keep only the newest N dumps of this run"},
+    {"core", OPTION_FLAG, NULL, "Save a core file at every stop"},
     {"quiet", OPTION_FLAG, NULL, "Show nothing"},
     {0},
 };
@@ -41,24 +46,30 @@ struct dump_heading {
     const struct target_stop *stop;
 };
 
-static void write_heading(struct last_events_heading *heading, struct invocation *invocation)
+static void write_stop(struct writer *out, const char *lead, const char *path,
+                       const struct target_stop *stop)
 {
-    const struct dump_heading *dump = CONTAINER_OF(heading, struct dump_heading, heading);
-    const struct target_stop *stop = dump->stop;
-    struct writer *out = &invocation->out;
-    uint64_t count = invocation->trace->event_count;
-    write_string(out, "Dump ");
-    write_styled(out, TRC_STYLE_FILE, path_base_name(dump->path));
+    write_string(out, lead);
+    write_styled(out, TRC_STYLE_FILE, path_base_name(path));
     write_string(out, " (");
     write_visible(out, stop->reason, strlen(stop->reason));
     if (*stop->function) {
         write_string(out, " in ");
         write_visible(out, stop->function, strlen(stop->function));
     }
+    write_char(out, ')');
+}
+
+static void write_heading(struct last_events_heading *heading, struct invocation *invocation)
+{
+    const struct dump_heading *dump = CONTAINER_OF(heading, struct dump_heading, heading);
+    struct writer *out = &invocation->out;
+    uint64_t count = invocation->trace->event_count;
+    write_stop(out, "Dump ", dump->path, dump->stop);
     if (count)
-        write_format(out, "): %" PRIu64 " new event%s", count, count == 1 ? "" : "s");
+        write_format(out, ": %" PRIu64 " new event%s", count, count == 1 ? "" : "s");
     else
-        write_string(out, "): no new events");
+        write_string(out, ": no new events");
     if (invocation->trace->info.maybe_earlier_run) {
         write_string(out, "; ");
         write_styled(out, TRC_STYLE_NOTICE, "possibly from an earlier run");
@@ -73,10 +84,10 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     struct job *job = &invocation->job;
     struct trace *trace = invocation->trace;
     const uint64_t *newest = &folder->own.items[folder->own.count - 1];
-    char *path = dump_folder_path(folder, newest[0]);
-    char *earlier_path = folder->own.count > 1 ? dump_folder_path(folder, newest[-1]) : NULL;
+    char *path = dump_folder_path(folder, newest[0], DUMP_RECORDER);
+    char *earlier_path = folder->own.count > 1 ? dump_folder_path(folder, newest[-1], DUMP_RECORDER) : NULL;
     struct recorder_image earlier = {0};
-    bool has_earlier = earlier_path && source_load_recorder(trace, earlier_path, &earlier) &&
+    bool has_earlier = earlier_path && system_path_kind(earlier_path) == PATH_FILE && source_load_recorder(trace, earlier_path, &earlier) &&
                        recorder_image_is_whole(&earlier);
 
     struct dump_heading heading = {{write_heading}, path, stop};
@@ -90,16 +101,60 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     free(path);
 }
 
+/* By the registers alone, since unwinding at every stop would cost too much. */
+static bool has_failed(struct target *target, const struct register_set *registers)
+{
+    const struct kernel *kernel = kernel_detect(target);
+    const struct kernel_functions functions = kernel_functions_of(kernel ? kernel->traits : NULL);
+    unsigned exception = registers->status & XPSR_EXCEPTION;
+    trc_name function = target_locate(target, registers->pc).function;
+    return (exception >= FIRST_FAULT && exception <= LAST_FAULT) ||
+           failure_hook_named(&functions, names_label(target->names, function));
+}
+
+static bool wants_core(struct invocation *invocation, bool has_recorder)
+{
+    struct target *target = invocation->trace->target;
+    struct register_set registers;
+    return arguments_have(&invocation->arguments, "core") ||
+           (target_has_symbols(target) && processor_read_registers(target, &registers) &&
+            (!has_recorder || has_failed(target, &registers)));
+}
+
+static void show_core(struct invocation *invocation, struct dump_folder *folder,
+                      const struct target_stop *stop)
+{
+    char *path = dump_folder_path(folder, folder->next - 1, DUMP_CORE);
+    if (path)
+        write_stop(&invocation->out, "Core file ", path, stop);
+    write_char(&invocation->out, '\n');
+    free(path);
+}
+
 static void take_dump(struct invocation *invocation, struct dump_folder *folder)
 {
-    const struct snapshot *snapshot = halt_require_snapshot(invocation);
-    struct target_stop stop = stop_of(invocation);
-    if (!snapshot ||
-        !dump_folder_add(folder, snapshot->image.bytes.items, snapshot->image.bytes.count, &stop))
+    struct job *job = &invocation->job;
+    struct absence absence = {0};
+    struct core_image core = {0};
+    if (!target_attach_host(invocation->trace->target))
         return;
-    if (!arguments_have(&invocation->arguments, "quiet"))
+    const struct snapshot *snapshot = history_take_snapshot(invocation, &absence);
+    if (job_ok(job) && wants_core(invocation, snapshot))
+        core_dump_read(invocation, &core);
+    else if (!snapshot)
+        job_fail(job, absence.status, "%s", absence.reason);
+
+    struct target_stop stop = stop_of(invocation);
+    const struct bytes files[] = {snapshot ? snapshot->image.bytes : (struct bytes){0}, core.file};
+    bool is_shown = job_ok(job) && dump_folder_add(folder, files, &stop) &&
+                    !arguments_have(&invocation->arguments, "quiet");
+    if (is_shown && core.file.count)
+        show_core(invocation, folder, &stop);
+    if (is_shown && snapshot)
         show_new_events(invocation, folder, snapshot, &stop);
-    dump_folder_prune(folder, arguments_number(&invocation->arguments, "keep", 0));
+    if (job_ok(job))
+        dump_folder_prune(folder, arguments_number(&invocation->arguments, "keep", 0));
+    free(core.file.items);
 }
 
 static void run(struct invocation *invocation)
@@ -117,7 +172,7 @@ static void run(struct invocation *invocation)
         return;
 
     /* The start warns of options that no step will use, and the steps need not do so again. */
-    arguments_use(&invocation->arguments, is_start ? "format,range,read,reread" : "*");
+    arguments_use(&invocation->arguments, is_start ? "core,format,range,read,reread" : "*");
     if (!arguments_have(arguments, "quiet"))
         arguments_use(&invocation->arguments, "kind,context,object,grep,last");
     struct dump_folder folder;

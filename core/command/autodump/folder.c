@@ -8,23 +8,28 @@
 #include "base/saved_file.h"
 #include "base/system.h"
 
-#define NAME_FORMAT "%06" PRIu64 ".bin"
+#define NAME_FORMAT "%06" PRIu64 "%s"
 #define INDEX_NAME "index.csv"
 #define INDEX_MAX_SIZE (256 * MIB)
+
+static const char *const suffixes[DUMP_KIND_COUNT] = {".bin", ".core"};
 
 enum { NUMBER_MAX_DIGITS = 18 };
 
 /* The number of the dump whose name starts this text, and the length of that name; else 0. */
 static size_t parse_name(const char *text, size_t length, uint64_t *number)
 {
-    static const char suffix[] = ".bin";
     size_t digits = 0;
     *number = 0;
     for (; digits < MIN(length, NUMBER_MAX_DIGITS) && text[digits] >= '0' && text[digits] <= '9';
          digits++)
         *number = *number * 10 + (uint64_t)(text[digits] - '0');
-    size_t end = digits + strlen(suffix);
-    return digits && end <= length && !memcmp(text + digits, suffix, strlen(suffix)) ? end : 0;
+    for (size_t kind = 0; digits && kind < DUMP_KIND_COUNT; kind++) {
+        size_t end = digits + strlen(suffixes[kind]);
+        if (end <= length && !memcmp(text + digits, suffixes[kind], end - digits))
+            return end;
+    }
+    return 0;
 }
 
 static bool note_entry(void *user, const char *name)
@@ -58,6 +63,13 @@ bool dump_folder_open(struct dump_folder *folder, struct job *job, const char *p
                         system_error_text(error).text);
     if (folder->own.count)
         qsort(folder->own.items, folder->own.count, sizeof *folder->own.items, compare_numbers);
+    /* A stop may have a file of each kind. */
+    size_t count = 0;
+    for (size_t i = 0; i < folder->own.count; i++) {
+        if (!count || folder->own.items[i] != folder->own.items[count - 1])
+            folder->own.items[count++] = folder->own.items[i];
+    }
+    folder->own.count = count;
     return job_ok(folder->job);
 }
 
@@ -66,9 +78,9 @@ void dump_folder_close(struct dump_folder *folder)
     free(folder->own.items);
 }
 
-char *dump_folder_path(struct dump_folder *folder, uint64_t number)
+char *dump_folder_path(struct dump_folder *folder, uint64_t number, enum dump_kind kind)
 {
-    return job_format(folder->job, "%s/" NAME_FORMAT, folder->path, number);
+    return job_format(folder->job, "%s/" NAME_FORMAT, folder->path, number, suffixes[kind]);
 }
 
 static char *index_path(struct dump_folder *folder)
@@ -84,9 +96,9 @@ static void write_text_field(struct writer *out, const char *text)
     write_char(out, ',');
 }
 
-static void write_row(struct writer *out, uint64_t number, const struct target_stop *stop)
+static void write_row(struct writer *out, uint64_t number, enum dump_kind kind, const struct target_stop *stop)
 {
-    write_format(out, NAME_FORMAT ",%s,", number, system_utc_text().text);
+    write_format(out, NAME_FORMAT ",%s,", number, suffixes[kind], system_utc_text().text);
     write_text_field(out, stop->reason);
     if (stop->has_pc)
         write_address(out, stop->pc);
@@ -98,7 +110,7 @@ static void write_row(struct writer *out, uint64_t number, const struct target_s
     write_char(out, '\n');
 }
 
-static bool add_to_index(struct dump_folder *folder, const struct target_stop *stop)
+static bool add_to_index(struct dump_folder *folder, const struct bytes *files, const struct target_stop *stop)
 {
     struct job *job = folder->job;
     struct bytes row = {0};
@@ -107,7 +119,10 @@ static bool add_to_index(struct dump_folder *folder, const struct target_stop *s
     if (path && writer_open_memory(&out, job, &row)) {
         if (system_path_kind(path) == PATH_MISSING)
             write_string(&out, "dump,time,reason,pc,function,file,line\n");
-        write_row(&out, folder->next, stop);
+        for (enum dump_kind kind = 0; kind < DUMP_KIND_COUNT; kind++) {
+            if (files[kind].count)
+                write_row(&out, folder->next, kind, stop);
+        }
     }
     writer_close(&out);
     int error = job_ok(job) ? system_append(path, row.items, row.count) : 0;
@@ -118,19 +133,27 @@ static bool add_to_index(struct dump_folder *folder, const struct target_stop *s
     return job_ok(job);
 }
 
-bool dump_folder_add(struct dump_folder *folder, const void *bytes, size_t length,
+bool dump_folder_add(struct dump_folder *folder, const struct bytes files[DUMP_KIND_COUNT],
                      const struct target_stop *stop)
 {
-    char *path = dump_folder_path(folder, folder->next);
-    if (path && ARRAY_RESERVE(folder->job, &folder->own, folder->own.count + 1) &&
-        save_bytes(folder->job, path, false, bytes, length)) {
-        if (add_to_index(folder, stop))
-            folder->own.items[folder->own.count++] = folder->next++;
+    struct job *job = folder->job;
+    char *saved[DUMP_KIND_COUNT] = {0};
+    for (enum dump_kind kind = 0; kind < DUMP_KIND_COUNT; kind++) {
+        char *path = files[kind].count && job_ok(job) ? dump_folder_path(folder, folder->next, kind) : NULL;
+        if (path && save_bytes(job, path, false, files[kind].items, files[kind].count))
+            saved[kind] = path;
         else
-            system_remove(path);
+            free(path);
     }
-    free(path);
-    return job_ok(folder->job);
+    if (job_ok(job) && ARRAY_RESERVE(job, &folder->own, folder->own.count + 1) &&
+        add_to_index(folder, files, stop))
+        folder->own.items[folder->own.count++] = folder->next++;
+    for (enum dump_kind kind = 0; kind < DUMP_KIND_COUNT; kind++) {
+        if (saved[kind] && !job_ok(job))
+            system_remove(saved[kind]);
+        free(saved[kind]);
+    }
+    return job_ok(job);
 }
 
 /* Drops the lines of this run's dumps below `oldest_kept`. */
@@ -162,9 +185,10 @@ bool dump_folder_prune(struct dump_folder *folder, uint64_t keep)
     if (!keep || folder->own.count <= keep)
         return true;
     size_t surplus = folder->own.count - (size_t)keep;
-    for (size_t i = 0; i < surplus && job_ok(folder->job); i++) {
-        char *path = dump_folder_path(folder, folder->own.items[i]);
-        int error = path ? system_remove(path) : 0;
+    for (size_t i = 0; i < surplus * DUMP_KIND_COUNT && job_ok(folder->job); i++) {
+        char *path = dump_folder_path(folder, folder->own.items[i / DUMP_KIND_COUNT],
+                                      (enum dump_kind)(i % DUMP_KIND_COUNT));
+        int error = path && system_path_kind(path) != PATH_MISSING ? system_remove(path) : 0;
         if (error)
             job_fail(folder->job, TRC_IO_FAILED, "cannot remove %s: %s", path,
                      system_error_text(error).text);

@@ -4,6 +4,9 @@
 
 #include "base/array.h"
 
+/* What is saved of a stop. Its files have the same number. */
+enum dump_kind { DUMP_RECORDER, DUMP_CORE, DUMP_KIND_COUNT };
+
 struct dump_folder {
     struct job *job;
     const char *path;
@@ -28,10 +31,10 @@ bool dump_folder_open(struct dump_folder *folder, struct job *job, const char *p
 void dump_folder_close(struct dump_folder *folder);
 
 /* The path of a dump, to release with free(); null when the job fails. */
-char *dump_folder_path(struct dump_folder *folder, uint64_t number);
+char *dump_folder_path(struct dump_folder *folder, uint64_t number, enum dump_kind kind);
 
-/* Saves the next dump and lists it in the index: both, or neither. */
-bool dump_folder_add(struct dump_folder *folder, const void *bytes, size_t length,
+/* Saves the files that are not empty, and lists them in the index: all of that, or none. */
+bool dump_folder_add(struct dump_folder *folder, const struct bytes files[DUMP_KIND_COUNT],
                      const struct target_stop *stop);
 
 /* Removes all but the newest `keep` dumps of this run, and their lines of the index. */

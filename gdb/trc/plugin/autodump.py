@@ -9,8 +9,8 @@ import gdb
 from trc.plugin import runner, sections, settings, stops
 from trc.session import Error
 
-_USAGE = "usage: trc autodump on [FOLDER] [--keep N] [--quiet], or trc autodump off"
-_FLAGS = ("--quiet", "--strict")
+_USAGE = "usage: trc autodump on [FOLDER] [--keep N] [--core] [--quiet], or trc autodump off"
+_FLAGS = ("--core", "--quiet", "--strict")
 
 
 class _Run:

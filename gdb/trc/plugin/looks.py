@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import contextlib
 import threading
 import time
 
@@ -12,13 +12,14 @@ from trc.plugin import follower, stops, target
 from trc.session import Error
 
 _ASK_AGAIN_SECONDS = 0.5
-_STOP_NOTICE = re.compile(r"\n(Program|Thread .*) (received signal|stopped)")
+_QUIET = {"suppress-cli-notifications": "on"}
 
 
 class _Run:
     def __init__(self, seconds: float) -> None:
         self.began = self.stopped = time.monotonic()
         self.ran_in_full = False
+        self.until_halted = contextlib.ExitStack()
         self.is_over = threading.Event()
         with follower.signals_held():
             threading.Thread(target=self._wait, args=[seconds], name="trc", daemon=True).start()
@@ -32,6 +33,8 @@ class _Run:
     def _halt(self) -> None:
         if not self.is_over.is_set() and target.is_running():
             stops.is_own_halt = True
+            with contextlib.suppress(RuntimeError):  # GDB has this setting since version 12
+                self.until_halted.enter_context(target.with_settings(_QUIET))
             gdb.execute("interrupt")
 
     def on_stop(self, event: gdb.StopEvent) -> None:
@@ -45,13 +48,12 @@ def run_for(milliseconds: int) -> tuple[int, bool]:
     run = _Run(milliseconds / 1000)
     try:
         gdb.events.stop.connect(run.on_stop)
-        said = gdb.execute("continue", to_string=True)
+        with run.until_halted:
+            gdb.execute("continue")
     except gdb.error as error:
         raise Error(f"cannot let the target run: {error}") from None
     finally:
         run.is_over.set()
         stops.is_own_halt = False
         gdb.events.stop.disconnect(run.on_stop)
-    notices = list(_STOP_NOTICE.finditer(said)) if run.ran_in_full else []
-    gdb.write(said[: notices[-1].start()] if notices else said)
     return round((run.stopped - run.began) * 1000), run.ran_in_full

@@ -8,20 +8,22 @@ from trc.plugin.commands import Command, load
 
 _AUTODUMP = """\
 Save the recorder at each stop, and show what is new.
-Usage: trc autodump on [FOLDER] [--keep N] [--quiet]
+Usage: trc autodump on [FOLDER] [--keep N] [--core] [--quiet]
        trc autodump off
 
 With no argument, say whether it is on."""
 
 _AUTODUMP_ON = """\
 Save the recorder at each breakpoint, watchpoint, fault or Ctrl-C.
-Usage: trc autodump on [FOLDER] [--keep N] [--quiet]
+Usage: trc autodump on [FOLDER] [--keep N] [--core] [--quiet]
 
 Each stop adds a numbered dump to FOLDER (by default, see "show trc folder") and a line to its
 index.csv, and shows the events that are new since the last one. Stepping saves nothing.
-"trc events FOLDER" joins the dumps into one history.
+"trc events FOLDER" joins the dumps into one history. At a fault, and when there is no recorder,
+a core file is saved too.
 
   --keep N  Keep only the newest N dumps of this run. An earlier run's are never touched.
+  --core    Save a core file at every stop.
   --quiet   Show nothing.
 
 The filters of "trc events", such as --kind and --last, choose what is shown."""
@@ -34,10 +36,11 @@ LOCATION and CONDITION are those of "break". The dumps go where "trc autodump on
 or else to the folder of "show trc folder". See also "help function _trc_dump"."""
 
 _CATCH_FAULT = """\
-Stop on a Cortex-M fault, a stack overflow or a failed malloc, and explain it.
+Stop on a Cortex-M fault, an assertion, a stack overflow or a failed malloc, and explain it.
 Usage: trc catch fault
 
-Sets a breakpoint on each fault handler and on FreeRTOS's two hooks. Delete them to stop.
+Sets a breakpoint on each fault handler and on each function that reports a failure, such as
+vAssertCalled, __assert_func or the kernel's hooks. Delete them to stop.
 
 To spare hardware breakpoints, disable those on the handlers and let the probe catch the faults:
   monitor cortex_m vector_catch hard_err mm_err bus_err chk_err state_err nocp_err int_err"""
@@ -67,7 +70,7 @@ _CAPTURE = ("-command", "-save")
 # The name, the help, the function, its options, and how GDB completes its other arguments.
 _COMMANDS = (
     ("autodump", _AUTODUMP, "autodump.show_state", (), gdb.COMPLETE_NONE),
-    ("autodump on", _AUTODUMP_ON, "autodump.turn_on", ("--keep", "--quiet"), gdb.COMPLETE_FILENAME),
+    ("autodump on", _AUTODUMP_ON, "autodump.turn_on", ("--core", "--keep", "--quiet"), gdb.COMPLETE_FILENAME),
     ("autodump off", "Stop saving at each stop.", "autodump.turn_off", (), gdb.COMPLETE_NONE),
     ("break", _BREAK, "dump_points.add", (), gdb.COMPLETE_LOCATION),
     ("catch", "Stop on an event, and explain it.", "faults.ask_what", (), gdb.COMPLETE_NONE),
