@@ -36,9 +36,12 @@ void failure_write_headline(const struct trc_names *names, struct writer *out,
 {
     const struct processor_failure *failure = &processor->failure;
     const struct kernel_task *running = kernel_running_task(kernel, 0);
-    if (failure->kind > FAILURE_ASSERTION && kernel->traits)
+    /* The kernel's own word for it says more than the kind that it counts as. */
+    bool is_fatal_error = failure->reason && failure->kind == FAILURE_ASSERTION;
+    enum failure_kind kind = is_fatal_error ? FAILURE_FATAL_ERROR : failure->kind;
+    if (kind > FAILURE_ASSERTION && kernel->traits)
         write_format(out, "%s: ", kernel->traits->name);
-    switch (failure->kind) {
+    switch (kind) {
     case FAILURE_NONE:
         write_format(out, "%s, which is no fault, but may lack a handler of its own",
                      exception_text(processor->exception).text);

@@ -17,7 +17,7 @@ static uint64_t process_stack[128];
 
 /* The name by which the kernel is known. */
 #ifdef ZEPHYR
-int _kernel;
+int z_main_thread;
 #else
 void *pxCurrentTCB;
 #endif

@@ -52,11 +52,15 @@ class Board:
 class QemuBoard(Board):
     """QEMU's mps2-an385 behind its own GDB stub. It models faults and watchpoints, but no trace."""
 
+    def __init__(self, elf, has_fpu=False):
+        super().__init__(elf)
+        self._machine = "mps2-an386" if has_fpu else "mps2-an385"
+
     def _start(self):
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.gdb_port = listener.getsockname()[1]
             stub = f"socket,id=stub,fd={listener.fileno()},server=on,wait=off,nodelay=on"
-            command = ["qemu-system-arm", "-M", "mps2-an385", "-nodefaults", "-display", "none"]
+            command = ["qemu-system-arm", "-M", self._machine, "-nodefaults", "-display", "none"]
             command += ["-S", "-kernel", self.elf, "-chardev", stub, "-gdb", "chardev:stub"]
             command += ["-trace", "vm_state_notify"]
             self.qemu = self._run("qemu", command, pass_fds=[listener.fileno()])

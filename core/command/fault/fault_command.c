@@ -1,37 +1,15 @@
 /* trc fault */
 #include "base/escape.h"
 #include "command/fault/description.h"
-#include "command/fault/hooks.h"
 #include "command/halt/halt.h"
 #include "command/last_events.h"
+#include "kernel/kernel.h"
 #include "output/info_report.h"
-
-enum { TASK_NAME_ROOM = 33 };
-
-const struct failure_hook failure_hooks[] = {
-    {"vApplicationStackOverflowHook", FAILURE_STACK_OVERFLOW, true},
-    {"vApplicationMallocFailedHook", FAILURE_MALLOC},
-    {0},
-};
-
-static const struct option fault_options[] = {
-    {"task", OPTION_NUMBER, "ADDRESS", "The name of the task that the kernel has running"},
-    {0},
-};
 
 struct fault_heading {
     struct last_events_heading heading;
     bool has_named_task;
 };
-
-/* The text at an address, or null. A low address is that of a field of a null task. */
-static const char *read_name(struct target *target, uint64_t address, char name[TASK_NAME_ROOM])
-{
-    bool is_read = address >= KIB && !target_is_peripheral(target, address) &&
-                   target_read(target, address, name, TASK_NAME_ROOM - 1);
-    name[is_read ? TASK_NAME_ROOM - 1 : 0] = '\0';
-    return name[0] ? name : NULL;
-}
 
 static void write_running(struct writer *out, const char *task)
 {
@@ -42,13 +20,11 @@ static void write_running(struct writer *out, const char *task)
     write_char(out, '\n');
 }
 
-static void write_failure(struct invocation *invocation)
+static void write_failure(struct invocation *invocation, const struct kernel_state *kernel)
 {
-    static const struct kernel_traits traits = {"FreeRTOS", .failure_hooks = failure_hooks};
-    const struct kernel_state kernel = {&traits};
     struct trace *trace = invocation->trace;
     struct processor_state processor;
-    if (!kernel_read_processor(trace->target, &kernel, &processor))
+    if (!kernel_read_processor(trace->target, kernel, &processor))
         return;
     if (!processor.is_known) {
         job_fail(&invocation->job, TRC_BAD_INPUT, "%s is not a Cortex-M, or does not show xPSR",
@@ -60,7 +36,7 @@ static void write_failure(struct invocation *invocation)
     } else {
         struct table table = table_new(&invocation->job, 2, NULL);
         write_style(&invocation->out, TRC_STYLE_PROBLEM);
-        failure_write_headline(&trace->names, &invocation->out, &processor, &kernel);
+        failure_write_headline(&trace->names, &invocation->out, &processor, kernel);
         write_style_end(&invocation->out);
         write_char(&invocation->out, '\n');
         failure_add_details(trace, &table, &processor);
@@ -81,15 +57,15 @@ static void write_heading(struct last_events_heading *heading, struct invocation
 
 static void run(struct invocation *invocation)
 {
-    if (!halt_attach(invocation))
-        return;
-    write_failure(invocation);
-
-    char name[TASK_NAME_ROOM];
-    const char *task = read_name(invocation->trace->target,
-                                 arguments_number(&invocation->arguments, "task", 0), name);
+    struct trace *trace = invocation->trace;
+    struct kernel_state kernel = {0};
+    if (halt_attach(invocation) && kernel_read(trace->target, &kernel))
+        write_failure(invocation, &kernel);
+    const struct kernel_task *running = kernel_running_task(&kernel, 0);
+    trc_name task = running ? running->name : TRC_NO_NAME;
+    kernel_state_free(&kernel);
     if (task)
-        write_running(&invocation->out, task);
+        write_running(&invocation->out, names_label(&trace->names, task));
     /* The fault is shown even if the recorder cannot be read. */
     writer_flush(&invocation->out);
 
@@ -106,9 +82,9 @@ static void run(struct invocation *invocation)
 const struct command fault_command = {
     .name = "fault",
     .operands = "[CORE]",
-    .summary = "Explain the fault that the target is handling",
+    .summary = "Explain the fault or failed assertion that has stopped the firmware",
     .help = "Shows the fault registers, the faulting function and line, the running task and the\n"
             "last events, of the halted target or of a core file.\n",
-    .options = {fault_options, filter_options, source_options},
+    .options = {filter_options, source_options},
     .run = run,
 };

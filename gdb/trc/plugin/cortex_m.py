@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import gdb
 
-from trc.plugin import symbols
+from trc.plugin import symbols, target
 
 _FAULTS = range(3, 8)  # HardFault, MemManage, BusFault, UsageFault and SecureFault
 _EXCEPTION_NUMBER = 0x1FF
 _EXC_RETURN_PREFIX = 0xFF
+_FP_CTRL = 0xE000_2000
 _OTHER_SPELLINGS = {"xpsr": ("xPSR",), "r1": ("a1",)}
 
 
@@ -41,3 +42,9 @@ def is_at_handler_start() -> bool:
     pc = register("pc") or 0
     place = symbols.at(pc)
     return bool(place and place.address == pc) and (register("lr") or 0) >> 24 == _EXC_RETURN_PREFIX
+
+
+def hardware_breakpoints() -> int:
+    """How many the core has; 0 for an emulator, which needs none."""
+    control = int.from_bytes(target.read(_FP_CTRL, 4) or b"", "little")
+    return (control >> 4 & 0xF) | (control >> 8 & 0x70)

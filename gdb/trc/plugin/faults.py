@@ -7,14 +7,10 @@ import gdb
 from trc.plugin import cortex_m, runner, sections, stops, symbols, target
 from trc.session import Error
 
-# FreeRTOS's hooks, and what a call of each means.
-_HOOKS = {
-    "vApplicationStackOverflowHook": "stack overflow",
-    "vApplicationMallocFailedHook": "malloc failed",
-}
 _FEW_BREAKPOINTS = 4  # a Cortex-M3 or M4 has six in all
 
 _breakpoints: list[gdb.Breakpoint] = []
+_reasons: dict[str, str] = {}  # for a stop at each location
 _warnings = stops.Warnings("the fault report is incomplete")
 
 
@@ -28,19 +24,42 @@ def catch(argument: str) -> None:
     sections.refresh()
     can_ask = target.is_connected() and not target.is_running()
     is_cortex_m = can_ask and cortex_m.active_exception() is not None
-    handlers = runner.ask("fault-handlers", *["--halted"] * is_cortex_m)
-    addresses = [int(line, 0) for line in handlers.split()]
-    if not addresses:
+    wanted = _find_locations(is_cortex_m)
+    if not wanted:
         raise Error('no fault handler found: load the firmware\'s symbols with "file", or connect')
+    _reasons.update(wanted)
     _breakpoints[:] = [point for point in _breakpoints if point.is_valid()]
     caught = {point.location: point for point in _breakpoints}
-    for location in dict.fromkeys(map(_location, addresses)):
-        if location in caught:
-            caught[location].enabled = True
-        else:
-            _breakpoints.append(gdb.Breakpoint(location))
+    room = (cortex_m.hardware_breakpoints() if is_cortex_m else 0) or len(wanted)
+    for index, location in enumerate(wanted):
+        if location not in caught:
+            caught[location] = gdb.Breakpoint(location)
+            _breakpoints.append(caught[location])
+        caught[location].enabled = index < room
+    if len(wanted) > room:
+        names = ", ".join(location.lstrip("*") for location in list(wanted)[room:])
+        gdb.write(f"The core has {room} hardware breakpoints, so these are disabled: {names}.\n")
     if len(_breakpoints) > _FEW_BREAKPOINTS:
         gdb.write('If the probe runs out of hardware breakpoints, see "help trc catch fault".\n')
+
+
+def _find_locations(can_ask_target: bool) -> dict[str, str]:
+    """Each with the reason for a stop there, the most needed first."""
+    wanted: dict[str, str] = {}
+    for line in runner.ask("fault-handlers", *["--halted"] * can_ask_target).splitlines():
+        place, _, reason = line.partition(" ")
+        if place.startswith("0x"):
+            wanted.setdefault(_location(int(place, 16)), reason)
+        elif _is_inlined_somewhere(place):
+            wanted[place] = reason
+    return wanted
+
+
+def _is_inlined_somewhere(function: str) -> bool:
+    try:
+        return bool(gdb.decode_line(function)[1])
+    except gdb.error:
+        return False
 
 
 def _location(address: int) -> str:
@@ -54,13 +73,13 @@ def _location(address: int) -> str:
 
 
 def _explain_stop(event: gdb.StopEvent, is_new_fault: bool) -> str | None:
-    is_ours = any(point in _breakpoints for point in getattr(event, "breakpoints", ()))
+    ours = [point for point in getattr(event, "breakpoints", ()) if point in _breakpoints]
     # With the breakpoints disabled, a probe's vector catch can make the stop instead.
-    if not is_ours and not (is_new_fault and any(point.is_valid() for point in _breakpoints)):
+    if not ours and not (is_new_fault and any(point.is_valid() for point in _breakpoints)):
         return None
     with _warnings.instead_of_failure(), runner.at_a_stop():
         runner.run("fault")
-    return _HOOKS.get(gdb.newest_frame().name(), "fault")
+    return _reasons[ours[0].location] if ours else "fault"
 
 
 stops.explainers.append(_explain_stop)

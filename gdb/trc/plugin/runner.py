@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from typing import Callable, Iterator, Sequence
 
 _SHOWS_LAST_EVENTS = ("snapshot", "fault", "dump")
-_TASK_NAMES = ("pxCurrentTCB->pcTaskName", "_tx_thread_current_ptr->tx_thread_name")
 _ALL_EVENTS = 2**64 - 1
 
 host = GdbHost()
@@ -109,20 +108,9 @@ def defaults(command: str, words: Sequence[str]) -> Iterator[str]:
     wants_changes = settings.get("read") == "changes" and "--read" not in given
     if wants_changes and catalogue.takes_option(command, "--read"):
         yield from ("--default", "--read=changes")
-    task = _running_task() if command == "fault" else None
-    if task:
-        yield from ("--default", f"--task={task}")
     last = settings.get("last")
     if command in _SHOWS_LAST_EVENTS and "--last" not in given and last != settings.USUAL_LAST:
         yield from ("--default", "--last", str(_ALL_EVENTS if last in (None, -1) else last))
-
-
-def _running_task() -> int | None:
-    """The address of its name, by the kernel's own word. It takes debug info."""
-    for expression in _TASK_NAMES:
-        with contextlib.suppress(gdb.error):
-            return symbols.address_of(gdb.parse_and_eval(expression))
-    return None
 
 
 def _with_addresses(words: list[str]) -> Iterator[str]:

@@ -24,6 +24,7 @@ struct core {
     } words[MAX_WORDS];
     struct bytes output;
     uint32_t exception, exc_return;
+    uint32_t msp_ns, psp_ns, control_ns; /* 0 if the debugger hides it */
 };
 
 static void read_memory(void *user, uint64_t address, void *bytes, size_t length, int *status)
@@ -45,6 +46,9 @@ static void give_register(void *user, const char *name, uint64_t *value, int *st
              : !strcmp(name, "pc") ? HANDLER
              : !strcmp(name, "lr") ? core->exc_return
              : !strcmp(name, "sp") ? STACK
+             : !strcmp(name, "msp_ns") ? core->msp_ns
+             : !strcmp(name, "psp_ns") ? core->psp_ns
+             : !strcmp(name, "control_ns") ? core->control_ns
                                    : 0;
     *status = *value ? TRC_DONE : TRC_NOT_FOUND;
 }
@@ -138,6 +142,22 @@ static void a_frame_on_a_stack_that_is_not_shown_is_not_guessed(void **state)
     assert_report(core, 7, 0xffffffb9, "other security state", "1234");
 }
 
+static void a_secure_handler_finds_a_non_secure_frame(void **state)
+{
+    (void)state;
+    enum { MAIN = 0x20002000, PROCESS = 0x20003000, UNPRIVILEGED = 1, PROCESS_STACK = 2 };
+    struct core core = {
+        {{CPUID, CORTEX_M33}, {MAIN + FRAME_PC, 0x1234}, {PROCESS + FRAME_PC, 0x5678}},
+        .msp_ns = MAIN,
+        .psp_ns = PROCESS,
+        .control_ns = PROCESS_STACK};
+    /* EXC_RETURN's own bit for the stack is the secure state's, and says nothing of this one. */
+    assert_report(core, 7, 0xffffffb9, "on the process stack at 0x20003000", "1234");
+    assert_report(core, 7, 0xffffffb1, "on the main stack at 0x20002000", "5678");
+    core.control_ns = UNPRIVILEGED;
+    assert_report(core, 7, 0xffffffbd, "on the main stack at 0x20002000", "5678");
+}
+
 static void a_stray_interrupt_is_named(void **state)
 {
     (void)state;
@@ -156,6 +176,7 @@ int main(void)
         cmocka_unit_test(an_escalated_secure_fault_is_found),
         cmocka_unit_test(callee_registers_lie_before_the_frame),
         cmocka_unit_test(a_frame_on_a_stack_that_is_not_shown_is_not_guessed),
+        cmocka_unit_test(a_secure_handler_finds_a_non_secure_frame),
         cmocka_unit_test(a_stray_interrupt_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
