@@ -8,8 +8,7 @@
 enum {
     CALLEE_SAVED = 0xFF0, /* r4 to r11 */
     FRAME_POINTERS = 1 << 7 | 1 << 11,
-    ARGUMENT_REGISTERS = 4,
-    SHORTEST_CALL = 2
+    ARGUMENT_REGISTERS = 4
 };
 
 struct stack_walk {
@@ -34,7 +33,7 @@ static bool is_known(const struct register_set *registers, unsigned number)
 /* A call may be a function's last instruction, so a caller is looked up within the call. */
 static uint64_t code_address(uint64_t pc, bool is_caller)
 {
-    return pc - (is_caller ? SHORTEST_CALL : 0);
+    return pc - is_caller;
 }
 
 static struct trc_frame frame_to_unwind(const struct target *target,

@@ -58,7 +58,7 @@ static void add_last_call(struct trace *trace, struct table *table, uint32_t lin
 {
     uint32_t pc = link & ~(uint32_t)THUMB_BIT;
     const struct code_scope *scope =
-        pc && !is_exc_return(link) ? target_scope_at(trace->target, pc - 2) : NULL;
+        pc && !is_exc_return(link) ? target_scope_at(trace->target, pc - 1) : NULL;
     if (scope && scope->function)
         add_place(trace, table, "last call",
                   &(struct stack_frame){pc, scope->function, scope->file, scope->line,

@@ -40,14 +40,13 @@ static const struct fatal_reason *read_reason(const struct failure_search *searc
         }
     }
     /* A thread that raises the error itself passes the reason to a supervisor call. */
-    if (is_fatal && !is_read && all.frames[search->first].exception == SUPERVISOR_CALL &&
-        search->end < all.count) {
+    bool is_raised = is_fatal && !is_read && search->end < all.count &&
+                     all.frames[search->first].exception == SUPERVISOR_CALL;
+    if (is_raised)
         code = all.frames[search->end].stacked->words[0];
-        is_read = true;
-    }
     const struct fatal_reason *reason = search->kernel->fatal_reasons;
-    for (; is_read && reason && reason->meaning; reason++) {
-        if (reason->code == code)
+    for (; reason && reason->meaning; reason++) {
+        if (reason->code == code && (is_read || (is_raised && !reason->is_fault)))
             return reason;
     }
     return NULL;

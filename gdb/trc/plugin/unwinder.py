@@ -81,7 +81,7 @@ def _offering(address: int, registers: dict[int, int]) -> Iterator[None]:
         **dict.fromkeys(_OTHER_STACK_POINTERS, registers[_SP]),
         **dict.fromkeys(("xpsr", "xPSR"), _THUMB_STATE),
         **{_NAMES[number]: value for number, value in registers.items()},
-        "pc": address + 2,  # GDB looks up the address before a caller's pc
+        "pc": (address + 2) & ~1,  # GDB looks up the address before a caller's pc
     }
     _unwinder.frames_seen, _unwinder.caller, _unwinder.enabled = 0, None, True
     try:
