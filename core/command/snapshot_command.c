@@ -20,7 +20,6 @@ struct snapshot_view {
 
 static const struct option snapshot_options[] = {
     {"from", OPTION_PATH, "DUMP", "Show this dump or image of RAM, not the target"},
-    {"address", OPTION_NUMBER, "ADDRESS", "Where that image began in the target"},
     {0},
 };
 

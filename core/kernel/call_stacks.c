@@ -1,5 +1,7 @@
 #include "kernel/call_stacks.h"
 
+#define LARGEST_GUESSED_STACK (64 * KIB)
+
 struct kernel_functions kernel_functions_of(const struct kernel_traits *traits)
 {
     return traits ? (struct kernel_functions){traits->failure_hooks, traits->fatal_reasons,
@@ -10,8 +12,7 @@ struct kernel_functions kernel_functions_of(const struct kernel_traits *traits)
 struct memory_range kernel_stack_of(const struct kernel_state *kernel,
                                     const struct kernel_task *task)
 {
-    const uint64_t largest = 64 * KIB;
-    uint64_t low = task->stack.low, high = task->stack.high ? task->stack.high : low + largest;
+    uint64_t low = task->stack.low, high = task->stack.high ? task->stack.high : low + LARGEST_GUESSED_STACK;
     for (size_t i = 0; !task->stack.high && i < kernel->tasks.count; i++) {
         const struct kernel_task *other = kernel->tasks.items[i];
         if (other->stack.low > low)
@@ -27,9 +28,13 @@ bool kernel_read_processor(struct target *target, const struct kernel_state *ker
 {
     const struct kernel_functions functions = kernel_functions_of(kernel->traits);
     const struct kernel_task *running = kernel_running_task(kernel, 0);
+    struct memory_range stack = running ? kernel_stack_of(kernel, running) : (struct memory_range){0};
+    /* After an overflow, the frame is below the stack. */
+    uint64_t beyond = stack.length && running->stack.pointer ? stack.address - running->stack.pointer : 0;
+    if (beyond <= LARGEST_GUESSED_STACK)
+        stack = (struct memory_range){stack.address - beyond, stack.length + beyond};
     return processor_read(target, &functions,
-                          running ? kernel_stack_of(kernel, running) : (struct memory_range){0},
-                          processor);
+                          stack, processor);
 }
 
 /* The task that the processor's thread is. In mid-switch, the kernel may name the next already. */

@@ -8,7 +8,8 @@
 enum {
     CALLEE_SAVED = 0xFF0, /* r4 to r11 */
     FRAME_POINTERS = 1 << 7 | 1 << 11,
-    ARGUMENT_REGISTERS = 4
+    ARGUMENT_REGISTERS = 4,
+    SHORTEST_CALL = 2
 };
 
 struct stack_walk {
@@ -33,13 +34,19 @@ static bool is_known(const struct register_set *registers, unsigned number)
 /* A call may be a function's last instruction, so a caller is looked up within the call. */
 static uint64_t code_address(uint64_t pc, bool is_caller)
 {
-    return pc - is_caller;
+    return pc - (is_caller ? SHORTEST_CALL : 0);
+}
+
+uint64_t stack_frame_address(const struct stack_frame *frame)
+{
+    return code_address(frame->pc, frame->is_caller);
 }
 
 static struct trc_frame frame_to_unwind(const struct target *target,
                                         const struct register_set *registers, bool is_caller)
 {
-    struct trc_frame frame = {sizeof frame, code_address(registers->pc, is_caller)};
+    /* Only at the last byte of a call does the debug info say what outlives it. */
+    struct trc_frame frame = {sizeof frame, registers->pc - is_caller};
     for (unsigned number = 0; number < ARM_PC; number++) {
         bool is_sp = number == ARM_SP;
         uint64_t value = frame.registers[number] =
@@ -154,7 +161,8 @@ static bool search_for_exception(struct stack_walk *walk)
 static bool begins_thread(const struct stack_walk *walk, const struct stack_frame *frame)
 {
     const char *function = names_label(walk->target->names, frame->function);
-    return is_function_named(function, "main") ||
+    return (frame->hook && frame->hook->kind == FAILURE_TASK_RETURNED) ||
+ is_function_named(function, "main") ||
            is_function_named(function, walk->kernel->thread_start);
 }
 
@@ -257,7 +265,7 @@ bool backtrace_argument(struct target *target, const struct stack_frame *frame, 
         *value = registers->values[index];
         return is_known(registers, index);
     }
-    struct unwinder *unwinder = target_unwinder(target);
+    struct unwinder *unwinder = target_debug_info_at(target, stack_frame_address(frame));
     struct trc_frame unwound = frame_to_unwind(target, registers, frame->is_caller);
     return unwinder && unwound.known >> ARM_SP & 1 &&
            unwinder->frame_argument(unwinder, &unwound, index, value);

@@ -24,6 +24,9 @@ struct stack_frame {
     const struct exception_frame *stacked; /* if an exception interrupted it */
 };
 
+/* An address in the frame's function, which a caller's `pc` need not be. */
+uint64_t stack_frame_address(const struct stack_frame *frame);
+
 /* Its frames last until the target is closed, so it may be copied, and needs no freeing. */
 struct backtrace {
     const struct stack_frame *frames; /* the innermost first */

@@ -209,3 +209,8 @@ struct unwinder *elf_unwinder_open(struct target *target, const char *path)
                                   path};
     return &self->unwinder;
 }
+
+struct program_provider *elf_unwinder_program(struct unwinder *unwinder)
+{
+    return &self_of(unwinder)->program->provider;
+}

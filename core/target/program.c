@@ -1,8 +1,12 @@
 /* The firmware's symbols, sections and code, as the target's program provider gives them. */
 #include "target/provider.h"
+#include "target/unwinder.h"
 
 /* Noise can name any address, so the cache starts afresh when it is this full. */
 enum { MAX_CACHED_PLACES = 1 << 18, MAX_SECTIONS = 1 << 16 };
+
+/* Before it lie the vectors. What the host says starts at 0 and reaches past them may be dropped. */
+enum { FIRST_CODE = 64 };
 
 struct code_place target_locate(struct target *target, uint64_t address)
 {
@@ -14,7 +18,11 @@ struct code_place target_locate(struct target *target, uint64_t address)
         return target->places.items[number - 1];
 
     struct trc_symbol symbol = {.size = sizeof symbol};
-    if (target->program->symbol_at(target->program, address, &symbol))
+    bool is_found = target->program->symbol_at(target->program, address, &symbol);
+    if (is_found && !symbol.address && address >= FIRST_CODE && !target->elf_path &&
+        target->job->host->program_path)
+        is_found = target_symbol_in_file_at(target, address, &symbol);
+    if (is_found)
         place = (struct code_place){names_add_string(target->names, symbol.name),
                                     names_add_string(target->names, symbol.file), symbol.line,
                                     symbol.address};

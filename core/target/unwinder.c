@@ -3,7 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/optional_library.h"
+#include "base/system.h"
 #include "target/provider.h"
+
+#define LARGEST_DROPPED_FUNCTION (16 * KIB)
 
 enum { MAX_INLINED = 32 };
 
@@ -35,26 +39,55 @@ void call_stack_store_free(struct call_stack_store *store)
     free(store);
 }
 
+static struct unwinder *elf_unwinder_of(struct target *target, struct call_stack_store *store)
+{
+    if (!store->tried_elf) {
+        store->tried_elf = true;
+        const char *path = target->elf_path ? NULL : host_program_path(target->job);
+        bool has_file = target->elf_path || (path && system_path_kind(path) == PATH_FILE);
+        store->of_elf = has_file ? elf_unwinder_open(target, path) : NULL;
+    }
+    return store->of_elf;
+}
+
 struct unwinder *target_unwinder(struct target *target)
 {
     struct call_stack_store *store = target_has_symbols(target) ? store_of(target) : NULL;
     if (!store)
         return NULL;
     /* The host's unwinder reads the host's target, so it is no use for a file. */
-    bool has_own_elf = target->elf_path;
-    if (!has_own_elf && target->is_live)
-        return store->of_host ? store->of_host : (store->of_host = host_unwinder_open(target));
-    if (!store->tried_elf) {
-        store->tried_elf = true;
-        const char *path = has_own_elf ? NULL : host_program_path(target->job);
-        store->of_elf = has_own_elf || path ? elf_unwinder_open(target, path) : NULL;
-    }
-    return store->of_elf;
+    if (target->elf_path || !target->is_live)
+        return elf_unwinder_of(target, store);
+    if (!store->of_host)
+        store->of_host = host_unwinder_open(target);
+    return store->of_host;
+}
+
+struct unwinder *target_debug_info_at(struct target *target, uint64_t address)
+{
+    struct unwinder *usual = target_unwinder(target);
+    if (!usual || usual != target->call_stacks->of_host || address >= LARGEST_DROPPED_FUNCTION ||
+        !library_is_installed(LIBRARY_DW))
+        return usual;
+    struct unwinder *of_elf = elf_unwinder_of(target, target->call_stacks);
+    /* The file may have been built again since the host loaded it. */
+    struct trc_symbol function = {.size = sizeof function};
+    bool is_same = of_elf && of_elf->scope_at(of_elf, address, 0, &function) &&
+                   function.address == target_locate(target, address).start;
+    return is_same ? of_elf : usual;
+}
+
+bool target_symbol_in_file_at(struct target *target, uint64_t address, struct trc_symbol *symbol)
+{
+    struct call_stack_store *store = store_of(target);
+    struct unwinder *of_elf = store ? elf_unwinder_of(target, store) : NULL;
+    struct program_provider *program = of_elf ? elf_unwinder_program(of_elf) : NULL;
+    return program && program->symbol_at(program, address, symbol);
 }
 
 static const struct code_scope *read_scopes(struct target *target, uint64_t address)
 {
-    struct unwinder *unwinder = target_unwinder(target);
+    struct unwinder *unwinder = target_debug_info_at(target, address);
     struct code_scope *innermost = NULL, *last = NULL;
     for (size_t depth = 0; unwinder && depth < MAX_INLINED; depth++) {
         struct trc_symbol symbol = {.size = sizeof symbol};

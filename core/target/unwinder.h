@@ -25,8 +25,19 @@ struct unwinder *host_unwinder_open(struct target *target);
 /* It reads the target's own ELF file, or with a path that one. */
 struct unwinder *elf_unwinder_open(struct target *target, const char *path);
 
+struct program_provider *elf_unwinder_program(struct unwinder *unwinder);
+
 /* The one that suits the target's program and machine, or null. */
 struct unwinder *target_unwinder(struct target *target);
+
+/*
+ * The one to ask for names, lines and arguments. Near address 0 that is elfutils even in GDB, which
+ * takes the debug info of dropped functions for the real code's (see target/dropped_code.h).
+ */
+struct unwinder *target_debug_info_at(struct target *target, uint64_t address);
+
+/* For the same reason: what the host's ELF file itself says is at an address. */
+bool target_symbol_in_file_at(struct target *target, uint64_t address, struct trc_symbol *symbol);
 
 /* A function that the code at an address belongs to, and the line that it is at. */
 struct code_scope {

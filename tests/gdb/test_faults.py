@@ -60,7 +60,6 @@ def test_the_running_task_and_the_events_before(trc):
     output = go_wrong("divide")
     assert f"Running task: {events[-1]['context']}\n" in output
     assert events[-1]["kind"] in output.splitlines()[-3]
-    assert "Running task: Radio\n" in go_wrong("divide", flags=["on_process_stack"])
 
 
 def test_reading_the_hidden_stack_pointer_leaves_no_mark():

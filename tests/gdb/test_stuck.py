@@ -55,7 +55,7 @@ def report(output):
             "overflow",
             COUNTING,
             [
-                "FreeRTOS: stack overflow",
+                "FreeRTOS: stack overflow in task Radio",
                 f"noticed in switch_tasks at {place('switch_tasks')}",
                 f"task at overflow at {place('overflow')}",
                 f"called by {IN_WORK}",

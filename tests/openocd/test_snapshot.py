@@ -50,7 +50,7 @@ def test_autodump_saves_each_halt_but_no_step_and_keeps_the_users_handler(series
 
 
 def test_a_failing_autodump_warns_once_and_does_not_disturb_the_halt():
-    with hooked(firmware.without_recorder(), "trc autodump dumps -elf $ELF") as board:
+    with hooked(firmware.without_recorder(), "trc autodump dumps -range {0x20000000 256}") as board:
         run_to_end(board)
         board.tcl("resume; halt; resume; halt")
         assert board.openocd.log.count("trc: autodump:") == 1

@@ -112,13 +112,13 @@ static bool has_failed(struct target *target, const struct register_set *registe
            failure_hook_named(&functions, names_label(target->names, function));
 }
 
-static bool wants_core(struct invocation *invocation, bool has_recorder)
+static bool wants_core(struct invocation *invocation, bool lacks_recorder)
 {
     struct target *target = invocation->trace->target;
     struct register_set registers;
     return arguments_have(&invocation->arguments, "core") ||
            (target_has_symbols(target) && processor_read_registers(target, &registers) &&
-            (!has_recorder || has_failed(target, &registers)));
+            (lacks_recorder || has_failed(target, &registers)));
 }
 
 static void show_core(struct invocation *invocation, struct dump_folder *folder,
@@ -139,7 +139,7 @@ static void take_dump(struct invocation *invocation, struct dump_folder *folder)
     if (!target_attach_host(invocation->trace->target))
         return;
     const struct snapshot *snapshot = history_take_snapshot(invocation, &absence);
-    if (job_ok(job) && wants_core(invocation, snapshot))
+    if (job_ok(job) && wants_core(invocation, !snapshot && absence.status == TRC_NOT_FOUND))
         core_dump_read(invocation, &core);
     else if (!snapshot)
         job_fail(job, absence.status, "%s", absence.reason);

@@ -17,7 +17,7 @@ static void add_place(struct trace *trace, struct table *table, const char *labe
                   names_label(&trace->names, frame->file), frame->line, frame->pc);
     else if (frame->function)
         table_add(table, "%s+%" PRIu64 " (0x%08" PRIx64 ")", function,
-                  frame->pc - target_locate(trace->target, frame->pc - frame->is_caller).start,
+                  frame->pc - target_locate(trace->target, stack_frame_address(frame)).start,
                   frame->pc);
     else
         table_add(table, "0x%08" PRIx64 ", in no known function", frame->pc);
@@ -58,7 +58,7 @@ static void add_last_call(struct trace *trace, struct table *table, uint32_t lin
 {
     uint32_t pc = link & ~(uint32_t)THUMB_BIT;
     const struct code_scope *scope =
-        pc && !is_exc_return(link) ? target_scope_at(trace->target, pc - 1) : NULL;
+        pc && !is_exc_return(link) ? target_scope_at(trace->target, pc - 2) : NULL;
     if (scope && scope->function)
         add_place(trace, table, "last call",
                   &(struct stack_frame){pc, scope->function, scope->file, scope->line,
@@ -114,7 +114,7 @@ static void add_exception(struct trace *trace, struct table *table,
         add_place(trace, table, fault_has_effect(fault, FRAME_PC_IS_LATER) ? "before" : "at",
                   place.frames);
         add_callers(trace, table, place);
-        if (!place.frames->function || place.count == 1)
+        if (!place.frames->function || (place.count == 1 && !place.is_whole))
             add_last_call(trace, table, fault->frame->words[FRAME_LR]);
         add_handling(table, place);
     } else {

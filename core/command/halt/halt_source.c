@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "command/halt/halt.h"
+#include "command/halt/ram_image.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
 #include "kernel/looks.h"
@@ -31,7 +32,9 @@ bool halt_attach(struct invocation *invocation)
     const struct arguments *arguments = &invocation->arguments;
     struct target *target = invocation->trace->target;
     if (arguments->operands.count == 1)
-        return target_attach_core(target, arguments->operands.items[0]);
+        return halt_is_file(arguments->operands.items[0])
+                   ? target_attach_core(target, arguments->operands.items[0])
+                   : ram_image_attach(invocation, arguments->operands.items[0], true);
     if (!arguments->operands.count && invocation->job.host->read_memory)
         return target_attach_host(target);
     return job_fail(
@@ -181,11 +184,21 @@ static void read_looks(struct invocation *invocation)
     joiner_free(joined.joiner);
 }
 
+/* Only reading it can tell an image of RAM from a recorder's dump, so this attaches it too. */
+static bool is_ram_image(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    struct trace *trace = invocation->trace;
+    return arguments->operands.count == 1 && !trace->options.format &&
+           (trace_needs(trace, NEED_HALT_STATE) || arguments_have(arguments, "address")) &&
+           ram_image_attach(invocation, arguments->operands.items[0], false);
+}
+
 static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
-    return arguments->operands.count ? halt_is_file(arguments->operands.items[0])
-                                     : invocation->job.host->read_memory != NULL;
+    return arguments->operands.count ? halt_is_file(arguments->operands.items[0]) || is_ram_image(invocation)
+ : invocation->job.host->read_memory != NULL;
 }
 
 static void read_halt(struct invocation *invocation)
@@ -193,7 +206,7 @@ static void read_halt(struct invocation *invocation)
     struct absence absence = {0};
     if (invocation->arguments.operands.count > 1 || arguments_have(&invocation->arguments, "looks"))
         read_looks(invocation);
-    else if (halt_attach(invocation) && halt_take_look(invocation, 0) &&
+    else if ((invocation->trace->target->machine || halt_attach(invocation)) && halt_take_look(invocation, 0) &&
              !halt_decode_recorder(invocation, &absence))
         halt_do_without_recorder(invocation, &absence);
 }

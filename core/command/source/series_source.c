@@ -6,11 +6,13 @@
 #include "command/halt/halt.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
+#include "target/elf_file.h"
 
 struct series {
     struct job *job;
     struct joiner *joiner;
     size_t dump_count;
+    struct invocation *invocation;
 };
 
 static bool accepts(struct invocation *invocation)
@@ -41,16 +43,55 @@ static bool add_file(struct series *series, struct trace *trace, const char *pat
     return has_recorder;
 }
 
+/* Only the newest stop's state counts: the others may be of earlier runs, or at breakpoints. */
+static void add_core(struct series *series, struct trace *trace, const char *path, bool is_newest)
+{
+    struct snapshot snapshot;
+    struct absence absence = {0};
+    if (!target_attach_core(trace->target, path) ||
+        (is_newest && !halt_take_look(series->invocation, 0)))
+        return;
+    if (find_recorder(trace, &(struct finder_hints){trace->options.range}, &snapshot, &absence)) {
+        joiner_add(series->joiner, &snapshot.image);
+        series->dump_count++;
+        free(snapshot.image.bytes.items);
+    } else if (is_newest && !series->dump_count) {
+        series->dump_count += halt_do_without_recorder(series->invocation, &absence);
+    }
+}
+
+/* Autodump saves a stop's recorder beside its core file, under the same number. */
+static bool follows_its_dump(const struct path_list *paths, size_t index)
+{
+    const char *path = paths->items[index], *dot = strrchr(path, '.');
+    return index && dot && !strncmp(paths->items[index - 1], path, (size_t)(dot - path)) &&
+           !strcmp(paths->items[index - 1] + (dot - path), ".bin");
+}
+
+static bool is_core(const char *path)
+{
+    struct elf_file elf;
+    bool is_one = elf_file_open(&elf, path) && elf.type == ELF_TYPE_CORE;
+    elf_file_close(&elf);
+    return is_one;
+}
+
 static void add_folder(struct series *series, struct trace *trace, const char *folder)
 {
     size_t count_before = series->dump_count;
     struct path_list paths = {0};
     folder_list(series->job, folder, &paths);
+    size_t newest = paths.count;
+    while (newest && !path_has_suffix(paths.items[newest - 1], ".bin") && !is_core(paths.items[newest - 1]))
+        newest--;
     for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
         /* Any file at all would pass for a recorder that has no signature. */
         bool may_be_dump =
             !recorder_format_if_bare(trace) || path_has_suffix(paths.items[i], ".bin");
-        if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE)
+        if (!path_has_suffix(paths.items[i], ".bin") && is_core(paths.items[i])) {
+            if (i + 1 == newest || !follows_its_dump(&paths, i))
+                add_core(series, trace, paths.items[i], i + 1 == newest);
+        } else if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE)
             add_file(series, trace, paths.items[i]);
         job_progress(series->job, i + 1, paths.count);
     }
@@ -66,7 +107,7 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
 static void read_series(struct invocation *invocation)
 {
     struct job *job = &invocation->job;
-    struct series series = {.job = job, .joiner = joiner_new(invocation->trace)};
+    struct series series = {.job = job, .joiner = joiner_new(invocation->trace), .invocation = invocation};
     for (size_t i = 0; i < invocation->arguments.operands.count && job_ok(job); i++) {
         const char *path = invocation->arguments.operands.items[i];
         if (system_path_kind(path) == PATH_FOLDER)

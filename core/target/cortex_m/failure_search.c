@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SUPERVISOR_CALL = 11, TASK_NAME_ROOM = 32, TASK_NAME_ARGUMENT = 1 };
+enum { SUPERVISOR_CALL = 11, TASK_NAME_ROOM = 32, TASK_NAME_ARGUMENT = 1, VECTOR_TABLE_AT_LEAST = 64 };
 
 struct failure_search {
     struct target *target;
@@ -21,7 +21,7 @@ static trc_name read_task_name(struct target *target, const struct stack_frame *
     char name[TASK_NAME_ROOM];
     uint64_t address;
     if (!frame->hook->is_given_task_name ||
-        !backtrace_argument(target, frame, TASK_NAME_ARGUMENT, &address) || address < KIB ||
+        !backtrace_argument(target, frame, TASK_NAME_ARGUMENT, &address) || address < VECTOR_TABLE_AT_LEAST ||
         target_is_peripheral(target, address) || !target_read(target, address, name, sizeof name))
         return TRC_NO_NAME;
     return names_add(target->names, name, sizeof name);
@@ -102,7 +102,7 @@ static struct processor_failure failure_of_fault(const struct failure_search *se
 static bool is_default_handler(struct target *target, const struct stack_frame *frame)
 {
     struct trc_symbol symbol;
-    uint64_t start = target_locate(target, frame->pc - frame->is_caller).start;
+    uint64_t start = target_locate(target, stack_frame_address(frame)).start;
     for (const struct failure_hook *hook = common_failure_hooks; hook->function; hook++) {
         if (hook->kind == FAILURE_UNHANDLED_INTERRUPT &&
             target_find_symbol(target, hook->function, &symbol) && symbol.address == start)

@@ -57,15 +57,17 @@ def _find_locations(can_ask_target: bool) -> dict[str, str]:
 
 def _is_inlined_somewhere(function: str) -> bool:
     try:
-        return bool(gdb.decode_line(function)[1])
+        places = gdb.decode_line(function)[1] or ()
     except gdb.error:
         return False
+    blocks = (block for place in places for block in symbols.function_blocks(place.pc or 0))
+    return any(block.function.name == function for block in blocks)
 
 
 def _location(address: int) -> str:
     """The very first instruction, by name where there is one, so that it follows a rebuild."""
     place = symbols.at(address)
-    if place and place.name.isidentifier():
+    if place and place.address == address and place.name.isidentifier():
         namesake = symbols.named(place.name)
         if namesake and namesake.address == address:
             return f"*{place.name}"

@@ -132,14 +132,13 @@ class GdbHost(TypeCallbacks):
         return library.DONE if ran_in_full else library.CLOSED
 
     def _unwinder(self) -> ModuleType:
-        unwinder = load("unwinder")
         if not self._is_set_to_unwind:
             self._is_set_to_unwind = True
             self.until_command_ends.callback(setattr, self, "_is_set_to_unwind", False)
-            self.until_command_ends.enter_context(unwinder.keeping_selected_frame())
+            self.until_command_ends.enter_context(target.keeping_selected_frame())
             if not self.known_halted:  # no GDB command may run at a stop
-                self.until_command_ends.enter_context(target.with_settings(unwinder.SETTINGS))
-        return unwinder
+                self.until_command_ends.enter_context(target.with_settings(load("unwinder").SETTINGS))
+        return load("unwinder")
 
     def _require_halted(self) -> None:
         if not self.known_halted:

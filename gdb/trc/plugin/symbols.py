@@ -20,13 +20,17 @@ def named(name: str) -> Place | None:
         address = address_of(symbol.value().address)
     except (gdb.error, TypeError):
         return None
-    return at(address) if symbol.is_function else Place(name, address, symbol.type.sizeof)
+    if not symbol.is_function:
+        return Place(name, address, symbol.type.sizeof)
+    return None if _is_dropped(address) else at(address)
 
 
 def at(address: int) -> Place | None:
-    place = _function_at(address) or _linker_symbol_at(address)
+    place = _function_at(address)
+    is_covered = not place and bool(_all_function_blocks(address))
+    place = place or _linker_symbol_at(address)
     source = gdb.find_pc_line(address)
-    if place and source.symtab:
+    if place and source.symtab and not is_covered:
         place.file, place.line = source.symtab.filename, source.line
     return place
 
@@ -45,6 +49,17 @@ def address_of(value: gdb.Value) -> int:
 
 def function_blocks(address: int) -> list[gdb.Block]:
     """Those of the inlined functions at an address, innermost first, and then the real one's."""
+    blocks = _all_function_blocks(address)
+    is_dropped = blocks and _is_dropped(blocks[-1].start)
+    return [] if is_dropped else blocks
+
+
+def _is_dropped(start: int) -> bool:
+    """The linker leaves the debug info of a function that it drops at 0, among the vectors."""
+    return start == 0
+
+
+def _all_function_blocks(address: int) -> list[gdb.Block]:
     try:
         block = gdb.block_for_pc(address)
     except RuntimeError:  # how GDB before 10 says that there is none

@@ -58,6 +58,16 @@ def with_settings(wanted: dict[str, str]) -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def keeping_selected_frame() -> Iterator[None]:
+    selected = gdb.selected_frame()
+    try:
+        yield
+    finally:
+        with contextlib.suppress(gdb.error):
+            selected.select()
+
+
 def read(address: int, length: int) -> bytes | None:
     """None if the target refuses."""
     try:

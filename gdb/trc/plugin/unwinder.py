@@ -92,16 +92,6 @@ def _offering(address: int, registers: dict[int, int]) -> Iterator[None]:
         gdb.invalidate_cached_frames()
 
 
-@contextlib.contextmanager
-def keeping_selected_frame() -> Iterator[None]:
-    selected = gdb.selected_frame()
-    try:
-        yield
-    finally:
-        with contextlib.suppress(gdb.error):
-            selected.select()
-
-
 def _frames() -> Iterator[gdb.Frame]:
     frame = gdb.newest_frame()
     for _ in range(_MOST_FRAMES):
