@@ -12,7 +12,8 @@ struct kernel_functions kernel_functions_of(const struct kernel_traits *traits)
 struct memory_range kernel_stack_of(const struct kernel_state *kernel,
                                     const struct kernel_task *task)
 {
-    uint64_t low = task->stack.low, high = task->stack.high ? task->stack.high : low + LARGEST_GUESSED_STACK;
+    uint64_t low = task->stack.low,
+             high = task->stack.high ? task->stack.high : low + LARGEST_GUESSED_STACK;
     for (size_t i = 0; !task->stack.high && i < kernel->tasks.count; i++) {
         const struct kernel_task *other = kernel->tasks.items[i];
         if (other->stack.low > low)
@@ -28,13 +29,14 @@ bool kernel_read_processor(struct target *target, const struct kernel_state *ker
 {
     const struct kernel_functions functions = kernel_functions_of(kernel->traits);
     const struct kernel_task *running = kernel_running_task(kernel, 0);
-    struct memory_range stack = running ? kernel_stack_of(kernel, running) : (struct memory_range){0};
+    struct memory_range stack =
+        running ? kernel_stack_of(kernel, running) : (struct memory_range){0};
     /* After an overflow, the frame is below the stack. */
-    uint64_t beyond = stack.length && running->stack.pointer ? stack.address - running->stack.pointer : 0;
+    uint64_t beyond =
+        stack.length && running->stack.pointer ? stack.address - running->stack.pointer : 0;
     if (beyond <= LARGEST_GUESSED_STACK)
         stack = (struct memory_range){stack.address - beyond, stack.length + beyond};
-    return processor_read(target, &functions,
-                          stack, processor);
+    return processor_read(target, &functions, stack, processor);
 }
 
 /* The task that the processor's thread is. In mid-switch, the kernel may name the next already. */
@@ -50,7 +52,8 @@ static bool is_on_processor(const struct kernel_state *kernel,
     if (holds_pointer || task->stack.overflow)
         return true;
     for (size_t i = 0; i < kernel->tasks.count; i++) {
-        if (memory_range_holds(kernel_stack_of(kernel, kernel->tasks.items[i]), top->registers->sp - 1))
+        if (memory_range_holds(kernel_stack_of(kernel, kernel->tasks.items[i]),
+                               top->registers->sp - 1))
             return false;
     }
     return kernel->scheduler.cores <= 1;

@@ -15,7 +15,7 @@ enum {
 struct stack_walk {
     struct target *target;
     const struct kernel_functions *kernel;
-    uint32_t psp;
+    struct handler_entry guess;
     ARRAY_OF(struct stack_frame) frames;
     struct backtrace result;
 
@@ -143,16 +143,19 @@ static bool cross_exception(struct stack_walk *walk, const struct handler_entry 
 static bool search_for_exception(struct stack_walk *walk)
 {
     const struct register_set *own = &walk->registers;
-    struct handler_entry entry = {.psp = walk->psp};
+    struct handler_entry entry = {.psp = walk->guess.psp};
     struct register_set at_entry = *own;
     at_entry.known &= CALLEE_SAVED;
     if (handler_entry_search(walk->target, walk->last_sp, &entry))
         return cross_exception(walk, &entry, &at_entry);
     /* Nothing was pushed, then. */
     if (is_known(own, ARM_LR) && is_exc_return(own->values[ARM_LR])) {
-        entry = (struct handler_entry){(uint32_t)own->values[ARM_LR], (uint32_t)own->sp, walk->psp};
+        entry = (struct handler_entry){(uint32_t)own->values[ARM_LR], (uint32_t)own->sp,
+                                       walk->guess.psp};
         return cross_exception(walk, &entry, &at_entry);
     }
+    if (walk->guess.exc_return)
+        return cross_exception(walk, &walk->guess, &at_entry);
     walk->result.loss = FRAME_LACKS_EXC_RETURN;
     walk->result.exc_return = 0;
     return false;
@@ -162,7 +165,7 @@ static bool begins_thread(const struct stack_walk *walk, const struct stack_fram
 {
     const char *function = names_label(walk->target->names, frame->function);
     return (frame->hook && frame->hook->kind == FAILURE_TASK_RETURNED) ||
- is_function_named(function, "main") ||
+           is_function_named(function, "main") ||
            is_function_named(function, walk->kernel->thread_start);
 }
 
@@ -202,7 +205,7 @@ static bool step(struct stack_walk *walk, const struct stack_frame *frame)
     if (!find_caller(walk, frame, &caller, &link))
         return frame->exception && search_for_exception(walk);
     if (frame->exception && is_exc_return(link)) {
-        struct handler_entry entry = {(uint32_t)link, (uint32_t)caller.sp, walk->psp};
+        struct handler_entry entry = {(uint32_t)link, (uint32_t)caller.sp, walk->guess.psp};
         return caller.sp ? cross_exception(walk, &entry, &caller) : search_for_exception(walk);
     }
     walk->result.is_whole = !frame->exception && is_planted(walk, link);
@@ -215,11 +218,11 @@ static bool step(struct stack_walk *walk, const struct stack_frame *frame)
     return true;
 }
 
-struct backtrace backtrace_with_process_stack(struct target *target,
-                                              const struct kernel_functions *kernel,
-                                              const struct register_set *registers, uint32_t psp)
+struct backtrace backtrace_with_guess(struct target *target, const struct kernel_functions *kernel,
+                                      const struct register_set *registers,
+                                      struct handler_entry guess)
 {
-    struct stack_walk walk = {target, kernel, psp, .registers = *registers};
+    struct stack_walk walk = {target, kernel, guess, .registers = *registers};
     const struct stack_frame *frame;
     while (registers->known && job_continue(target->job) && (frame = add_frames(&walk)) &&
            step(&walk, frame))
@@ -235,7 +238,7 @@ struct backtrace backtrace_with_process_stack(struct target *target,
 struct backtrace backtrace_from(struct target *target, const struct kernel_functions *kernel,
                                 const struct register_set *registers)
 {
-    return backtrace_with_process_stack(target, kernel, registers, 0);
+    return backtrace_with_guess(target, kernel, registers, (struct handler_entry){0});
 }
 
 size_t backtrace_end_of_handler(struct backtrace backtrace, size_t first)

@@ -41,10 +41,11 @@ struct backtrace {
 struct backtrace backtrace_from(struct target *target, const struct kernel_functions *kernel,
                                 const struct register_set *registers);
 
-/* The same with a process stack pointer to try, where the debugger hides the real one. */
-struct backtrace backtrace_with_process_stack(struct target *target,
-                                              const struct kernel_functions *kernel,
-                                              const struct register_set *registers, uint32_t psp);
+/* The same with a `psp` to try where the debugger hides it, and an `exc_return` where it is lost.
+ */
+struct backtrace backtrace_with_guess(struct target *target, const struct kernel_functions *kernel,
+                                      const struct register_set *registers,
+                                      struct handler_entry guess);
 
 /* The frames from this one outwards. */
 static inline struct backtrace backtrace_rest(struct backtrace backtrace, size_t first)

@@ -86,8 +86,10 @@ static uint64_t count_differences(struct target *target, const struct core_file 
         uint64_t end = MIN(segment->address + segment->length, section->address + section->length);
         for (uint64_t at = MAX(segment->address, section->address);
              at < end && job_continue(target->job); at += sizeof ours) {
-            size_t length = target_read_program(target, at, ours, (size_t)MIN(end - at, sizeof ours));
-            if (!elf_file_read(&core->elf, segment->offset + (at - segment->address), theirs, length))
+            size_t length =
+                target_read_program(target, at, ours, (size_t)MIN(end - at, sizeof ours));
+            if (!elf_file_read(&core->elf, segment->offset + (at - segment->address), theirs,
+                               length))
                 break;
             for (size_t word = 0; word + 4 <= length; word += 4)
                 count += memcmp(ours + word, theirs + word, 4) != 0;

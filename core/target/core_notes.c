@@ -153,8 +153,9 @@ static void write_description(struct writer *out, bool big_endian)
 
 static void write_own_note(struct target *target, struct writer *out)
 {
-    static const char *const names[] = {"msp",    "psp",    "control",    "primask", "basepri", "faultmask",
-                                        "msp_ns", "psp_ns", "control_ns", "msp_s",   "psp_s",   "control_s"};
+    static const char *const names[] = {"msp",        "psp",       "control", "primask",
+                                        "basepri",    "faultmask", "msp_ns",  "psp_ns",
+                                        "control_ns", "msp_s",     "psp_s",   "control_s"};
     char text[COUNT_OF(names) * sizeof "control_ns=0x00000000\n"];
     size_t length = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {

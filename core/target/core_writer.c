@@ -23,10 +23,10 @@ enum {
 
 /* None changes by being read, which SysTick's control register does. */
 static const struct memory_range system_registers[] = {
-    {0xE000E014, 12}, /* SysTick's reload, value and calibration */
-    {0xE000E100, 64}, /* the interrupts that are enabled, */
-    {0xE000E200, 64}, /* pending, */
-    {0xE000E300, 64}, /* and active */
+    {0xE000E014, 12},    /* SysTick's reload, value and calibration */
+    {0xE000E100, 64},    /* the interrupts that are enabled, */
+    {0xE000E200, 64},    /* pending, */
+    {0xE000E300, 64},    /* and active */
     {CPUID_ADDRESS, 64}, /* the system control block, with the fault registers */
     {SFSR_ADDRESS, 8},
 };
@@ -121,22 +121,29 @@ static void write_file(const struct core_writer *writer, const struct bytes *not
 {
     enum { CLASS_32 = 1, VERSION = 1, ABI_ARM = 97 };
     bool big_endian = writer->target->big_endian;
-    const uint8_t identity[16] = {0x7F, 'E', 'L', 'F', CLASS_32, big_endian ? 2 : 1, VERSION, ABI_ARM};
+    const uint8_t identity[16] = {0x7F,    'E',    'L', 'F', CLASS_32, big_endian ? 2 : 1,
+                                  VERSION, ABI_ARM};
     size_t count = 1 + writer->segments.count, notes_at = HEADER_SIZE + count * SEGMENT_HEADER_SIZE;
     const struct {
         uint64_t value;
         size_t size;
     } header[] = {
-        {ELF_TYPE_CORE, 2}, {ELF_MACHINE_ARM, 2}, {VERSION, 4},
+        {ELF_TYPE_CORE, 2},
+        {ELF_MACHINE_ARM, 2},
+        {VERSION, 4},
         {0, 4},           /* the entry point */
         {HEADER_SIZE, 4}, /* where the segments' headers are */
         {0, 8},           /* no sections, and no flags */
-        {HEADER_SIZE, 2},   {SEGMENT_HEADER_SIZE, 2}, {count, 2}, {0, 6},
+        {HEADER_SIZE, 2},
+        {SEGMENT_HEADER_SIZE, 2},
+        {count, 2},
+        {0, 6},
     };
     write_bytes(out, identity, sizeof identity);
     for (size_t i = 0; i < COUNT_OF(header); i++)
         elf_write_number(out, header[i].value, header[i].size, big_endian);
-    write_segment(out, &(struct elf_segment){ELF_SEGMENT_NOTE, SEGMENT_READABLE, .length = notes->count},
+    write_segment(out,
+                  &(struct elf_segment){ELF_SEGMENT_NOTE, SEGMENT_READABLE, .length = notes->count},
                   notes_at, big_endian);
     for (size_t i = 0; i < writer->segments.count; i++)
         write_segment(out, &writer->segments.items[i], notes_at + notes->count, big_endian);

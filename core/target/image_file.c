@@ -34,7 +34,8 @@ bool ram_image_load(struct job *job, const char *path, struct ram_image *image)
     while (input && !is_too_large && job_continue(job) &&
            ARRAY_RESERVE(job, &image->bytes, image->bytes.count + PIECE_SIZE)) {
         size_t length = PIECE_SIZE;
-        enum input_result result = input->read(input, image->bytes.items + image->bytes.count, &length);
+        enum input_result result =
+            input->read(input, image->bytes.items + image->bytes.count, &length);
         if (result == INPUT_END)
             break;
         image->has_addresses |= input->has_address;

@@ -5,7 +5,8 @@
 /* Noise can name any address, so the cache starts afresh when it is this full. */
 enum { MAX_CACHED_PLACES = 1 << 18, MAX_SECTIONS = 1 << 16 };
 
-/* Before it lie the vectors. What the host says starts at 0 and reaches past them may be dropped. */
+/* Before it lie the vectors. What the host says starts at 0 and reaches past them may be dropped.
+ */
 enum { FIRST_CODE = 64 };
 
 struct code_place target_locate(struct target *target, uint64_t address)

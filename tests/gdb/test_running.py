@@ -43,8 +43,10 @@ def test_ctrl_c_ends_it():
 
 def test_a_front_end_is_told_of_the_run_and_the_halt():
     with QemuBoard(firmware.without_recorder()) as board:
-        typed = f'-gdb-set mi-async on\ntarget extended-remote 127.0.0.1:{board.gdb_port}\n'
+        typed = f"-gdb-set mi-async on\ntarget extended-remote 127.0.0.1:{board.gdb_port}\n"
         typed += f'-interpreter-exec console "{run_for(50)}"\n'
         command = gdb_command(elf=board.elf, options=["-i=mi"])
-        done = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=PATIENCE)
+        done = subprocess.run(
+            command, input=typed, capture_output=True, text=True, timeout=PATIENCE
+        )
     assert "in full: True" in done.stdout.partition("*running")[2].partition("*stopped")[2]

@@ -76,7 +76,9 @@ def test_gdb_and_the_core_file_give_the_same_cause(trc, mistake, stop, wanted, t
     output = run_into(mistake, stop, "echo ---\\n", "trc fault", "trc core core", cwd=tmp_path)
     in_gdb = report(output.partition("---\n")[2])
     assert in_gdb[: len(wanted)] == wanted
-    assert report(trc.text("fault", tmp_path / "core", "--elf", firmware.build("stuck.c"))) == in_gdb
+    assert (
+        report(trc.text("fault", tmp_path / "core", "--elf", firmware.build("stuck.c"))) == in_gdb
+    )
 
 
 def test_a_fatal_error_has_its_reason_and_place(trc, tmp_path):
@@ -105,7 +107,12 @@ def test_a_probe_shows_the_masks_and_they_decide():
 
 
 def test_nothing_is_written_and_gdb_is_left_as_it_was():
-    names = ["dcache line-size", "trust-readonly-sections", "backtrace past-main", "backtrace limit"]
+    names = [
+        "dcache line-size",
+        "trust-readonly-sections",
+        "backtrace past-main",
+        "backtrace limit",
+    ]
     look = ["echo state:", "frame", "backtrace", *(f"show {name}" for name in names), "echo end"]
     asked = ["set debug remote on", "trc fault", "set debug remote off"]
     output = run_into("overflow", COUNTING, "set backtrace limit 3", "up", *look, *asked, *look)

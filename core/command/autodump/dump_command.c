@@ -85,9 +85,11 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     struct trace *trace = invocation->trace;
     const uint64_t *newest = &folder->own.items[folder->own.count - 1];
     char *path = dump_folder_path(folder, newest[0], DUMP_RECORDER);
-    char *earlier_path = folder->own.count > 1 ? dump_folder_path(folder, newest[-1], DUMP_RECORDER) : NULL;
+    char *earlier_path =
+        folder->own.count > 1 ? dump_folder_path(folder, newest[-1], DUMP_RECORDER) : NULL;
     struct recorder_image earlier = {0};
-    bool has_earlier = earlier_path && system_path_kind(earlier_path) == PATH_FILE && source_load_recorder(trace, earlier_path, &earlier) &&
+    bool has_earlier = earlier_path && system_path_kind(earlier_path) == PATH_FILE &&
+                       source_load_recorder(trace, earlier_path, &earlier) &&
                        recorder_image_is_whole(&earlier);
 
     struct dump_heading heading = {{write_heading}, path, stop};

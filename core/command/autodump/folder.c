@@ -96,7 +96,8 @@ static void write_text_field(struct writer *out, const char *text)
     write_char(out, ',');
 }
 
-static void write_row(struct writer *out, uint64_t number, enum dump_kind kind, const struct target_stop *stop)
+static void write_row(struct writer *out, uint64_t number, enum dump_kind kind,
+                      const struct target_stop *stop)
 {
     write_format(out, NAME_FORMAT ",%s,", number, suffixes[kind], system_utc_text().text);
     write_text_field(out, stop->reason);
@@ -110,7 +111,8 @@ static void write_row(struct writer *out, uint64_t number, enum dump_kind kind, 
     write_char(out, '\n');
 }
 
-static bool add_to_index(struct dump_folder *folder, const struct bytes *files, const struct target_stop *stop)
+static bool add_to_index(struct dump_folder *folder, const struct bytes *files,
+                         const struct target_stop *stop)
 {
     struct job *job = folder->job;
     struct bytes row = {0};
@@ -139,7 +141,8 @@ bool dump_folder_add(struct dump_folder *folder, const struct bytes files[DUMP_K
     struct job *job = folder->job;
     char *saved[DUMP_KIND_COUNT] = {0};
     for (enum dump_kind kind = 0; kind < DUMP_KIND_COUNT; kind++) {
-        char *path = files[kind].count && job_ok(job) ? dump_folder_path(folder, folder->next, kind) : NULL;
+        char *path =
+            files[kind].count && job_ok(job) ? dump_folder_path(folder, folder->next, kind) : NULL;
         if (path && save_bytes(job, path, false, files[kind].items, files[kind].count))
             saved[kind] = path;
         else

@@ -40,8 +40,9 @@ const struct command core_command = {
     .name = "core",
     .operands = "FILE",
     .summary = "Save the halted target as a core file, to ask it later with no board",
-    .help = "Saves the RAM, the registers and the fault registers of a Cortex-M. Keep the firmware's\n"
-            "ELF file with it: `trc why FILE --elf firmware.elf` reads it, and so does GDB.\n",
+    .help =
+        "Saves the RAM, the registers and the fault registers of a Cortex-M. Keep the firmware's\n"
+        "ELF file with it: `trc why FILE --elf firmware.elf` reads it, and so does GDB.\n",
     .place = COMMAND_NEEDS_TARGET,
     .options = {core_options, force_option},
     .run = run,

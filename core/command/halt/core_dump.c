@@ -1,6 +1,6 @@
 /*
- * The ELF file's sections are not all of the RAM in use: the main stack and the C library's heap lie
- * above them, and a kernel's heap may be anywhere.
+ * The ELF file's sections are not all of the RAM in use: the main stack and the C library's heap
+ * lie above them, and a kernel's heap may be anywhere.
  */
 #include "command/halt/core_dump.h"
 
@@ -86,7 +86,8 @@ static void note_stacks_and_heap(struct target *target, struct read_log *log)
     for (size_t i = 0; i < COUNT_OF(pointers); i++) {
         uint64_t sp;
         if (target_register(target, pointers[i], &sp) && sp && sp != top)
-            note_range(log, (struct memory_range){sp, top - sp <= 32 * LONE_STACK ? top - sp : LONE_STACK});
+            note_range(log, (struct memory_range){sp, top - sp <= 32 * LONE_STACK ? top - sp
+                                                                                  : LONE_STACK});
     }
 }
 
@@ -123,7 +124,8 @@ bool core_dump_read(struct invocation *invocation, struct core_image *image)
     }
     free(log.ranges.items);
     if (job_ok(job) && core_image_read(target, image) && image->unread_size)
-        job_warn(job, "%" PRIu64 " bytes of the firmware's variables cannot be read, and are left out",
+        job_warn(job,
+                 "%" PRIu64 " bytes of the firmware's variables cannot be read, and are left out",
                  image->unread_size);
     return job_ok(job);
 }

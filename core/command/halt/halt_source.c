@@ -197,8 +197,9 @@ static bool is_ram_image(struct invocation *invocation)
 static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
-    return arguments->operands.count ? halt_is_file(arguments->operands.items[0]) || is_ram_image(invocation)
- : invocation->job.host->read_memory != NULL;
+    return arguments->operands.count
+               ? halt_is_file(arguments->operands.items[0]) || is_ram_image(invocation)
+               : invocation->job.host->read_memory != NULL;
 }
 
 static void read_halt(struct invocation *invocation)
@@ -206,8 +207,8 @@ static void read_halt(struct invocation *invocation)
     struct absence absence = {0};
     if (invocation->arguments.operands.count > 1 || arguments_have(&invocation->arguments, "looks"))
         read_looks(invocation);
-    else if ((invocation->trace->target->machine || halt_attach(invocation)) && halt_take_look(invocation, 0) &&
-             !halt_decode_recorder(invocation, &absence))
+    else if ((invocation->trace->target->machine || halt_attach(invocation)) &&
+             halt_take_look(invocation, 0) && !halt_decode_recorder(invocation, &absence))
         halt_do_without_recorder(invocation, &absence);
 }
 

@@ -23,7 +23,8 @@ static bool guess_address(struct target *target, const struct ram_image *image)
 {
     struct trc_section section;
     uint64_t tried = UINT64_MAX;
-    for (size_t i = 0, count = 0; count < MOST_GUESSES && target_section(target, i, &section); i++) {
+    for (size_t i = 0, count = 0; count < MOST_GUESSES && target_section(target, i, &section);
+         i++) {
         if (!section.writable)
             continue;
         uint64_t bank = section.address - section.address % BANK_ALIGNMENT;
@@ -41,7 +42,8 @@ static bool place(struct invocation *invocation, const struct ram_image *image, 
     struct target *target = invocation->trace->target;
     uint64_t own = image->runs.items[0].range.address;
     if (arguments_have(&invocation->arguments, "address"))
-        return target_attach_image(target, image, arguments_number(&invocation->arguments, "address", 0));
+        return target_attach_image(target, image,
+                                   arguments_number(&invocation->arguments, "address", 0));
     if (image->has_addresses)
         return is_required ? target_attach_image(target, image, own) : fits_at(target, image, own);
     return guess_address(target, image);
@@ -60,11 +62,11 @@ bool ram_image_attach(struct invocation *invocation, const char *path, bool is_r
     if (is_attached && image.flaw[0])
         trace_add_damage(invocation->trace, TRC_FROM_INPUT, image.bytes.count, "%s", image.flaw);
     if (!is_loaded && is_required)
-        job_fail(job, TRC_BAD_INPUT, "%s is no core file, and an image of RAM has 1 byte to %zu MiB",
-                 path, RAM_IMAGE_MAX_SIZE / MIB);
-    else if (!is_attached && is_required)
         job_fail(job, TRC_BAD_INPUT,
-                 "%s is no core file; if it is an image of RAM, give %s", path,
+                 "%s is no core file, and an image of RAM has 1 byte to %zu MiB", path,
+                 RAM_IMAGE_MAX_SIZE / MIB);
+    else if (!is_attached && is_required)
+        job_fail(job, TRC_BAD_INPUT, "%s is no core file; if it is an image of RAM, give %s", path,
                  target_has_symbols(target) ? "the --address at which it began"
                                             : "the firmware with --elf");
     ram_image_free(&image);

@@ -82,7 +82,8 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
     struct path_list paths = {0};
     folder_list(series->job, folder, &paths);
     size_t newest = paths.count;
-    while (newest && !path_has_suffix(paths.items[newest - 1], ".bin") && !is_core(paths.items[newest - 1]))
+    while (newest && !path_has_suffix(paths.items[newest - 1], ".bin") &&
+           !is_core(paths.items[newest - 1]))
         newest--;
     for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
         /* Any file at all would pass for a recorder that has no signature. */
@@ -107,7 +108,8 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
 static void read_series(struct invocation *invocation)
 {
     struct job *job = &invocation->job;
-    struct series series = {.job = job, .joiner = joiner_new(invocation->trace), .invocation = invocation};
+    struct series series = {
+        .job = job, .joiner = joiner_new(invocation->trace), .invocation = invocation};
     for (size_t i = 0; i < invocation->arguments.operands.count && job_ok(job); i++) {
         const char *path = invocation->arguments.operands.items[i];
         if (system_path_kind(path) == PATH_FOLDER)

@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-enum { SUPERVISOR_CALL = 11, TASK_NAME_ROOM = 32, TASK_NAME_ARGUMENT = 1, VECTOR_TABLE_AT_LEAST = 64 };
+enum {
+    SUPERVISOR_CALL = 11,
+    TASK_NAME_ROOM = 32,
+    TASK_NAME_ARGUMENT = 1,
+    VECTOR_TABLE_AT_LEAST = 64
+};
 
 struct failure_search {
     struct target *target;
@@ -21,8 +26,9 @@ static trc_name read_task_name(struct target *target, const struct stack_frame *
     char name[TASK_NAME_ROOM];
     uint64_t address;
     if (!frame->hook->is_given_task_name ||
-        !backtrace_argument(target, frame, TASK_NAME_ARGUMENT, &address) || address < VECTOR_TABLE_AT_LEAST ||
-        target_is_peripheral(target, address) || !target_read(target, address, name, sizeof name))
+        !backtrace_argument(target, frame, TASK_NAME_ARGUMENT, &address) ||
+        address < VECTOR_TABLE_AT_LEAST || target_is_peripheral(target, address) ||
+        !target_read(target, address, name, sizeof name))
         return TRC_NO_NAME;
     return names_add(target->names, name, sizeof name);
 }

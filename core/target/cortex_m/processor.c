@@ -9,7 +9,7 @@
 #define LOCKUP_ADDRESS 0xEFFFFFFEU
 #define OLDER_LOCKUP_ADDRESS 0xFFFFFFFEU
 
-enum { ICSR_SYSTICK_PENDING = 1 << 26, ICSR_PENDSV_PENDING = 1 << 28 };
+enum { PENDSV = 14, ICSR_SYSTICK_PENDING = 1 << 26, ICSR_PENDSV_PENDING = 1 << 28 };
 
 bool processor_read_registers(struct target *target, struct register_set *registers)
 {
@@ -52,6 +52,27 @@ static void read_pending(struct target *target, struct processor_state *state)
     state->is_pendsv_pending = icsr & ICSR_PENDSV_PENDING;
 }
 
+/*
+ * A kernel's PendSV may keep EXC_RETURN on the task's stack and not on its own. It interrupts only
+ * threads, so the one doubt is whether the frame has floating-point registers.
+ */
+static struct backtrace cross_task_switch(struct target *target,
+                                          const struct kernel_functions *kernel,
+                                          struct memory_range thread_stack, struct backtrace lost)
+{
+    static const uint32_t returns_to_thread[] = {0xFFFFFFFD, 0xFFFFFFED};
+    struct backtrace best = lost;
+    for (size_t i = 0; i < COUNT_OF(returns_to_thread); i++) {
+        struct backtrace tried = backtrace_with_guess(target, kernel, lost.frames->registers,
+                                                      (struct handler_entry){returns_to_thread[i]});
+        if (tried.loss == FRAME_POINTER_IS_HIDDEN)
+            tried = thread_search(target, kernel, tried, thread_stack);
+        if (tried.is_whole && tried.count > best.count)
+            best = tried;
+    }
+    return best;
+}
+
 static void read_call_stack(struct target *target, const struct kernel_functions *kernel,
                             struct memory_range thread_stack, struct processor_state *state)
 {
@@ -61,6 +82,8 @@ static void read_call_stack(struct target *target, const struct kernel_functions
                                  .loss = FRAME_NOT_STACKED};
     else if (all.loss == FRAME_POINTER_IS_HIDDEN)
         all = thread_search(target, kernel, all, thread_stack);
+    else if (all.loss == FRAME_LACKS_EXC_RETURN && all.frames[all.count - 1].exception == PENDSV)
+        all = cross_task_switch(target, kernel, thread_stack, all);
     size_t first = 0;
     while (first < all.count && all.frames[first].exception)
         first++;

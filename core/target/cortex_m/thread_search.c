@@ -18,6 +18,7 @@ struct thread_search {
     const struct kernel_functions *kernel;
     const struct register_set *handler;
     size_t handler_frames;
+    uint32_t exc_return;
     bool is_at_entry; /* the handler has not yet changed a register */
     bool knows_stack;
     size_t candidates, searched;
@@ -43,8 +44,9 @@ static void try_frame(struct thread_search *search, uint64_t address, const uint
         ++search->candidates > MOST_CANDIDATES)
         return;
 
-    struct backtrace found = backtrace_with_process_stack(search->target, search->kernel,
-                                                          search->handler, (uint32_t)address);
+    struct backtrace found =
+        backtrace_with_guess(search->target, search->kernel, search->handler,
+                             (struct handler_entry){search->exc_return, .psp = (uint32_t)address});
     if (found.count <= search->handler_frames || !(found.is_whole || search->is_at_entry))
         return;
     unsigned score = 1 + same + (found.is_whole ? SHARED_REGISTERS : 0);
@@ -80,6 +82,7 @@ struct backtrace thread_search(struct target *target, const struct kernel_functi
                                    kernel,
                                    handler,
                                    lost.count,
+                                   lost.exc_return,
                                    .is_at_entry =
                                        handler->values[ARM_LR] == lost.exc_return &&
                                        lost.frames[lost.count - 1].registers == handler &&

@@ -137,7 +137,9 @@ class GdbHost(TypeCallbacks):
             self.until_command_ends.callback(setattr, self, "_is_set_to_unwind", False)
             self.until_command_ends.enter_context(target.keeping_selected_frame())
             if not self.known_halted:  # no GDB command may run at a stop
-                self.until_command_ends.enter_context(target.with_settings(load("unwinder").SETTINGS))
+                self.until_command_ends.enter_context(
+                    target.with_settings(load("unwinder").SETTINGS)
+                )
         return load("unwinder")
 
     def _require_halted(self) -> None:

@@ -70,7 +70,13 @@ _CAPTURE = ("-command", "-save")
 # The name, the help, the function, its options, and how GDB completes its other arguments.
 _COMMANDS = (
     ("autodump", _AUTODUMP, "autodump.show_state", (), gdb.COMPLETE_NONE),
-    ("autodump on", _AUTODUMP_ON, "autodump.turn_on", ("--core", "--keep", "--quiet"), gdb.COMPLETE_FILENAME),
+    (
+        "autodump on",
+        _AUTODUMP_ON,
+        "autodump.turn_on",
+        ("--core", "--keep", "--quiet"),
+        gdb.COMPLETE_FILENAME,
+    ),
     ("autodump off", "Stop saving at each stop.", "autodump.turn_off", (), gdb.COMPLETE_NONE),
     ("break", _BREAK, "dump_points.add", (), gdb.COMPLETE_LOCATION),
     ("catch", "Stop on an event, and explain it.", "faults.ask_what", (), gdb.COMPLETE_NONE),

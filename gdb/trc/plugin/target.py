@@ -61,11 +61,13 @@ def with_settings(wanted: dict[str, str]) -> Iterator[None]:
 @contextlib.contextmanager
 def keeping_selected_frame() -> Iterator[None]:
     selected = gdb.selected_frame()
+    is_newest = selected == gdb.newest_frame()  # which GDB goes back to by itself, at no cost
     try:
         yield
     finally:
         with contextlib.suppress(gdb.error):
-            selected.select()
+            if not is_newest:
+                selected.select()
 
 
 def read(address: int, length: int) -> bytes | None:

@@ -42,14 +42,14 @@ static void read_memory(void *user, uint64_t address, void *bytes, size_t length
 static void give_register(void *user, const char *name, uint64_t *value, int *status)
 {
     const struct core *core = user;
-    *value = !strcmp(name, "xpsr") ? core->exception | THUMB_STATE
-             : !strcmp(name, "pc") ? HANDLER
-             : !strcmp(name, "lr") ? core->exc_return
-             : !strcmp(name, "sp") ? STACK
-             : !strcmp(name, "msp_ns") ? core->msp_ns
-             : !strcmp(name, "psp_ns") ? core->psp_ns
+    *value = !strcmp(name, "xpsr")         ? core->exception | THUMB_STATE
+             : !strcmp(name, "pc")         ? HANDLER
+             : !strcmp(name, "lr")         ? core->exc_return
+             : !strcmp(name, "sp")         ? STACK
+             : !strcmp(name, "msp_ns")     ? core->msp_ns
+             : !strcmp(name, "psp_ns")     ? core->psp_ns
              : !strcmp(name, "control_ns") ? core->control_ns
-                                   : 0;
+                                           : 0;
     *status = *value ? TRC_DONE : TRC_NOT_FOUND;
 }
 
