@@ -56,6 +56,11 @@ Usage: trc snapshot [FILE]
 At most ten words, which are quoted as for the shell. The recorder is found by RecorderDataPtr.
 "trace events", "trc autodump", "trc break", "trc catch fault", "trc swo" and "trc rtt" need a GDB
 with Python; OpenOCD's hook has "monitor trc autodump", "monitor trc swo" and "monitor trc rtt".
+
+For the kernel's tasks, and for firmware with no recorder, ask the hook or a core file:
+  monitor trc why -elf firmware.elf
+  gcore hang.core
+  shell trc tasks hang.core --elf firmware.elf
 end
 
 define info recorder

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/files.h"
 #include "target/unwinder.h"
 
 enum { WORDS_IN_A_ROW = 4, MOST_CALLERS = 12 };
@@ -14,7 +15,7 @@ static void add_place(struct trace *trace, struct table *table, const char *labe
     table_add_styled(table, TRC_STYLE_QUIET, "%s", label);
     if (frame->function && frame->line)
         table_add(table, "%s at %s:%" PRIu32 " (0x%08" PRIx64 ")", function,
-                  names_label(&trace->names, frame->file), frame->line, frame->pc);
+                  path_base_name(names_label(&trace->names, frame->file)), frame->line, frame->pc);
     else if (frame->function)
         table_add(table, "%s+%" PRIu64 " (0x%08" PRIx64 ")", function,
                   frame->pc - target_locate(trace->target, stack_frame_address(frame)).start,

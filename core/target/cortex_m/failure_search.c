@@ -27,10 +27,11 @@ static trc_name read_task_name(struct target *target, const struct stack_frame *
     uint64_t address;
     if (!frame->hook->is_given_task_name ||
         !backtrace_argument(target, frame, TASK_NAME_ARGUMENT, &address) ||
-        address < VECTOR_TABLE_AT_LEAST || target_is_peripheral(target, address) ||
-        !target_read(target, address, name, sizeof name))
+        address < VECTOR_TABLE_AT_LEAST || target_is_peripheral(target, address))
         return TRC_NO_NAME;
-    return names_add(target->names, name, sizeof name);
+    /* A constant may be the last thing in the flash. */
+    size_t length = target_read(target, address, name, sizeof name) ? sizeof name : target_read_program(target, address, name, sizeof name);
+    return names_add(target->names, name, length);
 }
 
 /* No variable keeps the reason, but the functions that it was passed to may still have it. */
