@@ -89,7 +89,7 @@ def why_packets() -> int:
     print()
     print_headings("Through OpenOCD", "Remote packets", "Limit")
     job = f"trc why on {len(halt.truth['tasks'])} tasks with a ring"
-    print_row(job, against(len(packets), MOST_PACKETS), MOST_PACKETS)
+    print_row(job, f"{len(packets)}{' (over)' * (len(packets) > MOST_PACKETS)}", MOST_PACKETS)
     return len(packets)
 
 

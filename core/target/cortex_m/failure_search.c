@@ -30,7 +30,9 @@ static trc_name read_task_name(struct target *target, const struct stack_frame *
         address < VECTOR_TABLE_AT_LEAST || target_is_peripheral(target, address))
         return TRC_NO_NAME;
     /* A constant may be the last thing in the flash. */
-    size_t length = target_read(target, address, name, sizeof name) ? sizeof name : target_read_program(target, address, name, sizeof name);
+    size_t length = target_read(target, address, name, sizeof name)
+                        ? sizeof name
+                        : target_read_program(target, address, name, sizeof name);
     return names_add(target->names, name, length);
 }
 
