@@ -40,8 +40,8 @@ trc rtt -elf FILE | -range {ADDRESS SIZE} ?-channel N|NAME?
     -spool SIZE       how far the decoder may fall behind (default: 256M)
     -elf FILE         the firmware, for its symbols
     -start            send TraceRecorder or SystemView its start command
-trc autodump FOLDER -elf FILE | -range {ADDRESS SIZE} ?-keep N? ?-quiet?
-    Save a snapshot each time the target halts.
+trc autodump FOLDER -elf FILE | -range {ADDRESS SIZE} ?-keep N? ?-quiet? ?-core?
+    Save a snapshot each time the target halts, and with -core a core file too.
 trc status
 trc stop ?swo | rtt | autodump?
 trc COMMAND ?-elf FILE? ?-range {ADDRESS SIZE}? ?WORD...?

@@ -4,7 +4,7 @@ set ::trc::autodump {}
 set ::trc::is_stepping 0
 
 proc trc::autodump_command {args} {
-    set known [concat $::trc::firmware_options {keep number "" quiet flag 0}]
+    set known [concat $::trc::firmware_options {keep number "" quiet flag 0 core flag 0}]
     set options [trc::parse_options autodump $known $args 1]
     set folder $options(operand)
     if {$folder eq ""} {
@@ -22,8 +22,10 @@ proc trc::autodump_command {args} {
     if {$options(keep) ne ""} {
         lappend words --keep $options(keep)
     }
-    if {$options(quiet)} {
-        lappend words --quiet
+    foreach flag {quiet core} {
+        if {$options($flag)} {
+            lappend words --$flag
+        }
     }
 
     # One bridge serves every halt, and so remembers what it has read and shown.

@@ -78,3 +78,15 @@ def test_looks_end_at_a_breakpoint():
         break_at(board, "finished")
         assert "stopped early" in output_of(board, "trc why --looks 3 -elf $ELF")
         assert f"{symbol_address(board.elf, 'finished'):#010x}" in board.tcl("reg pc")
+
+
+def test_a_core_file_by_command_or_by_autodump_answers_as_the_target_did(trc):
+    elf = firmware.replay("classic/deadlock.bin")
+    with hooked(elf, "trc autodump dumps -elf $ELF -core -quiet") as board:
+        run_to(board, "finished")
+        why = output_of(board, "trc why --json")
+        board.tcl("trc core typed.core")
+        (dumped,) = board.folder.glob("dumps/*.core")
+        assert '"deadlock"' in why
+        for core in (board.folder / "typed.core", dumped):
+            assert trc.text("why", core, "--elf", elf, "--json") == why
