@@ -185,3 +185,10 @@ def test_a_pointer_to_a_peripheral_is_not_followed(tmp_path):
     output, packets = case.through_openocd("trc tasks --backtrace")
     assert "Corrupt: xSuspendedTaskList has a link to 0x40004000" in output
     assert [packet for packet in packets if packet.startswith(("m4000", "m3fff"))] == []
+
+
+def test_a_thread_that_has_just_been_handed_a_mutex_is_ready(trc, halt):
+    case = halt(THREADX)
+    owner = case.symbol("flash_mutex") + case.offset("TX_MUTEX", "tx_mutex_owner")
+    words = {owner: case.task("Config"), member(case, "Config", "tx_thread_suspend_cleanup"): 0}
+    assert task(trc, case, "Config", words)["state"] == "ready"

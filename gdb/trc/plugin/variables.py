@@ -35,6 +35,7 @@ class _Program:
     def __init__(self) -> None:
         self.data_symbols: list[tuple[int, bytes]] | None = None
         self.demangled: dict[str, str] = {}
+        self.namesakes: dict[str, _Namesakes] = {}
         self.types: list[gdb.Type] = []
         self.numbers: dict[tuple[str, int], list[int]] = {}
         self.members: dict[int, list[gdb.Field]] = {}
@@ -123,20 +124,28 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
+class _Namesakes:
+    """The variables of one name. Hundreds of source files may each have one."""
+
+    def __init__(self, name: str) -> None:
+        found = (gdb.lookup_global_symbol(name), *gdb.lookup_static_symbols(name))
+        places = [(_address_of(s), s) for s in found if s and s.is_variable]
+        # With -flto there is one entry with the right file and no address, and at best a second
+        # with the address and another file. Their line is the same.
+        declared = {symbol.line: symbol for place, symbol in places if place is None}
+        self.by_address = {at: declared.get(s.line, s) for at, s in places if at is not None}
+        taken = {symbol.line for symbol in self.by_address.values()}
+        left = {(s.symtab.filename, s.line): s for _, s in places if s.line not in taken}
+        self.only_one_left = next(iter(left.values())) if len(left) == 1 else None
+
+
 def _variable(linker_name: str, address: int) -> gdb.Symbol | None:
     name, _, suffix = _program.demangled.get(linker_name, linker_name).partition(".")
-    found = (gdb.lookup_global_symbol(name), *gdb.lookup_static_symbols(name))
-    places = [(symbol, _address_of(symbol)) for symbol in found if symbol and symbol.is_variable]
-    exact = next((symbol for symbol, place in places if place == address), None)
-    # With -flto there is one entry with the right file and no address, and at best a second with
-    # the address and another file. Their line is the same.
-    declared = [symbol for symbol, place in places if place is None]
-    if exact:
-        return next((symbol for symbol in declared if symbol.line == exact.line), exact)
-    taken = {symbol.line for symbol, place in places if place is not None}
-    left = {(s.symtab.filename, s.line): s for s in declared if s.line not in taken}
+    if name not in _program.namesakes:
+        _program.namesakes[name] = _Namesakes(name)
+    namesakes = _program.namesakes[name]
     # A number after the name is for a function's own static, which is none of these.
-    return next(iter(left.values())) if len(left) == 1 and not suffix.isdecimal() else None
+    return namesakes.by_address.get(address, None if suffix.isdecimal() else namesakes.only_one_left)
 
 
 def _address_of(symbol: gdb.Symbol) -> int | None:
