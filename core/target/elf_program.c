@@ -75,9 +75,11 @@ static bool load(struct elf_program *self, const char *path)
         qsort(self->symbols.items, self->symbols.count, sizeof *self->symbols.items,
               compare_symbols);
     for (size_t i = 0; i < self->symbols.count; i++) {
-        size_t *place = self->symbols.items[i].rank / 2 == ELF_SYMBOL_VARIABLE
-                            ? ARRAY_PUSH(self->job, &self->variables)
-                            : NULL;
+        /* The assembler may leave a static array with a size and no type. */
+        const struct elf_symbol *symbol = &self->symbols.items[i];
+        bool is_data = symbol->rank / 2 == ELF_SYMBOL_VARIABLE ||
+                       (symbol->rank / 2 < ELF_SYMBOL_VARIABLE && symbol->length);
+        size_t *place = is_data ? ARRAY_PUSH(self->job, &self->variables) : NULL;
         if (place)
             *place = i;
     }

@@ -1,5 +1,7 @@
 """`trc tasks` on halts of real kernels, against what each kernel's own API said."""
 
+import struct
+
 import pytest
 from support.halt import HALTS, Halt
 
@@ -152,3 +154,11 @@ def test_info_lists_the_objects_with_no_recorder(trc, halt, name):
             assert (found["owner"] is None) == (truth["holder_address"] is None)
         elif "count" in truth:
             assert found["count"] == truth["count"]
+
+
+def test_a_symbol_with_no_type_is_still_a_variable(trc, halt, tmp_path):
+    case, elf = halt("late_abba"), tmp_path / "untyped.elf"
+    entry = struct.pack("<II", case.symbol("pxReadyTasksLists"), 8 * 20)
+    assert case.elf.read_bytes().count(entry + b"\1") == 1
+    elf.write_bytes(case.elf.read_bytes().replace(entry + b"\1", entry + b"\0"))
+    assert trc.text("tasks", case.core, "--elf", elf) == trc.text("tasks", *case.words)

@@ -70,7 +70,8 @@ static void read_thread(struct kernel_reader *reader, struct kernel_task *task, 
         (int64_t)member_number(block, "tx_thread_preempt_threshold") < task->priority;
     task->entry = member_number(block, "tx_thread_entry") & ~(uint64_t)1;
     task->has_run_count = value_read(value_member(block, "tx_thread_run_count"), &task->run_count);
-    /* A thread is given what it waited for, and loses its cleanup, a moment before it is resumed. */
+    /* A thread is given what it waited for, and loses its cleanup, a moment before it is resumed.
+     */
     struct value cleanup = value_member(block, "tx_thread_suspend_cleanup");
     if (task->wait && task->wait != WAIT_DELAY && cleanup.type && !value_number(cleanup)) {
         task->state = TASK_READY;

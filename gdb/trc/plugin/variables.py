@@ -36,6 +36,8 @@ class _Program:
         self.data_symbols: list[tuple[int, bytes]] | None = None
         self.demangled: dict[str, str] = {}
         self.namesakes: dict[str, _Namesakes] = {}
+        self.neighbours: dict[tuple[str, int], gdb.Symbol] = {}
+        self.sources: set[tuple[str, int]] = set()
         self.types: list[gdb.Type] = []
         self.numbers: dict[tuple[str, int], list[int]] = {}
         self.members: dict[int, list[gdb.Field]] = {}
@@ -139,13 +141,31 @@ class _Namesakes:
         self.only_one_left = next(iter(left.values())) if len(left) == 1 else None
 
 
+def _note_neighbours(source: gdb.Symtab) -> None:
+    """A lookup searches every source file, so one has to serve all the variables of a file."""
+    block = source.static_block()
+    if (source.filename, block.start) in _program.sources:
+        return
+    _program.sources.add((source.filename, block.start))
+    for symbol in (*block, *source.global_block()):
+        address = _address_of(symbol) if symbol.addr_class == gdb.SYMBOL_LOC_STATIC else None
+        if address is not None:
+            _program.neighbours[symbol.name, address] = symbol
+
+
 def _variable(linker_name: str, address: int) -> gdb.Symbol | None:
     name, _, suffix = _program.demangled.get(linker_name, linker_name).partition(".")
+    if not suffix and (name, address) in _program.neighbours:
+        return _program.neighbours[name, address]
     if name not in _program.namesakes:
         _program.namesakes[name] = _Namesakes(name)
+        for symbol in _program.namesakes[name].by_address.values():
+            _note_neighbours(symbol.symtab)
     namesakes = _program.namesakes[name]
     # A number after the name is for a function's own static, which is none of these.
-    return namesakes.by_address.get(address, None if suffix.isdecimal() else namesakes.only_one_left)
+    return namesakes.by_address.get(
+        address, None if suffix.isdecimal() else namesakes.only_one_left
+    )
 
 
 def _address_of(symbol: gdb.Symbol) -> int | None:
