@@ -124,6 +124,17 @@ static void add_to_progress(struct kernel_reader *reader, struct kernel_task *ta
                                hash_bytes(task->registers.values, sizeof task->registers.values));
 }
 
+/* Where mutexes are recursive, such a task has been handed the mutex and is about to be woken. */
+static void end_wait_for_own_mutex(const struct kernel_state *state, struct kernel_task *task)
+{
+    if (!state->traits->mutexes_are_recursive || !task->waits_for || task->waits_for->owner != task)
+        return;
+    task->state = TASK_READY;
+    task->wait = WAIT_NONE;
+    task->waits_for = NULL;
+    task->can_time_out = task->has_ticks_left = false;
+}
+
 static void finish(struct kernel_reader *reader)
 {
     struct kernel_state *state = reader->state;
@@ -131,6 +142,7 @@ static void finish(struct kernel_reader *reader)
         struct kernel_task *task = state->tasks.items[i];
         name_by_variable(reader, task->address, &task->name, &task->name_origin);
         add_to_progress(reader, task);
+        end_wait_for_own_mutex(state, task);
     }
     for (size_t i = 0; i < state->objects.count; i++) {
         struct kernel_object *object = state->objects.items[i];

@@ -190,5 +190,6 @@ def test_a_pointer_to_a_peripheral_is_not_followed(tmp_path):
 def test_a_thread_that_has_just_been_handed_a_mutex_is_ready(trc, halt):
     case = halt(THREADX)
     owner = case.symbol("flash_mutex") + case.offset("TX_MUTEX", "tx_mutex_owner")
-    words = {owner: case.task("Config"), member(case, "Config", "tx_thread_suspend_cleanup"): 0}
-    assert task(trc, case, "Config", words)["state"] == "ready"
+    cleanup = member(case, "Config", "tx_thread_suspend_cleanup")
+    for words in ({owner: case.task("Config")}, {cleanup: 0}):
+        assert task(trc, case, "Config", words)["state"] == "ready"
