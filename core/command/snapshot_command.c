@@ -39,7 +39,7 @@ static void write_state(struct invocation *invocation, const struct absence *abs
         return;
     write_format(out, "There is no history: %s.\n", absence->reason);
     write_string(out, "To get one, build in TraceRecorder, SystemView, TraceX or Zephyr's tracing; "
-                      "the manual's page on firmware says how.\n");
+                      "the manual's page on recorders says how.\n");
 }
 
 static void write_heading(struct last_events_heading *heading, struct invocation *invocation)
