@@ -31,14 +31,16 @@ def test_a_breakpoint_ends_the_looks():
 
 
 def test_ctrl_c_ends_it():
-    with QemuBoard(firmware.without_recorder()) as board:
-        with Terminal(gdb_command(board=board, options=())) as terminal:
-            terminal.expect(PROMPT)
-            terminal.type(run_for(3_600_000) + "\n")
-            board.wait_until_running()
-            terminal.type("\x03")
-            assert "in full: False" in terminal.expect(PROMPT)
-            assert terminal.quit() == 0
+    with (
+        QemuBoard(firmware.without_recorder()) as board,
+        Terminal(gdb_command(board=board, options=())) as terminal,
+    ):
+        terminal.expect(PROMPT)
+        terminal.type(run_for(3_600_000) + "\n")
+        board.wait_until_running()
+        terminal.type("\x03")
+        assert "in full: False" in terminal.expect(PROMPT)
+        assert terminal.quit() == 0
 
 
 def test_a_front_end_is_told_of_the_run_and_the_halt():

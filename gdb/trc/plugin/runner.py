@@ -73,8 +73,10 @@ def _run_on_either_source(command: str, words: list[str]) -> int:
 
 def run(command: str, *words: str) -> int:
     """Runs a command with the user's parameters for defaults."""
-    with host.until_command_ends:
+    try:
         return _session().run([command, *_with_addresses([*defaults(command, words), *words])])
+    finally:
+        host.until_command_ends.close()
 
 
 def ask(command: str, *words: str) -> str:

@@ -88,7 +88,7 @@ def _read_past_map(address: int, length: int) -> bytes | None:
     Since GDB 12 a packet can go round that, which is also possible where no command may run.
     """
     connection = getattr(gdb.selected_inferior(), "connection", None)
-    if hasattr(connection, "send_packet"):
+    if connection is not None and hasattr(connection, "send_packet"):
         reply = connection.send_packet(f"m{address:x},{length:x}") or b""
         with contextlib.suppress(ValueError):
             return bytes.fromhex(reply.decode()) if len(reply) == 2 * length else None
