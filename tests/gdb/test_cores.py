@@ -7,6 +7,7 @@ from support import firmware
 from support.board import OpenOcdBoard, QemuBoard
 from support.gdb import run_gdb
 from support.halt import Halt
+from support.packets import on_a_probe
 from support.stuck import place, run_into
 
 
@@ -35,13 +36,23 @@ def test_the_elf_file_of_another_build_is_refused(trc, core):
     assert "another build" in trc.error("why", core, "--elf", firmware.without_recorder())
 
 
-def test_the_masks_and_the_main_stack_are_saved_through_a_probe(tmp_path):
+def test_the_masks_the_main_stack_and_the_heap_below_it_are_saved_through_a_probe(tmp_path):
     with OpenOcdBoard(firmware.without_recorder()) as board:
-        commands = ["tbreak main", "continue", "set $primask = 1", "trc core core"]
+        commands = ["tbreak main", "continue", "set $primask = 1"]
+        commands += ["set var *(int *)0x2003c000 = 0x5eed", "trc core core"]
         run_gdb(*commands, board=board, cwd=tmp_path)
     assert b"primask=0x1\n" in (tmp_path / "core").read_bytes()
-    opening = ["core-file core", "set backtrace past-main", "backtrace"]
-    assert "in Reset_Handler" in run_gdb(*opening, elf=board.elf, plugin=False, cwd=tmp_path)
+    opening = ["core-file core", "set backtrace past-main", "backtrace", "x/wx 0x2003c000"]
+    output = run_gdb(*opening, elf=board.elf, plugin=False, cwd=tmp_path)
+    assert "in Reset_Handler" in output and "0x00005eed" in output
+
+
+def test_the_saved_core_answers_as_the_board_did(trc, tmp_path):
+    halt = Halt("late_abba", tmp_path)
+    on_a_probe(halt, f"trc core {tmp_path / 'saved'}")
+    for command in (["why"], ["tasks", "--backtrace"]):
+        wanted = trc.lines(*command, *halt.words)
+        assert trc.lines(*command, tmp_path / "saved", "--elf", halt.elf) == wanted
 
 
 def test_without_a_recorder_autodump_saves_cores_and_the_newest_is_asked(trc, tmp_path):
