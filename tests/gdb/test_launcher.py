@@ -86,7 +86,7 @@ def test_the_plain_script_says_what_is_wrong(trc, plain_gdb, host_program, tmp_p
     commands = ["trc snapshot", "break main", "run", "trc snapshot"]
     commands += ["set var RecorderDataPtr = memory", "trc snapshot"]
     output = in_plain_gdb(trc, plain_gdb, host_program(), *commands, cwd=tmp_path)
-    for cause in ("no target", "not yet initialised", "points at no recorder"):
+    for cause in ("no target", "not yet initialised", "leads to no recorder"):
         assert output.count(cause) == 1
     assert list(tmp_path.iterdir()) == []
 
