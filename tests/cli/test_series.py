@@ -94,3 +94,23 @@ def test_what_cannot_be_joined_is_named(trc, tmp_path):
     notes.write_text("not a dump\n")
     assert "notes.txt holds no recorder" in trc.error("events", *dumps("classic", 1), notes)
     assert "missing.bin" in trc.error("events", *dumps("classic", 1), tmp_path / "missing.bin")
+
+
+@pytest.mark.parametrize("series", FORMATS)
+def test_dumps_of_different_sessions_are_different_runs(trc, tmp_path, series):
+    rows = ["dump,time,reason,pc,function,file,line,session"]
+    for number, file in enumerate(dumps(series, 1, 2, 7, 8), start=1):
+        shutil.copy(file, tmp_path / f"{number:06}.bin")
+        rows.append(f'{number:06}.bin,,"a, b",,,,{number}' + ["", "", ",3", ",3"][number - 1])
+    assert not of_kind(trc.lines("events", tmp_path), "restart")
+    (tmp_path / "index.csv").write_text("\n".join(rows))
+    (restart,) = of_kind(trc.lines("events", tmp_path), "restart")
+    assert "session" in restart["message"]
+
+
+def test_a_newest_dump_that_holds_no_recorder_does_not_pass(trc, tmp_path):
+    shutil.copy(DATA / "classic" / "healthy.bin", tmp_path / "000001.bin")
+    (tmp_path / "firmware.bin").write_bytes(bytes(5000))
+    trc.run("check", tmp_path)
+    (tmp_path / "000002.bin").write_bytes(bytes(5000))
+    assert b"000002.bin holds no recorder" in trc.run("check", tmp_path, status=2).stderr

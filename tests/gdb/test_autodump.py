@@ -105,6 +105,17 @@ def test_keep_spares_an_earlier_run(run, tmp_path):
     assert dumps(folder) == images[:2] + images[5:]
 
 
+def test_each_session_is_a_run_of_its_own_also_in_an_older_folder(trc, run, tmp_path):
+    folder = tmp_path / "trc-dumps"
+    folder.mkdir()
+    (folder / "index.csv").write_text("dump,time,reason,pc,function,file,line\n")
+    for _ in range(2):
+        run("trc autodump on --quiet", "break checkpoint", "continue", "continue")
+    assert [row["session"] for row in index(folder)] == ["1", "1", "3", "3"]
+    (restart,) = trc.lines("events", folder, "--kind", "restart")
+    assert "session" in restart["message"]
+
+
 def test_keeping_one_still_shows_only_what_is_new(trc, run):
     output = run("set trc last unlimited", "trc autodump on --keep 1", *EIGHT_STOPS)
     assert len(EVENT_LINE.findall(output)) == len(trc.lines("events", DATA / SERIES))

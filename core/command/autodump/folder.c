@@ -10,11 +10,13 @@
 
 #define NAME_FORMAT "%06" PRIu64 "%s"
 #define INDEX_NAME "index.csv"
+#define HEADING_BEFORE_SESSIONS "dump,time,reason,pc,function,file,line"
+#define HEADING HEADING_BEFORE_SESSIONS ",session\n"
 #define INDEX_MAX_SIZE (256 * MIB)
 
 static const char *const suffixes[DUMP_KIND_COUNT] = {".bin", ".core"};
 
-enum { NUMBER_MAX_DIGITS = 18 };
+enum { NUMBER_MAX_DIGITS = 18, SESSION_COLUMN = 7 };
 
 /* The number of the dump whose name starts this text, and the length of that name; else 0. */
 static size_t parse_name(const char *text, size_t length, uint64_t *number)
@@ -96,10 +98,10 @@ static void write_text_field(struct writer *out, const char *text)
     write_char(out, ',');
 }
 
-static void write_row(struct writer *out, uint64_t number, enum dump_kind kind,
+static void write_row(struct writer *out, const struct dump_folder *folder, enum dump_kind kind,
                       const struct target_stop *stop)
 {
-    write_format(out, NAME_FORMAT ",%s,", number, suffixes[kind], system_utc_text().text);
+    write_format(out, NAME_FORMAT ",%s,", folder->next, suffixes[kind], system_utc_text().text);
     write_text_field(out, stop->reason);
     if (stop->has_pc)
         write_address(out, stop->pc);
@@ -108,7 +110,22 @@ static void write_row(struct writer *out, uint64_t number, enum dump_kind kind,
     write_text_field(out, stop->file);
     if (stop->line)
         write_unsigned(out, stop->line);
-    write_char(out, '\n');
+    write_format(out, ",%" PRIu64 "\n", folder->first);
+}
+
+/* The rows that an earlier release wrote stay as they are, with no session. */
+static void widen_heading(struct job *job, const char *path)
+{
+    static const char old[] = HEADING_BEFORE_SESSIONS "\n";
+    const size_t length = sizeof old - 1;
+    struct bytes index = {0}, widened = {0};
+    if (file_read_whole(job, path, INDEX_MAX_SIZE, &index) && index.count >= length &&
+        !memcmp(index.items, old, length) &&
+        bytes_append(job, &widened, HEADING, strlen(HEADING)) &&
+        bytes_append(job, &widened, index.items + length, index.count - length))
+        save_bytes(job, path, true, widened.items, widened.count);
+    free(index.items);
+    free(widened.items);
 }
 
 static bool add_to_index(struct dump_folder *folder, const struct bytes *files,
@@ -120,10 +137,12 @@ static bool add_to_index(struct dump_folder *folder, const struct bytes *files,
     char *path = index_path(folder);
     if (path && writer_open_memory(&out, job, &row)) {
         if (system_path_kind(path) == PATH_MISSING)
-            write_string(&out, "dump,time,reason,pc,function,file,line\n");
+            write_string(&out, HEADING);
+        else if (!folder->own.count && system_path_kind(path) == PATH_FILE)
+            widen_heading(job, path);
         for (enum dump_kind kind = 0; kind < DUMP_KIND_COUNT; kind++) {
             if (files[kind].count)
-                write_row(&out, folder->next, kind, stop);
+                write_row(&out, folder, kind, stop);
         }
     }
     writer_close(&out);
@@ -159,6 +178,13 @@ bool dump_folder_add(struct dump_folder *folder, const struct bytes files[DUMP_K
     return job_ok(job);
 }
 
+/* With its line end. */
+static size_t row_length(const struct bytes *index, size_t at)
+{
+    const uint8_t *end = memchr(index->items + at, '\n', index->count - at);
+    return end ? (size_t)(end - index->items) + 1 - at : index->count - at;
+}
+
 /* Drops the lines of this run's dumps below `oldest_kept`. */
 static void prune_index(struct dump_folder *folder, uint64_t oldest_kept)
 {
@@ -168,9 +194,8 @@ static void prune_index(struct dump_folder *folder, uint64_t oldest_kept)
         size_t kept = 0;
         for (size_t at = 0, length = 0; at < index.count; at += length) {
             const uint8_t *line = index.items + at;
-            const uint8_t *end = memchr(line, '\n', index.count - at);
             uint64_t number = 0;
-            length = end ? (size_t)(end - line) + 1 : index.count - at;
+            length = row_length(&index, at);
             if (parse_name((const char *)line, length, &number) && number >= folder->first &&
                 number < oldest_kept)
                 continue;
@@ -200,4 +225,43 @@ bool dump_folder_prune(struct dump_folder *folder, uint64_t keep)
     if (job_ok(folder->job))
         prune_index(folder, folder->own.items[surplus]);
     return job_ok(folder->job);
+}
+
+uint64_t dump_number_of(const char *path)
+{
+    const char *name = path_base_name(path);
+    uint64_t number = 0;
+    return parse_name(name, strlen(name), &number) == strlen(name) ? number : 0;
+}
+
+/* 0 for a row that has none. */
+static uint32_t session_of_row(const uint8_t *row, size_t length)
+{
+    uint32_t session = 0;
+    unsigned column = 0;
+    bool is_quoted = false;
+    for (size_t at = 0; at < length; at++) {
+        is_quoted ^= row[at] == '"';
+        column += !is_quoted && row[at] == ',';
+        if (column == SESSION_COLUMN && row[at] >= '0' && row[at] <= '9')
+            session = session * 10 + (uint32_t)(row[at] - '0');
+    }
+    return session;
+}
+
+void dump_folder_read_sessions(struct job *job, const char *folder, struct id_map *sessions)
+{
+    struct bytes index = {0};
+    char *path = job_format(job, "%s/" INDEX_NAME, folder);
+    if (path && system_path_kind(path) == PATH_FILE)
+        file_read_whole(job, path, INDEX_MAX_SIZE, &index);
+    for (size_t at = 0, length = 0; at < index.count && job_ok(job); at += length) {
+        const uint8_t *row = index.items + at;
+        uint64_t number = 0;
+        length = row_length(&index, at);
+        if (parse_name((const char *)row, length, &number) && number)
+            id_map_set(job, sessions, number, session_of_row(row, length));
+    }
+    free(index.items);
+    free(path);
 }

@@ -3,6 +3,7 @@
 #define TRC_COMMAND_AUTODUMP_FOLDER_H
 
 #include "base/array.h"
+#include "base/id_map.h"
 
 /* What is saved of a stop. Its files have the same number. */
 enum dump_kind { DUMP_RECORDER, DUMP_CORE, DUMP_KIND_COUNT };
@@ -39,5 +40,11 @@ bool dump_folder_add(struct dump_folder *folder, const struct bytes files[DUMP_K
 
 /* Removes all but the newest `keep` dumps of this run, and their lines of the index. */
 bool dump_folder_prune(struct dump_folder *folder, uint64_t keep);
+
+/* The number in the name of one of a folder's dumps, or 0 for any other file. */
+uint64_t dump_number_of(const char *path);
+
+/* Gives each dump's session by its number, as far as the folder has an index that says. */
+void dump_folder_read_sessions(struct job *job, const char *folder, struct id_map *sessions);
 
 #endif

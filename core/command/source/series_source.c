@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/system.h"
+#include "command/autodump/folder.h"
 #include "command/halt/halt.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
@@ -81,23 +82,31 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
     size_t count_before = series->dump_count;
     struct path_list paths = {0};
     folder_list(series->job, folder, &paths);
+    struct id_map sessions = {0};
+    dump_folder_read_sessions(series->job, folder, &sessions);
     size_t newest = paths.count;
     while (newest && !path_has_suffix(paths.items[newest - 1], ".bin") &&
            !is_core(paths.items[newest - 1]))
         newest--;
     for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
+        uint64_t number = dump_number_of(paths.items[i]);
+        joiner_enter_session(series->joiner, id_map_get(&sessions, number));
         /* Any file at all would pass for a recorder that has no signature. */
         bool may_be_dump =
             !recorder_format_if_bare(trace) || path_has_suffix(paths.items[i], ".bin");
         if (!path_has_suffix(paths.items[i], ".bin") && is_core(paths.items[i])) {
             if (i + 1 == newest || !follows_its_dump(&paths, i))
                 add_core(series, trace, paths.items[i], i + 1 == newest);
-        } else if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE)
-            add_file(series, trace, paths.items[i]);
+        } else if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE) {
+            if (!add_file(series, trace, paths.items[i]) && number && job_ok(series->job))
+                trace_add_damage(trace, TRC_FROM_INPUT, 0,
+                                 "%s holds no recorder, so it is left out", paths.items[i]);
+        }
         job_progress(series->job, i + 1, paths.count);
     }
     job_clear_progress(series->job);
     path_list_free(&paths);
+    id_map_free(&sessions);
     if (series->dump_count == count_before)
         job_fail(series->job, TRC_BAD_INPUT,
                  "the folder %s holds no whole dump of a recorder, and no snapshot.ini. Dumps of "
