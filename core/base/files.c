@@ -8,22 +8,53 @@
 
 #define READ_SIZE (16 * KIB)
 
+bool file_may_be_read(struct job *job, const char *path)
+{
+    return !job->replaced_path || !system_same_file(path, job->replaced_path) ||
+           job_fail(job, TRC_BAD_USAGE, "%s is being read; write to another file", path);
+}
+
+static bool folder_holds(struct job *job, const char *folder, const char *path)
+{
+    struct path_list paths = {0};
+    bool holds = false;
+    folder_list(job, folder, &paths);
+    for (size_t i = 0; i < paths.count && !holds; i++)
+        holds = system_same_file(paths.items[i], path);
+    path_list_free(&paths);
+    return holds;
+}
+
+bool file_is_source(struct job *job, const char *path)
+{
+    for (size_t i = 0; i < job->source_count; i++) {
+        const char *source = strcmp(job->sources[i], "-") != 0 ? job->sources[i] : "/dev/stdin";
+        if (system_path_kind(source) == PATH_FOLDER ? folder_holds(job, source, path)
+                                                    : system_same_file(source, path))
+            return true;
+    }
+    return false;
+}
+
 bool file_read_whole(struct job *job, const char *path, size_t limit, struct bytes *bytes)
 {
     struct system_file *file = NULL;
-    int error = system_open(path, &file);
+    uint64_t size = 0;
+    int error = file_may_be_read(job, path) ? system_open(path, &file) : 0;
+    if (file)
+        system_file_size(file, &size); /* a pipe has none, so it is counted as it comes */
     size_t total = 0;
-    for (bool at_end = false; !error && !at_end && job_continue(job);) {
+    for (bool at_end = false; !error && !at_end && size <= limit && job_continue(job);) {
         uint8_t piece[READ_SIZE];
         size_t length = sizeof piece;
         error = system_read(file, piece, &length, JOB_POLL_MS, &at_end);
         total += length;
-        if (total > limit)
-            job_fail(job, TRC_BAD_INPUT, "%s is larger than the limit of %zu KiB for such a file",
-                     path, limit / KIB);
-        else
-            bytes_append(job, bytes, piece, length);
+        size = MAX(size, total);
+        bytes_append(job, bytes, piece, length);
     }
+    if (size > limit)
+        job_fail(job, TRC_BAD_INPUT, "%s is larger than the limit of %zu %s for such a file", path,
+                 limit / (limit % MIB ? KIB : MIB), limit % MIB ? "KiB" : "MiB");
     system_close(file);
     if (error)
         job_fail(job, TRC_IO_FAILED, "cannot read %s: %s", path, system_error_text(error).text);

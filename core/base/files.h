@@ -4,6 +4,12 @@
 
 #include "base/array.h"
 
+/* False, with the job failed, if this is the file that the job's output is about to replace. */
+bool file_may_be_read(struct job *job, const char *path);
+
+/* Whether the user named this file to be read, or its folder, by any name or link. */
+bool file_is_source(struct job *job, const char *path);
+
 /* Appends the file to `bytes`. Fails if it holds more than `limit`. */
 bool file_read_whole(struct job *job, const char *path, size_t limit, struct bytes *bytes);
 

@@ -22,6 +22,11 @@ struct job {
     bool stop_reading;
     bool progress_shown;
     uint64_t next_poll_ms, next_progress_ms;
+    /* So that no output replaces an input: what the user named to read, and what is being replaced.
+     */
+    const char *const *sources;
+    size_t source_count;
+    const char *replaced_path;
 };
 
 void job_init(struct job *job, const struct trc_host *host);

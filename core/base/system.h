@@ -31,6 +31,8 @@ enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER, PATH_DEVICE, PATH_PIPE };
 
 enum path_kind system_path_kind(const char *path);
 bool system_same_file(const char *a, const char *b);
+/* Where the path leads through any links, which need not exist yet; free() it. Null on failure. */
+char *system_link_target(const char *path);
 /* With `replace` off, fails if `to` exists. */
 int system_rename(const char *from, const char *to, bool replace);
 /* Removes a file, or an empty folder. */
@@ -48,6 +50,8 @@ struct system_file;
 int system_open(const char *path, struct system_file **file);
 /* Creates a file to write. Fails if the path exists. */
 int system_create(const char *path, struct system_file **file);
+/* The same, with the permissions of the file `model` if there is one. */
+int system_create_like(const char *path, const char *model, struct system_file **file);
 /* A file to write and read back, which no other program sees and which vanishes when closed. */
 int system_open_scratch(struct system_file **file);
 /* Raw mode, with no flow control. A `baud` of 0 keeps the port's rate. */
@@ -63,6 +67,8 @@ int system_read(struct system_file *file, void *bytes, size_t *length, unsigned 
 int system_write(struct system_file *file, const void *bytes, size_t length);
 int system_seek(struct system_file *file, uint64_t offset);
 int system_file_size(struct system_file *file, uint64_t *size);
+/* Whether the path still names this file. */
+bool system_file_is_at(struct system_file *file, const char *path);
 /* Returns once the file's bytes are on the disk. */
 int system_sync(struct system_file *file);
 

@@ -49,7 +49,7 @@ bool writer_open_memory(struct writer *writer, struct job *job, struct bytes *by
 
 void writer_flush(struct writer *writer)
 {
-    if (writer->next != writer->start && job_ok(writer->job))
+    if (writer->next != writer->start && (job_ok(writer->job) || writer->outlasts_failure))
         writer->drain(writer->job, writer->target, writer->start,
                       (size_t)(writer->next - writer->start));
     writer->next = writer->start;

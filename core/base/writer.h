@@ -19,6 +19,7 @@ struct writer {
     writer_drain *drain;
     void *target;
     bool colour;
+    bool outlasts_failure; /* nothing is dropped, because it may yet be kept */
 };
 
 bool writer_open(struct writer *writer, struct job *job, writer_drain *drain, void *target);

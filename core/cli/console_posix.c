@@ -156,8 +156,22 @@ static void read_keyboard(void *user, int *key, int *status)
     *status = TRC_DONE;
 }
 
+/*
+ * The next file to be opened would take the place of a closed stream, and get its text. The
+ * stand-in is open the wrong way round, so that using it still fails.
+ */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+            _exit(2);
+    }
+}
+
 struct trc_host console_open(void)
 {
+    fill_closed_streams();
     static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = note_signal};
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {

@@ -7,6 +7,7 @@
 
 #include "base/writer.h"
 #include "command/line/shared_options.h"
+#include "command/rescue.h"
 #include "command/session.h"
 
 /* One run of a command. */
@@ -17,7 +18,8 @@ struct invocation {
     struct arguments arguments;
     struct writer out;   /* the results; flushed whenever a live source is idle, and at the end */
     struct trace *trace; /* with the user's options and symbols */
-    bool found_problem;  /* for exit status 1 */
+    struct rescue rescue;
+    bool found_problem; /* for exit status 1 */
 };
 
 enum command_place {

@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "base/saved_file.h"
-#include "base/system.h"
 #include "command/command.h"
 #include "output/export/timeline_export.h"
 #include "output/listing.h"
@@ -87,17 +86,6 @@ static const struct export_kind *kind_of(struct job *job, const char *path)
     return NULL;
 }
 
-static bool spares_the_input(struct invocation *invocation, const char *path)
-{
-    const struct arguments *arguments = &invocation->arguments;
-    for (size_t i = 0; i < arguments->operands.count; i++) {
-        if (system_same_file(arguments->operands.items[i], path))
-            return job_fail(&invocation->job, TRC_BAD_USAGE,
-                            "%s is the trace being read; export it to another file", path);
-    }
-    return true;
-}
-
 static bool filter_suits(struct job *job, const struct filter_options *filter,
                          const struct export_kind *kind)
 {
@@ -126,7 +114,7 @@ static struct sink *open_export(struct invocation *invocation)
     const char *path = arguments_text(&invocation->arguments, "output");
     const struct export_kind *kind = kind_of(job, path);
     struct filter_options filter = filter_options_from(job, &invocation->arguments);
-    if (!kind || !spares_the_input(invocation, path) || !filter_suits(job, &filter, kind))
+    if (!kind || !filter_suits(job, &filter, kind))
         return NULL;
     struct export_sink *self = job_alloc(job, 1, sizeof *self);
     if (!self)
@@ -137,6 +125,7 @@ static struct sink *open_export(struct invocation *invocation)
     self->kind = kind;
     if (saved_file_open(&self->saved, job, path, arguments_have(&invocation->arguments, "force")))
         self->contents = open_contents(invocation, kind, &self->saved.writer);
+    invocation->rescue.export = &self->saved;
     if (self->contents)
         return filter_open(invocation->trace, &filter, &self->sink);
     destroy(&self->sink);

@@ -1,7 +1,10 @@
 #include "command/invocation.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "base/arena.h"
+#include "base/pattern.h"
 #include "command/line/suggestion.h"
 #include "kernel/looks.h"
 
@@ -45,6 +48,24 @@ void invocation_begin(struct invocation *invocation, struct trc_session *session
     writer_open_results(&invocation->out, &invocation->job);
 }
 
+static void note_sources(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    struct job *job = &invocation->job;
+    size_t room = arguments->operands.count + arguments->options.count + 1;
+    const char **sources = arena_take(job, arguments->memory, room * sizeof *sources);
+    if (!sources)
+        return;
+    job->sources = sources;
+    for (size_t i = 0; invocation->command->open_sink && i < arguments->operands.count; i++)
+        sources[job->source_count++] = arguments->operands.items[i];
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct given_option *given = &arguments->options.items[i];
+        if (pattern_list_matches("elf,metadata,from", given->option->name))
+            sources[job->source_count++] = given->text;
+    }
+}
+
 bool invocation_prepare(struct invocation *invocation, const struct command *command, int argc,
                         const char *const *argv)
 {
@@ -61,6 +82,7 @@ bool invocation_prepare(struct invocation *invocation, const struct command *com
     if (arguments_have(arguments, "json") && arguments_have(arguments, "csv"))
         return job_fail(job, TRC_BAD_USAGE, "choose either --json or --csv");
 
+    note_sources(invocation);
     struct trace *trace = invocation->trace = trace_new(job);
     if (!trace || !trace_options_from(job, arguments, &trace->options))
         return false;
@@ -82,8 +104,11 @@ void invocation_finish_sink(struct invocation *invocation)
 {
     struct sink *sink = invocation->trace->sink;
     trace_deliver(invocation->trace);
-    if (sink && sink->finish && job_ok(&invocation->job))
+    bool finishes = sink && sink->finish && job_ok(&invocation->job);
+    if (finishes)
         sink->finish(sink);
+    if (!job_ok(&invocation->job))
+        rescue_save(&invocation->rescue, invocation->trace, finishes);
 }
 
 int invocation_end(struct invocation *invocation)
@@ -108,6 +133,7 @@ int invocation_end(struct invocation *invocation)
             arguments_use(&invocation->arguments, trace->used_options.items[i]);
         arguments_report_unused(job, &invocation->arguments);
     }
+    free(invocation->rescue.raw.items);
     looks_free(trace ? trace->looks : NULL);
     trace_free(trace);
     arguments_free(&invocation->arguments);

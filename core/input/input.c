@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "base/system.h"
 
 #define TCP_PREFIX "tcp:"
@@ -46,36 +47,74 @@ static struct input *open_host_input(struct job *job)
     return input;
 }
 
+enum { TAIL_SIZE = 64 };
+
 struct file_input {
     struct input input;
     struct system_file *file;
     const char *path;
     enum path_kind kind;
     uint64_t offset;
+    uint8_t tail[TAIL_SIZE]; /* the last bytes read of a followed file */
 };
 
-/* A followed file that has shrunk was started anew by its writer. */
-static enum input_result wait_for_growth(struct file_input *self)
+static void keep_tail(struct file_input *self, const uint8_t *bytes, size_t length)
 {
+    size_t fresh = MIN(length, TAIL_SIZE);
+    memmove(self->tail, self->tail + fresh, TAIL_SIZE - fresh);
+    memcpy(self->tail + TAIL_SIZE - fresh, bytes + length - fresh, fresh);
+}
+
+/* Its size alone would not show a file that was emptied and has grown again since the last look. */
+static bool still_has_tail(struct file_input *self)
+{
+    uint8_t found[TAIL_SIZE];
+    size_t wanted = (size_t)MIN(self->offset, TAIL_SIZE);
+    size_t length = wanted;
+    bool at_end = false;
+    return !wanted || (!system_seek(self->file, self->offset - wanted) &&
+                       !system_read(self->file, found, &length, JOB_POLL_MS, &at_end) &&
+                       length == wanted && !memcmp(found, self->tail + TAIL_SIZE - wanted, wanted));
+}
+
+/* Until the new file has bytes, the writer may still be adding to the old one. */
+static bool open_successor(struct file_input *self)
+{
+    struct system_file *file = NULL;
     uint64_t size = 0;
-    if (self->kind == PATH_FILE && !system_file_size(self->file, &size) && size < self->offset) {
-        job_warn(self->input.job, "%s was emptied; reading it from its start again", self->path);
-        self->offset = 0;
-        return system_seek(self->file, 0) ? INPUT_END : INPUT_GAP;
-    }
-    system_sleep_ms(INPUT_FOLLOW_MS);
-    return INPUT_BYTES;
+    bool has_bytes = system_path_kind(self->path) == PATH_FILE && !system_open(self->path, &file) &&
+                     !system_file_size(file, &size) && size;
+    system_close(has_bytes ? self->file : file);
+    if (has_bytes)
+        self->file = file;
+    return has_bytes;
+}
+
+static enum input_result start_again(struct file_input *self, const char *what_happened)
+{
+    job_warn(self->input.job, "%s was %s; reading it from its start again", self->path,
+             what_happened);
+    self->offset = 0;
+    return system_seek(self->file, 0) ? INPUT_END : INPUT_GAP;
 }
 
 static enum input_result read_from_file(struct input *input, uint8_t *bytes, size_t *length)
 {
     struct file_input *self = CONTAINER_OF(input, struct file_input, input);
+    bool is_followed = self->kind == PATH_FILE && input->is_endless;
     size_t room = *length;
     for (unsigned waited = 0; waited < JOB_POLL_MS; waited += INPUT_FOLLOW_MS) {
         bool at_end = false;
+        *length = 0;
+        if (is_followed && !still_has_tail(self))
+            return start_again(self, "emptied");
+        /* Asked before the read, so that the old file's last bytes are not missed. */
+        bool is_rotated = is_followed && !system_file_is_at(self->file, self->path);
         *length = room;
         int error = system_read(self->file, bytes, length, JOB_POLL_MS, &at_end);
         self->offset += *length;
+        if (is_followed)
+            keep_tail(self, bytes, *length);
         if (self->kind == PATH_DEVICE && (error || at_end)) {
             job_warn(input->job, "%s has gone away", self->path);
             return INPUT_END;
@@ -87,9 +126,9 @@ static enum input_result read_from_file(struct input *input, uint8_t *bytes, siz
             return INPUT_END;
         if (!at_end)
             return *length ? INPUT_BYTES : INPUT_SILENCE;
-        enum input_result result = wait_for_growth(self);
-        if (result != INPUT_BYTES)
-            return result;
+        if (is_rotated && open_successor(self))
+            return start_again(self, "replaced");
+        system_sleep_ms(INPUT_FOLLOW_MS);
     }
     return INPUT_SILENCE;
 }
@@ -109,7 +148,7 @@ static struct input *open_file(struct job *job, const char *path,
         job_fail(job, TRC_BAD_USAGE, "--baud is for a serial port, and %s is not one", path);
         return NULL;
     }
-    struct file_input *self = job_alloc(job, 1, sizeof *self);
+    struct file_input *self = file_may_be_read(job, path) ? job_alloc(job, 1, sizeof *self) : NULL;
     if (!self)
         return NULL;
     *self = (struct file_input){.input = {.read = read_from_file, .close = close_file, .job = job},

@@ -131,6 +131,27 @@ def test_a_growing_file_is_followed_through_a_cut_packet(start, tmp_path):
     assert interrupt(service) == 0
 
 
+@pytest.mark.parametrize("way", ["renamed", "removed", "emptied", "rewritten"])
+def test_a_followed_file_may_be_started_anew(start, tmp_path, way):
+    capture = tmp_path / "swo.bin"
+    capture.write_bytes(itm("one\n"))
+    service = start("text", capture, "--follow")
+    service.wait_for("^one\n$")
+    with capture.open("r+b", buffering=0) as old:
+        if way == "renamed":
+            capture.rename(tmp_path / "swo.bin.1")
+        elif way == "removed":
+            capture.unlink()
+        elif way == "emptied":
+            old.truncate()
+        else:
+            old.write(itm("a longer line\n"))
+    if way != "rewritten":
+        capture.write_bytes(itm("a longer line\n"))
+    service.wait_for("(?s)^one\n.*from its start again.*\na longer line\n$")
+    assert interrupt(service) == 0
+
+
 def test_tcp_is_waited_for_and_connected_again(start):
     port = free_port()
     service = start("text", f"tcp:127.0.0.1:{port}")

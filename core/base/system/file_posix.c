@@ -39,13 +39,34 @@ int system_open(const char *path, struct system_file **file)
     return file_from_descriptor(open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY), file);
 }
 
-int system_create(const char *path, struct system_file **file)
+static int create(const char *path, mode_t mode, struct system_file **file)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, mode);
     int error = file_from_descriptor(descriptor, file);
     if (error && descriptor >= 0)
         unlink(path);
     return error;
+}
+
+int system_create(const char *path, struct system_file **file)
+{
+    return create(path, 0666, file);
+}
+
+int system_create_like(const char *path, const char *model, struct system_file **file)
+{
+    struct stat status;
+    if (stat(model, &status))
+        return system_create(path, file);
+    int error = create(path, S_IRUSR | S_IWUSR, file);
+    if (!*file)
+        return error;
+    /* Only root can keep the owner. Another group must not gain what this one was allowed. */
+    int descriptor = (*file)->descriptor;
+    bool has_group = !fchown(descriptor, status.st_uid, status.st_gid) ||
+                     !fchown(descriptor, (uid_t)-1, status.st_gid);
+    fchmod(descriptor, status.st_mode & (S_IRWXU | (has_group ? S_IRWXG : 0) | S_IRWXO));
+    return 0;
 }
 
 int system_open_scratch(struct system_file **file)
@@ -130,6 +151,14 @@ int system_file_size(struct system_file *file, uint64_t *size)
         return errno;
     *size = (uint64_t)status.st_size;
     return 0;
+}
+
+bool system_file_is_at(struct system_file *file, const char *path)
+{
+    struct stat opened;
+    struct stat named;
+    return !fstat(file->descriptor, &opened) && !stat(path, &named) &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
 int system_sync(struct system_file *file)

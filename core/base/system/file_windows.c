@@ -42,6 +42,13 @@ int system_create(const char *path, struct system_file **file)
     return error;
 }
 
+/* A new file takes its permissions from its folder. */
+int system_create_like(const char *path, const char *model, struct system_file **file)
+{
+    (void)model;
+    return system_create(path, file);
+}
+
 int system_open_scratch(struct system_file **file)
 {
     wchar_t folder[MAX_PATH + 1];

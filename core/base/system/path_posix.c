@@ -1,6 +1,7 @@
 /* Paths and folders on POSIX. */
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,6 +27,27 @@ bool system_same_file(const char *a, const char *b)
     struct stat second;
     return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+char *system_link_target(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char found[PATH_MAX];
+    char link[PATH_MAX];
+    if (snprintf(found, sizeof found, "%s", path) >= (int)sizeof found)
+        return NULL;
+    for (int i = 0; i < MOST_LINKS; i++) {
+        ssize_t length = readlink(found, link, sizeof link);
+        if (length <= 0)
+            return strdup(found);
+        const char *slash = strrchr(found, '/');
+        size_t kept = link[0] == '/' || !slash ? 0 : (size_t)(slash + 1 - found);
+        if (kept + (size_t)length >= sizeof found)
+            break;
+        memcpy(found + kept, link, (size_t)length);
+        found[kept + (size_t)length] = '\0';
+    }
+    return NULL;
 }
 
 int system_rename(const char *from, const char *to, bool replace)

@@ -18,23 +18,46 @@ enum path_kind system_path_kind(const char *path)
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER : PATH_FILE;
 }
 
-static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *about)
+static struct system_file *open_to_ask(const char *path)
 {
     struct system_file *file = NULL;
     open_handle(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, &file);
-    bool known = file && GetFileInformationByHandle(file->handle, about);
-    system_close(file);
-    return known;
+    return file;
+}
+
+bool system_file_is_at(struct system_file *file, const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION first;
+    BY_HANDLE_FILE_INFORMATION second;
+    struct system_file *named = open_to_ask(path);
+    bool is_same = named && GetFileInformationByHandle(file->handle, &first) &&
+                   GetFileInformationByHandle(named->handle, &second) &&
+                   first.dwVolumeSerialNumber == second.dwVolumeSerialNumber &&
+                   first.nFileIndexHigh == second.nFileIndexHigh &&
+                   first.nFileIndexLow == second.nFileIndexLow;
+    system_close(named);
+    return is_same;
 }
 
 bool system_same_file(const char *a, const char *b)
 {
-    BY_HANDLE_FILE_INFORMATION first;
-    BY_HANDLE_FILE_INFORMATION second;
-    return identify(a, &first) && identify(b, &second) &&
-           first.dwVolumeSerialNumber == second.dwVolumeSerialNumber &&
-           first.nFileIndexHigh == second.nFileIndexHigh &&
-           first.nFileIndexLow == second.nFileIndexLow;
+    struct system_file *file = open_to_ask(a);
+    bool is_same = file && system_file_is_at(file, b);
+    system_close(file);
+    return is_same;
+}
+
+char *system_link_target(const char *path)
+{
+    struct wide_text wide = wide_from(path);
+    DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        return _strdup(path);
+    struct system_file *file = open_to_ask(path);
+    DWORD length =
+        file ? GetFinalPathNameByHandleW(file->handle, wide.text, COUNT_OF(wide.text), 0) : 0;
+    system_close(file);
+    return length && length < COUNT_OF(wide.text) ? utf8_from(wide.text) : NULL;
 }
 
 int system_rename(const char *from, const char *to, bool replace)

@@ -106,7 +106,7 @@ static bool load_whole(struct job *job, const char *source, const struct format 
     struct piece_reader reader;
     bool is_open = piece_reader_open(&reader, job, source, &(struct input_options){0});
     while (is_open && piece_reader_next(&reader) != INPUT_END) {
-        if (reader.total > RECORDER_MAX_SIZE)
+        if (MAX(reader.total, reader.input->size) > RECORDER_MAX_SIZE)
             job_fail(job, TRC_BAD_INPUT,
                      "%s is larger than the limit of %zu MiB for a dump; read it by itself", source,
                      RECORDER_MAX_SIZE / MIB);

@@ -181,6 +181,8 @@ void stream_feed(struct stream *stream, const uint8_t *bytes, size_t length)
         return;
     stream->complain_at_ms = 0;
     trace->stream_bytes += length;
+    if (stream->origin != STREAM_FILE)
+        rescue_take(&stream->invocation->rescue, trace->job, bytes, length);
     /* Once real events are out, it is too late to take the input for a dump. */
     stream->searching &= trace->event_count <= trace->damage_count;
     if (stream->searching && recorder_search_feed(&stream->search, bytes, length))

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "base/parse.h"
 #include "base/system.h"
 #include "decode/coresight/snapshot/snapshot.h"
@@ -76,6 +77,8 @@ static uint64_t size_of_file(struct job *job, const char *path)
 {
     struct system_file *file = NULL;
     uint64_t size = 0;
+    if (!file_may_be_read(job, path))
+        return 0;
     int error = system_open(path, &file);
     if (!error)
         error = system_file_size(file, &size);
