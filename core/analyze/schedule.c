@@ -103,6 +103,14 @@ void schedule_free(struct schedule *schedule)
     KEYED_FREE(&schedule->lanes);
 }
 
+int32_t schedule_track_of(const struct schedule *schedule, const struct trc_event *event)
+{
+    if (!kind_has(event->kind, KIND_IS_SLICE) && event->kind != TRC_INSTANT)
+        return -1;
+    uint64_t key = TRACK_KEY | event_number(event, TRC_KEY_TRACK, 0);
+    return (int32_t)id_map_get(&schedule->lanes.keyed.places, key) - 1;
+}
+
 trc_name lane_name(const struct schedule_lane *lane)
 {
     return lane->actor ? lane->actor->id.name : lane->track_name;

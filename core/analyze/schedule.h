@@ -50,6 +50,9 @@ void schedule_init(struct schedule *schedule, struct model *model,
 void schedule_finish(struct schedule *schedule);
 void schedule_free(struct schedule *schedule);
 
+/* The index of the lane of the track that the event is on, or -1. */
+int32_t schedule_track_of(const struct schedule *schedule, const struct trc_event *event);
+
 trc_name lane_name(const struct schedule_lane *lane);
 /* Greater for a lane that belongs further up: interrupts, tasks by priority, idle, then tracks. */
 uint64_t lane_height(const struct schedule *schedule, const struct schedule_lane *lane);

@@ -21,6 +21,13 @@ static inline uint64_t event_number(const struct trc_event *event, trc_name key,
     return arg ? arg->value.number : absent;
 }
 
+/* The argument, if it is a name. */
+static inline trc_name event_name_arg(const struct trc_event *event, trc_name key)
+{
+    const struct trc_arg *arg = event_arg(event, key);
+    return arg && arg->type == TRC_ARG_NAME ? (trc_name)arg->value.number : TRC_NO_NAME;
+}
+
 /* False when the event has no time, or only ticks of an unknown frequency. */
 bool event_ns(const struct trc_event *event, uint64_t frequency, uint64_t *ns);
 

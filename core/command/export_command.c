@@ -56,7 +56,11 @@ static void finish(struct sink *sink)
     struct export_sink *self = export_of(sink);
     if (self->contents->finish)
         self->contents->finish(self->contents);
-    if (saved_file_commit(&self->saved))
+    if (!saved_file_commit(&self->saved))
+        return;
+    if (!self->event_count && self->trace->looks)
+        job_note(self->trace->job, "wrote the state at the halt to %s", self->saved.path);
+    else
         job_note(self->trace->job, "wrote %" PRIu64 " event%s to %s%s", self->event_count,
                  self->event_count == 1 ? "" : "s", self->saved.path,
                  self->event_count ? self->kind->next_step : "");

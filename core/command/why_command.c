@@ -3,8 +3,8 @@
 
 #include "analyze/allowance.h"
 #include "analyze/diagnosis.h"
-#include "command/fault/description.h"
 #include "command/halt/halt.h"
+#include "output/failure_details.h"
 #include "output/findings_output.h"
 #include "output/reach_output.h"
 

@@ -1,9 +1,9 @@
 /* trc fault */
 #include "base/escape.h"
-#include "command/fault/description.h"
 #include "command/halt/halt.h"
 #include "command/last_events.h"
 #include "kernel/kernel.h"
+#include "output/failure_details.h"
 #include "output/info_report.h"
 
 struct fault_heading {

@@ -66,13 +66,6 @@ struct canvas {
     char message[MESSAGE_MAX_LENGTH + 1];
 };
 
-/* The argument, if it is a name. */
-static inline trc_name event_name_arg(const struct trc_event *event, trc_name key)
-{
-    const struct trc_arg *arg = event_arg(event, key);
-    return arg && arg->type == TRC_ARG_NAME ? (trc_name)arg->value.number : TRC_NO_NAME;
-}
-
 /* The canvas is zeroed. It takes the writer over. */
 void canvas_init(struct canvas *canvas, struct trace *trace, struct track_writer *writer);
 void canvas_finish(struct canvas *canvas);

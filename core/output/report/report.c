@@ -10,9 +10,18 @@ enum { MAX_EVENTS = 250000, MAX_SPANS = 1 << 19 };
 #define MAX_STREAM_BYTES (32 * MIB)
 #define MAX_FILE_BYTES (160 * MIB)
 
-extern const char asset_report_html[], asset_report_css[], asset_report_trace_js[],
-    asset_report_timeline_js[], asset_report_events_js[], asset_report_tables_js[],
-    asset_report_page_js[];
+/* The files of page/. The scripts make one program, in this order. */
+extern const char asset_report_html[], asset_report_css[], asset_text_js[], asset_trace_js[],
+    asset_layer_js[], asset_lanes_js[], asset_lane_events_js[], asset_tooltip_js[],
+    asset_painter_js[], asset_timeline_js[], asset_gestures_js[], asset_filters_js[],
+    asset_events_js[], asset_explorer_js[], asset_findings_js[], asset_table_js[], asset_halt_js[],
+    asset_statistics_js[], asset_page_js[];
+static const char *const scripts[] = {asset_text_js,       asset_trace_js,       asset_layer_js,
+                                      asset_lanes_js,      asset_lane_events_js, asset_tooltip_js,
+                                      asset_painter_js,    asset_timeline_js,    asset_gestures_js,
+                                      asset_filters_js,    asset_events_js,      asset_explorer_js,
+                                      asset_findings_js,   asset_table_js,       asset_halt_js,
+                                      asset_statistics_js, asset_page_js};
 
 struct report {
     struct sink sink;
@@ -52,9 +61,6 @@ static void consume(struct sink *sink, const struct trc_event *events, size_t co
 
 static void write_part(struct report *report, const char *name)
 {
-    static const char *const scripts[] = {asset_report_trace_js, asset_report_timeline_js,
-                                          asset_report_events_js, asset_report_tables_js,
-                                          asset_report_page_js};
     if (strncmp(name, "title", strlen("title")) == 0) {
         write_markup_text(report->out, report->title);
     } else if (strncmp(name, "style", strlen("style")) == 0) {
@@ -97,6 +103,7 @@ static void destroy(struct sink *sink)
     struct report *report = report_from(sink);
     event_queue_free(&report->data.events);
     free(report->data.spans.items);
+    value_history_free(&report->data.values);
     schedule_free(&report->data.schedule);
     diagnosis_free(&report->data.diagnosis);
     statistics_free(&report->data.statistics);
@@ -115,5 +122,6 @@ struct sink *report_open(struct trace *trace, struct writer *out, const char *ti
     statistics_init(&data->statistics, trace, true);
     diagnosis_init(&data->diagnosis, &data->statistics.model);
     schedule_init(&data->schedule, &data->statistics.model, keep_span);
+    value_history_init(&data->values, &data->statistics.model);
     return &report->sink;
 }

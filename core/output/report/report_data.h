@@ -7,12 +7,14 @@
 #include "analyze/statistics.h"
 #include "base/event_queue.h"
 #include "base/writer.h"
+#include "output/report/value_series.h"
 
 /* Figures and findings cover the whole trace; events and spans are the newest ones. */
 struct report_data {
     struct statistics statistics;
     struct diagnosis diagnosis;
     struct schedule schedule;
+    struct value_history values;
     struct event_queue events;
     struct span_queue spans;
     uint64_t spans_from; /* those that ended before this time may be missing; 0 if none is */

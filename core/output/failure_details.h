@@ -1,6 +1,6 @@
 /* Why the processor is stuck, told to a person. */
-#ifndef TRC_COMMAND_FAULT_DESCRIPTION_H
-#define TRC_COMMAND_FAULT_DESCRIPTION_H
+#ifndef TRC_OUTPUT_FAILURE_DETAILS_H
+#define TRC_OUTPUT_FAILURE_DETAILS_H
 
 #include "decode/trace.h"
 #include "kernel/failure_headline.h"

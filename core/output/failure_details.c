@@ -1,4 +1,4 @@
-#include "command/fault/description.h"
+#include "output/failure_details.h"
 
 #include <inttypes.h>
 #include <stdio.h>
