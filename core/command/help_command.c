@@ -8,6 +8,10 @@ static void show_help(struct invocation *invocation)
         help_overview(&invocation->out);
         return;
     }
+    if (!strcmp(invocation->arguments.operands.items[0], HELP_TOPIC_SOURCES)) {
+        help_for_sources(&invocation->out);
+        return;
+    }
     const struct command *command =
         command_find(&invocation->job, invocation->arguments.operands.items[0]);
     if (command)
@@ -16,7 +20,7 @@ static void show_help(struct invocation *invocation)
 
 const struct command help_command = {
     .name = "help",
-    .operands = "[COMMAND]",
-    .summary = "List the commands, or explain one",
+    .operands = "[COMMAND | " HELP_TOPIC_SOURCES "]",
+    .summary = "List the commands, or explain one, or the options for sources",
     .run = show_help,
 };

@@ -51,12 +51,12 @@ static void destroy(struct sink *sink)
     free(view);
 }
 
-bool last_events_open(struct invocation *invocation, struct last_events_heading *heading)
+struct sink *last_events_view(struct invocation *invocation, struct last_events_heading *heading)
 {
     struct trace *trace = invocation->trace;
     struct last_events *view = job_alloc(&invocation->job, 1, sizeof *view);
     if (!view)
-        return false;
+        return NULL;
     *view = (struct last_events){
         {.consume = consume, .finish = finish, .destroy = destroy}, invocation, heading};
 
@@ -71,6 +71,12 @@ bool last_events_open(struct invocation *invocation, struct last_events_heading 
     if (!is_chosen)
         view->listing =
             housekeeping_filter_open(trace, &view->housekeeping_left_out, view->listing);
-    trace->sink = problem_lines_open(trace, &invocation->out, &view->sink);
+    return &view->sink;
+}
+
+bool last_events_open(struct invocation *invocation, struct last_events_heading *heading)
+{
+    struct trace *trace = invocation->trace;
+    trace->sink = problem_lines_open(trace, &invocation->out, last_events_view(invocation, heading));
     return job_ok(&invocation->job);
 }

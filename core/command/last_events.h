@@ -12,5 +12,7 @@ struct last_events_heading {
 
 /* Makes this view the trace's sink, with the command's filters. False when the job fails. */
 bool last_events_open(struct invocation *invocation, struct last_events_heading *heading);
+/* A sink for the heading and the events, without the problems. It may be null if the job fails. */
+struct sink *last_events_view(struct invocation *invocation, struct last_events_heading *heading);
 
 #endif

@@ -82,7 +82,7 @@ static void dispatch(struct invocation *invocation, int argc, const char *const 
         write_format(&invocation->out, "trc %s\n", trc_version());
     } else if (!strcmp(argv[0], "complete")) {
         /* Its words are half typed, so they are not parsed as options. */
-        complete_words(&invocation->out, argc - 1, argv + 1);
+        complete_words(invocation, argc - 1, argv + 1);
     } else {
         const struct command *command = command_find(&invocation->job, argv[0]);
         if (command)

@@ -28,6 +28,19 @@ struct trace *trace_new(struct job *job)
     return NULL;
 }
 
+static void ignore_events(struct sink *sink, const struct trc_event *events, size_t count)
+{
+    (void)sink, (void)events, (void)count;
+}
+
+struct sink *sink_ignoring_events(struct job *job)
+{
+    struct sink *sink = job_alloc(job, 1, sizeof *sink);
+    if (sink)
+        *sink = (struct sink){.consume = ignore_events, .destroy = sink_free};
+    return sink;
+}
+
 void trace_free(struct trace *trace)
 {
     if (!trace)

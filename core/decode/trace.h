@@ -47,6 +47,8 @@ struct sink {
 
 /* The `destroy` of a sink that is the first member of its only allocation. */
 void sink_free(struct sink *sink);
+/* Null when the job fails. */
+struct sink *sink_ignoring_events(struct job *job);
 
 /* What the user has said of the input. */
 struct trace_options {

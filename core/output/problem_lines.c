@@ -5,6 +5,8 @@
 #include "analyze/diagnosis.h"
 #include "output/findings_output.h"
 
+enum { MOST_LINES = 8 };
+
 struct problem_lines {
     struct sink sink;
     struct sink *next;
@@ -44,9 +46,13 @@ static void finish(struct sink *sink)
             continue;
         if (!shown++)
             write_char(lines->out, '\n');
+        if (shown > MOST_LINES)
+            continue;
         write_finding_line(lines->out, finding);
         write_char(lines->out, '\n');
     }
+    if (shown > MOST_LINES)
+        write_format(lines->out, "and %zu more, which `trc why` shows\n", shown - MOST_LINES);
 }
 
 static void destroy(struct sink *sink)

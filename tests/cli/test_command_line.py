@@ -20,6 +20,16 @@ def test_every_command_explains_itself(trc):
         assert f"trc {command}" in trc.text(command, "--help") == trc.text("help", command)
 
 
+def test_commands_are_grouped_by_question_and_sources_have_one_topic(trc):
+    groups = [group.splitlines() for group in trc.text("--help").split("Commands:\n\n")[1].split("\n\n")]
+    assert all(question.endswith("?") for question, *_ in groups)
+    assert groups[0][1].split()[0] == "why"
+    assert [line.split()[0] for line in groups[-1][1:]] == ["help", "path", "doctor", "gdb"]
+    assert "--etmccer" in trc.text("help", "sources")
+    assert "--etmccer" not in trc.text("why", "--help")
+    assert "`trc help sources`" in trc.text("why", "--help")
+
+
 def test_the_version_is_three_numbers(trc):
     name, version = trc.text("--version").split()
     assert (name, [part.isdigit() for part in version.split(".")]) == ("trc", [True] * 3)

@@ -126,6 +126,13 @@ def test_a_stop_shows_a_screenful(run):
     assert len(EVENT_LINE.findall(output)) == 20 < int(re.search(r"(\d+) new events", output)[1])
 
 
+def test_a_stop_with_no_new_events_still_shows_the_problems(tmp_path):
+    with QemuBoard(firmware.replay("classic/deadlock.bin")) as board:
+        commands = ["trc autodump on", "break checkpoint", "break finished", *["continue"] * 2]
+        output = run_gdb(*commands, board=board, cwd=tmp_path)
+    assert "deadlock since -81.012 ms: Radio" in output.partition("no new events")[2]
+
+
 def test_a_restored_run_is_read_and_saved_afresh(run, tmp_path):
     first = (DATA / SERIES / "01.bin").read_bytes()
     # One old event becomes another; the tables, the clock and the newest events stay the same.

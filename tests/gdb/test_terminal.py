@@ -53,6 +53,15 @@ def test_tab_completes_commands_options_and_files(gdb):
     assert '"kind":' in gdb.expect(PROMPT)
 
 
+def test_tab_completes_a_name_with_a_space_from_the_target():
+    with QemuBoard(firmware.replay("classic/basic.bin")) as board:
+        command = gdb_command("break checkpoint", "continue", board=board, options=())
+        with Terminal(command) as gdb:
+            gdb.expect(PROMPT)
+            gdb.type("trace events --json --last 1 --context Tm\t\n")
+            assert '"context":"Tmr Svc"' in gdb.expect(PROMPT)
+
+
 def test_an_unattended_run_never_waits_at_the_pager(tmp_path):
     with QemuBoard(firmware.replay("series/classic")) as board:
         commands = ["set trc last unlimited", "trc break checkpoint", "break finished"]

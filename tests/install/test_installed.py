@@ -157,7 +157,7 @@ def test_the_man_page_has_every_command(trc, from_deb):
 
 def test_bash_completes_commands_and_files(from_deb, tmp_path):
     (tmp_path / "my dump.bin").touch()
-    script = 'source "$1"; COMP_WORDS=("${@:2}") COMP_CWORD=$(($# - 2)); _trc "$2"'
+    script = 'source "$1"; COMP_LINE="${*:2}"; COMP_POINT=${#COMP_LINE}; _trc "$2" "${!#}"'
     script += '; printf "%s\\n" "${COMPREPLY[@]}"'
     bash = ["bash", "-c", script, "bash", from_deb / "share/bash-completion/completions/trc"]
     assert run(*bash, from_deb / "bin/trc", "eve") == "events\n"
@@ -165,7 +165,7 @@ def test_bash_completes_commands_and_files(from_deb, tmp_path):
 
 
 def test_zsh_completes_options(from_deb):
-    script = 'compadd() { print -l -- "${@:2}"; }; words=("$2" events --js) CURRENT=3'
+    script = 'compadd() { print -l -- "${@:2}"; }; words=("$2" events --js) CURRENT=3 PREFIX=--js'
     script += '; () { source "$1" } "$1"'
     completer = from_deb / "share/zsh/vendor-completions/_trc"
     assert run("zsh", "-fc", script, "zsh", completer, from_deb / "bin/trc") == "--json\n"

@@ -34,7 +34,7 @@ def test_a_command_prints_for_the_target_what_it_prints_for_its_dump(trc, board,
 
 def test_every_command_that_the_program_offers_is_reached(trc, board):
     listing = board.tcl("trc help").partition("Commands:\n")[2]
-    names = [line.split()[0] for line in listing.splitlines()]
+    names = [line.split()[0] for line in listing.splitlines() if line.startswith("  ")]
     assert {"why", "export", "etb", "snapshot"} <= set(names)
     for name in set(names) - {"help"}:
         assert output_of(board, f"trc {name} --help").strip() == board.tcl(f"trc help {name}")

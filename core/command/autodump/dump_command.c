@@ -11,6 +11,8 @@
 #include "command/last_events.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
+#include "kernel/looks.h"
+#include "output/problem_lines.h"
 #include "kernel/call_stacks.h"
 #include "kernel/kernel.h"
 
@@ -93,7 +95,8 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
                        recorder_image_is_whole(&earlier);
 
     struct dump_heading heading = {{write_heading}, path, stop};
-    if (job_ok(job) && last_events_open(invocation, &heading.heading)) {
+    trace->sink = job_ok(job) ? last_events_view(invocation, &heading.heading) : NULL;
+    if (job_ok(job)) {
         recorder_image_decode_since(has_earlier ? &earlier : NULL, &snapshot->image, trace);
         snapshot_describe(snapshot, trace);
         invocation_finish_sink(invocation);
@@ -101,6 +104,34 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
     free(earlier.bytes.items);
     free(earlier_path);
     free(path);
+}
+
+/* A problem may lie in older events or in the kernel's state, so this is a trace of its own. */
+static void show_problems(struct invocation *invocation, const struct snapshot *snapshot)
+{
+    struct job *job = &invocation->job;
+    struct trace *new_events = invocation->trace;
+    struct trace *whole = invocation->trace = trace_new(job);
+    if (whole) {
+        whole->options = new_events->options;
+        whole->warned_of_recorder = true;
+        trace_set_frequency(whole, 0);
+        whole->target =
+            target_open(job, &whole->names, arguments_text(&invocation->arguments, "elf"));
+        whole->sink = problem_lines_open(whole, &invocation->out, sink_ignoring_events(job));
+    }
+    if (job_ok(job) && target_attach_host(whole->target) && halt_take_look(invocation, 0)) {
+        if (snapshot) {
+            recorder_image_decode(&snapshot->image, whole);
+            snapshot_describe(snapshot, whole);
+        }
+        invocation_finish_sink(invocation);
+    }
+    if (whole && whole->sink)
+        whole->sink->destroy(whole->sink);
+    looks_free(whole ? whole->looks : NULL);
+    trace_free(whole);
+    invocation->trace = new_events;
 }
 
 /* By the registers alone, since unwinding at every stop would cost too much. */
@@ -154,6 +185,8 @@ static void take_dump(struct invocation *invocation, struct dump_folder *folder)
         show_core(invocation, folder, &stop);
     if (is_shown && snapshot)
         show_new_events(invocation, folder, snapshot, &stop);
+    if (is_shown && job_ok(job))
+        show_problems(invocation, snapshot);
     if (job_ok(job))
         dump_folder_prune(folder, arguments_number(&invocation->arguments, "keep", 0));
     free(core.file.items);

@@ -38,11 +38,6 @@ static bool read_kernel(struct target *target, struct kernel_state *kernel)
     return !kernel->unreadable || job_fail(job, TRC_BAD_INPUT, "%s", kernel->unreadable);
 }
 
-static void ignore_events(struct sink *sink, const struct trc_event *events, size_t count)
-{
-    (void)sink, (void)events, (void)count;
-}
-
 /* Reading a recorder takes time, so it is done only for a name that would be shown. */
 static void take_recorders_names(struct invocation *invocation, struct kernel_state *kernel)
 {
@@ -53,10 +48,9 @@ static void take_recorders_names(struct invocation *invocation, struct kernel_st
         lacks_names |= task->name_origin != NAMED_BY_KERNEL ||
                        (task->waits_for && task->waits_for->name_origin != NAMED_BY_KERNEL);
     }
-    trace->sink = lacks_names ? job_alloc(trace->job, 1, sizeof *trace->sink) : NULL;
+    trace->sink = lacks_names ? sink_ignoring_events(trace->job) : NULL;
     if (!trace->sink)
         return;
-    *trace->sink = (struct sink){.consume = ignore_events, .destroy = sink_free};
     trace->needs = NEEDS_OF_SUMMARY;
     struct absence absence = {0};
     halt_decode_recorder(invocation, &absence);

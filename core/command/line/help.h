@@ -4,6 +4,9 @@
 
 #include "command/command.h"
 
+#define HELP_TOPIC_SOURCES "sources"
+
+void help_for_sources(struct writer *out);
 void help_overview(struct writer *out);
 void help_for_command(struct writer *out, const struct command *command);
 

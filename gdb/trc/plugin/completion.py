@@ -3,21 +3,39 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Sequence
 
 import gdb
 
 from trc.plugin import catalogue
+from trc.plugin.commands import load
+from trc.session import Error
+
+_SPECIAL = re.compile(r"""[\s\\'"]""")  # to gdb.string_to_argv()
 
 
 def for_library(command: str, text: str, word: str | None) -> object:
     words = _words(text)
     if words[-2:-1] == ["--range"]:
         return gdb.COMPLETE_EXPRESSION
-    found = catalogue.candidates([command, *words])
+    found = _candidates(command, words)
     if catalogue.FILES_FIT in found:
         return _files(text, word)
-    return _fit(found, words[-1], word)
+    rests = (candidate[len(words[-1]) :] for candidate in found)
+    return [(word or "") + _SPECIAL.sub(r"\\\g<0>", rest) for rest in rests]
+
+
+def _candidates(command: str, words: list[str]) -> list[str]:
+    """Names come from the target or from a file on the line. A Tab never shows an error."""
+    runner = load("runner")
+    earlier = [os.path.expanduser(word) for word in words[:-1]]
+    try:
+        load("sections").refresh()
+        defaults = [word for word in runner.defaults(command, words) if word != "--default"]
+        return list(runner.ask("complete", command, *defaults, *earlier, words[-1]).split("\n")[:-1])
+    except (Error, gdb.error):
+        return catalogue.candidates([command, *words])
 
 
 def among(options: Sequence[str], otherwise: int, text: str, word: str | None) -> object:
@@ -52,8 +70,8 @@ def _paths_from(partial: str) -> list[str]:
 
 def _words(text: str) -> list[str]:
     """The words so far. The last is the one being typed, and may be empty."""
-    words: list[str] = gdb.string_to_argv(text) if text.strip() else []
-    return words if text[-1:].strip() else [*words, ""]
+    *words, last = gdb.string_to_argv(text + "?")
+    return [*words, last[:-1]]
 
 
 def _fit(found: list[str], partial: str, word: str | None) -> list[str]:
