@@ -1,5 +1,6 @@
 """What the timeline draws: values, cores, gaps, twins, and many lanes."""
 
+import struct
 from itertools import pairwise
 
 import pytest
@@ -87,6 +88,23 @@ def test_twins_are_told_apart_and_a_link_goes_to_the_right_one(show):
     page.click(".finding .title")
     assert page.chosen_lane() == second
     assert page.chosen()[1:3] == [second, "malloc"]
+
+
+def fxt_record(kind, fields, *words):
+    return struct.pack(f"<{len(words) + 1}Q", kind | len(words) + 1 << 4 | fields, *words)
+
+
+def test_a_threads_slices_lie_under_it_and_a_click_picks_the_slice(show, tmp_path):
+    data = struct.pack("<Q", 0x0016547846040010) + fxt_record(1, 0, 1_000_000)
+    for start, previous, thread, name in [(0, 9, 7, b"parse"), (1000, 7, 8, b"draw!")]:
+        data += fxt_record(8, 1 << 60 | 3 << 36, start, previous, thread)
+        text = int.from_bytes(name, "little")
+        data += fxt_record(4, 4 << 16 | 0x8005 << 48, start + 100, 1, thread, text, start + 900)
+    (tmp_path / "t.fxt").write_bytes(data + fxt_record(8, 1 << 60 | 3 << 36, 2000, 8, 9))
+    page = show(tmp_path / "t.fxt")
+    assert page.lanes()[:4] == ["thread 7", "thread 7 · slices", "thread 8", "thread 8 · slices"]
+    page.click(page.point("thread 8 · slices", 1800))
+    assert page.chosen()[2:4] == ["slice", "draw!"]
 
 
 def test_hundreds_of_lanes_can_be_scrolled_and_searched(show):

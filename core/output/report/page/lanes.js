@@ -52,6 +52,7 @@ function coreLanes() {
   return (hasCores && runs.size ? cores : []).map((core) => {
     const spans = (runs.get(core) ?? []).map((span) => ({ ...span, object: data.lanes[span.lane].name }));
     const layers = layersBy(spans, (span) => ({ activity: "running", core, role: data.lanes[span.lane].role }));
+    layers.sort((a, b) => (b.role === "idle") - (a.role === "idle")); // drawn first, under the work
     layers.push(new Layer({ activity: "unknown" }, uncovered(layers, timelineStart, data.end)));
     return { role: "core", label: `Core ${core}`, core, layers };
   });

@@ -128,7 +128,7 @@ class Painter {
       const text = gap.activity === "restart" ? "restart" : gap.texts[0].split(":")[0];
       const next = this.xOf(gaps.spans[index + 1]?.start ?? this.end);
       this.fill(this.colour(gap.activity), Math.min(from, this.right - 2), top + 3, 2, 16);
-      if (to - from > next - to) this.label(text, this.colour("on-bar"), from + 4, top + 12, to - from - 8);
+      if (to - from > Math.min(next - to, this.pen.measureText(text).width + 8)) this.label(text, this.colour("on-bar"), from + 4, top + 12, to - from - 8);
       else this.label(text, this.colour("text"), to + 6, top + 12, next - to - 10);
       x = Math.max(x, to) + 1 + this.scale / 2;
     }
@@ -218,7 +218,7 @@ class Painter {
 
   drawAxis() {
     const unit = unitFor(Math.max(Math.abs(this.start - zero), Math.abs(this.end - zero)) / 2);
-    const least = 90 / this.scale / unit.ticks;
+    const least = 80 / this.scale / unit.ticks;
     const power = 10 ** Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].map((each) => each * power).find((each) => each >= least);
     const places = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
