@@ -21,7 +21,9 @@ def test_every_command_explains_itself(trc):
 
 
 def test_commands_are_grouped_by_question_and_sources_have_one_topic(trc):
-    groups = [group.splitlines() for group in trc.text("--help").split("Commands:\n\n")[1].split("\n\n")]
+    groups = [
+        group.splitlines() for group in trc.text("--help").split("Commands:\n\n")[1].split("\n\n")
+    ]
     assert all(question.endswith("?") for question, *_ in groups)
     assert groups[0][1].split()[0] == "why"
     assert [line.split()[0] for line in groups[-1][1:]] == ["help", "path", "doctor", "gdb"]

@@ -30,7 +30,12 @@ def test_names_come_from_the_source_on_the_line(trc, words, candidates):
 
 def test_the_tasks_of_a_core_file(trc, halt):
     words = halt("freertos9_m3_abba").words
-    assert trc.text("complete", "tasks", *words, "").split() == ["Blink", "IDLE", "Radio", "Storage"]
+    assert trc.text("complete", "tasks", *words, "").split() == [
+        "Blink",
+        "IDLE",
+        "Radio",
+        "Storage",
+    ]
     assert trc.text("complete", "why", *words, "--task", "S") == "Storage\n"
     assert trc.text("complete", "tasks", *words[1:], "") == ":files\n"
 

@@ -11,10 +11,10 @@
 #include "command/last_events.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
-#include "kernel/looks.h"
-#include "output/problem_lines.h"
 #include "kernel/call_stacks.h"
 #include "kernel/kernel.h"
+#include "kernel/looks.h"
+#include "output/problem_lines.h"
 
 static const struct option dump_options[] = {
     {"start", OPTION_FLAG, NULL, "Only make the folder, and print its first free number"},
@@ -111,15 +111,15 @@ static void show_problems(struct invocation *invocation, const struct snapshot *
 {
     struct job *job = &invocation->job;
     struct trace *new_events = invocation->trace;
-    struct trace *whole = invocation->trace = trace_new(job);
-    if (whole) {
-        whole->options = new_events->options;
-        whole->warned_of_recorder = true;
-        trace_set_frequency(whole, 0);
-        whole->target =
-            target_open(job, &whole->names, arguments_text(&invocation->arguments, "elf"));
-        whole->sink = problem_lines_open(whole, &invocation->out, sink_ignoring_events(job));
-    }
+    struct trace *whole = trace_new(job);
+    if (!whole)
+        return;
+    invocation->trace = whole;
+    whole->options = new_events->options;
+    whole->warned_of_recorder = true;
+    trace_set_frequency(whole, 0);
+    whole->target = target_open(job, &whole->names, arguments_text(&invocation->arguments, "elf"));
+    whole->sink = problem_lines_open(whole, &invocation->out, sink_ignoring_events(job));
     if (job_ok(job) && target_attach_host(whole->target) && halt_take_look(invocation, 0)) {
         if (snapshot) {
             recorder_image_decode(&snapshot->image, whole);
@@ -127,9 +127,9 @@ static void show_problems(struct invocation *invocation, const struct snapshot *
         }
         invocation_finish_sink(invocation);
     }
-    if (whole && whole->sink)
+    if (whole->sink)
         whole->sink->destroy(whole->sink);
-    looks_free(whole ? whole->looks : NULL);
+    looks_free(whole->looks);
     trace_free(whole);
     invocation->trace = new_events;
 }

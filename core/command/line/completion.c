@@ -71,14 +71,16 @@ static void offer_value(void *user, const char *value)
     write_char(typed->out, '\n');
 }
 
-/* `argv` follows the command's name. `value` is where the option's value begins in its last word. */
+/* `argv` follows the command's name. `value` is where the option's value begins in its last word.
+ */
 static void offer_values(struct invocation *invocation, const struct command *command, int argc,
                          const char *const *argv, const char *option, const char *value)
 {
     static const char *const name_options[] = {
         [NAMES_OF_TASKS] = "task", [NAMES_OF_CONTEXTS] = "context", [NAMES_OF_OBJECTS] = "object"};
     const char *word = argv[argc - 1], *comma = strrchr(value, ',');
-    struct typed_value typed = {&invocation->out, word, (size_t)((comma ? comma + 1 : value) - word)};
+    struct typed_value typed = {&invocation->out, word,
+                                (size_t)((comma ? comma + 1 : value) - word)};
     for (const struct format *const *format = formats; !strcmp(option, "format") && *format;
          format++)
         offer_value(&typed, (*format)->name);
@@ -118,15 +120,12 @@ static void complete_argument(struct invocation *invocation, const struct comman
     const struct option *before = option_spelled(command->options, previous);
     const struct option *attached = equals ? option_spelled(command->options, typed) : NULL;
     bool is_value = before && option_needs_value(before) && !strchr(previous, '=');
-    if (is_value && before->type != OPTION_PATH) {
-        offer_values(invocation, command, argc, argv, before->name, typed);
-    } else if (is_value || (attached && attached->type == OPTION_PATH)) {
-        write_string(out, FILES_FIT "\n");
-    } else if (attached) {
-        offer_values(invocation, command, argc, argv, attached->name, equals + 1);
-    } else if (typed[0] == '-') {
+    const struct option *option = is_value ? before : attached;
+    if (option && option->type != OPTION_PATH) {
+        offer_values(invocation, command, argc, argv, option->name, is_value ? typed : equals + 1);
+    } else if (!option && typed[0] == '-') {
         offer_options(out, command, typed);
-    } else if (takes_task_name(invocation, command, argc, argv)) {
+    } else if (!option && takes_task_name(invocation, command, argc, argv)) {
         offer_values(invocation, command, argc, argv, "task", typed);
     } else if (!strcmp(command->name, "path")) {
         for (const struct installed_file *file = installed_files; file->name; file++)

@@ -33,7 +33,9 @@ def _candidates(command: str, words: list[str]) -> list[str]:
     try:
         load("sections").refresh()
         defaults = [word for word in runner.defaults(command, words) if word != "--default"]
-        return list(runner.ask("complete", command, *defaults, *earlier, words[-1]).split("\n")[:-1])
+        return list(
+            runner.ask("complete", command, *defaults, *earlier, words[-1]).split("\n")[:-1]
+        )
     except (Error, gdb.error):
         return catalogue.candidates([command, *words])
 
