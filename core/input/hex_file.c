@@ -3,15 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
+#include "input/hex_memory.h"
 #include "input/hex_record.h"
-#include "input/unpack.h"
-
-#define MAX_DATA (256 * MIB)
-
-/* The hole left by a few bad lines is filled, so that what follows stays in its place. */
-#define MAX_FILLED_HOLE (4 * KIB)
-#define MAX_FILLED_IN_ALL (16 * MIB)
 
 /* A title or comments may come before the first record, but no more than this. */
 #define MAX_PREAMBLE (2 * KIB)
@@ -21,22 +14,13 @@ struct hex_line {
     size_t length;
 };
 
-struct run {
-    uint64_t address;
-    size_t start, length; /* in the file's data */
-};
-
 struct hex_file {
     struct hex_line line;
     uint64_t line_number;
     uint8_t previous;
     uint32_t base;
     bool loaded;
-    struct bytes data;
-    ARRAY_OF(struct run) runs;
-
-    size_t next_run, filled;
-    uint64_t next_address, offset;
+    struct hex_memory memory;
 };
 
 /* Returns true at a line end. Dropping what no record holds also drops a BOM and UTF-16's zeros. */
@@ -67,25 +51,6 @@ static enum packing_match recognise_hex(const uint8_t *head, size_t length)
     return hex_record_has_begun(line.text, line.length) ? PACKING_BEGUN : PACKING_TOO_SHORT;
 }
 
-static void add_data(struct job *job, struct hex_file *self, uint64_t address,
-                     const struct hex_record *record)
-{
-    if (self->data.count > MAX_DATA) {
-        job_fail(job, TRC_BAD_INPUT,
-                 "the HEX or S-record file holds more than the limit of %zu MiB", MAX_DATA / MIB);
-        return;
-    }
-    struct run *run = self->runs.count ? &self->runs.items[self->runs.count - 1] : NULL;
-    if (!run || run->address + run->length != address) {
-        run = ARRAY_PUSH(job, &self->runs);
-        if (!run)
-            return;
-        *run = (struct run){address, self->data.count, 0};
-    }
-    if (bytes_append(job, &self->data, record->data, record->length))
-        run->length += record->length;
-}
-
 static void end_line(struct unpacker *unpacker, struct hex_file *self)
 {
     struct hex_record record;
@@ -99,17 +64,9 @@ static void end_line(struct unpacker *unpacker, struct hex_file *self)
     } else if (record.type == HEX_BASE) {
         self->base = record.address;
     } else if (record.type == HEX_DATA && record.length) {
-        add_data(unpacker->input.job, self, (uint64_t)self->base + record.address, &record);
+        hex_memory_add(unpacker->input.job, &self->memory, (uint64_t)self->base + record.address,
+                       record.data, record.length);
     }
-}
-
-static int compare_runs(const void *left, const void *right)
-{
-    const struct run *a = left;
-    const struct run *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
 }
 
 /* Returns false while the file has more to come. */
@@ -130,59 +87,18 @@ static bool load(struct unpacker *unpacker, struct hex_file *self)
     if (result == INPUT_SILENCE)
         return false;
     end_line(unpacker, self);
-    if (self->runs.count) {
-        qsort(self->runs.items, self->runs.count, sizeof *self->runs.items, compare_runs);
-        self->next_address = self->runs.items[0].address;
-    }
+    hex_memory_sort(&self->memory);
     return true;
-}
-
-static size_t copy_next(struct unpacker *unpacker, struct hex_file *self, uint8_t *bytes,
-                        size_t room)
-{
-    const struct run *run = &self->runs.items[self->next_run];
-    if (self->next_address < run->address) {
-        uint64_t hole = run->address - self->next_address;
-        if (hole <= MAX_FILLED_HOLE && self->filled < MAX_FILLED_IN_ALL) {
-            unpacker_report(unpacker,
-                            "no line gives the %" PRIu64 " bytes at 0x%08" PRIx64
-                            "; save the dump again",
-                            hole, self->next_address);
-            size_t length = MIN(room, (size_t)hole);
-            memset(bytes, 0, length);
-            self->filled += length;
-            return length;
-        }
-        self->next_address = run->address;
-    }
-    size_t done = (size_t)(self->next_address - run->address);
-    size_t length = MIN(room, run->length - done);
-    memcpy(bytes, self->data.items + run->start + done, length);
-    return length;
 }
 
 static enum input_result read_hex(struct unpacker *unpacker, uint8_t *bytes, size_t *length)
 {
     struct hex_file *self = unpacker->state;
-    size_t room = *length;
-    *length = 0;
     self->loaded = self->loaded || load(unpacker, self);
-    if (!self->loaded)
-        return INPUT_SILENCE;
-    while (self->next_run < self->runs.count &&
-           self->runs.items[self->next_run].address + self->runs.items[self->next_run].length <=
-               self->next_address)
-        self->next_run++;
-    if (self->next_run == self->runs.count || !job_ok(unpacker->input.job))
-        return INPUT_END;
-
-    *length = copy_next(unpacker, self, bytes, room);
-    /* A file that was made from a raw dump starts at 0, which says nothing of the target. */
-    unpacker->input.has_address = self->runs.items[0].address != 0;
-    unpacker->input.address_bias = self->next_address - self->offset;
-    self->next_address += *length;
-    self->offset += *length;
-    return INPUT_BYTES;
+    if (self->loaded)
+        return hex_memory_read(unpacker, &self->memory, bytes, length);
+    *length = 0;
+    return INPUT_SILENCE;
 }
 
 static void *start_hex(struct job *job)
@@ -193,8 +109,7 @@ static void *start_hex(struct job *job)
 static void destroy_hex(void *state)
 {
     struct hex_file *self = state;
-    free(self->data.items);
-    free(self->runs.items);
+    hex_memory_free(&self->memory);
     free(self);
 }
 

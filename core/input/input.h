@@ -25,11 +25,17 @@ struct input {
     bool is_packed;   /* its bytes were unpacked, and only its end tells whether they were sound */
     bool has_address; /* the latest bytes were at their offset plus `address_bias` in the target */
     uint64_t address_bias;
-    char flaw[200]; /* what was wrong with the packing, or "" */
+    bool is_from_hex;   /* its bytes were spelled out in text */
+    bool guesses_order; /* they were listed as words, and nothing showed their byte order */
+    /* Optional, and set before it is unpacked. A marker shows the byte order of listed words. */
+    bool (*holds_marker)(const uint8_t *bytes, size_t length);
+    bool keeps_text; /* likewise: text is wanted as it is, though it may hold a listing */
+    char flaw[200];  /* what was wrong with the packing, or "" */
 };
 
 struct input_options {
     bool follow;
+    bool keeps_text;
     uint64_t baud;
 };
 

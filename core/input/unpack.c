@@ -16,6 +16,11 @@ static enum input_result read_inner(struct unpacker *self, uint8_t *bytes, size_
     self->input.is_packed |= self->inner->is_packed;
     if (self->input.is_packed)
         self->input.size = 0;
+    if (self->inner->is_from_hex) {
+        self->input.is_from_hex = true;
+        self->input.has_address = self->inner->has_address;
+        self->input.address_bias = self->inner->address_bias;
+    }
     if (self->inner->flaw[0])
         unpacker_report(self, "%s", self->inner->flaw);
     return result;
@@ -30,6 +35,17 @@ enum input_result unpacker_refill(struct unpacker *unpacker)
     return read_inner(unpacker, unpacker->buffer, &unpacker->left);
 }
 
+enum input_result unpacker_pass(struct unpacker *unpacker, uint8_t *bytes, size_t *length)
+{
+    if (!unpacker->left)
+        return read_inner(unpacker, bytes, length);
+    *length = MIN(*length, unpacker->left);
+    memcpy(bytes, unpacker->next, *length);
+    unpacker->next += *length;
+    unpacker->left -= *length;
+    return INPUT_BYTES;
+}
+
 void unpacker_report(struct unpacker *unpacker, const char *format, ...)
 {
     if (unpacker->input.flaw[0])
@@ -41,7 +57,7 @@ void unpacker_report(struct unpacker *unpacker, const char *format, ...)
 static bool decide(struct unpacker *self)
 {
     enum packing_match match = PACKING_TOO_SHORT;
-    while (match != PACKING_NO && match != PACKING_YES && self->left < sizeof self->buffer) {
+    while (match != PACKING_NO && match < PACKING_MAYBE && self->left < sizeof self->buffer) {
         size_t length = sizeof self->buffer - self->left;
         enum input_result result = read_inner(self, self->buffer + self->left, &length);
         self->left += length;
@@ -52,8 +68,9 @@ static bool decide(struct unpacker *self)
         if (result != INPUT_BYTES)
             break;
     }
-    if (match == PACKING_YES) {
+    if (match >= PACKING_MAYBE && !self->inner->is_from_hex)
         self->state = self->packing->start(self->input.job);
+    if (match == PACKING_YES) {
         self->input.is_packed = true;
         self->input.size = 0;
     }
@@ -68,15 +85,8 @@ static enum input_result read_unpacked(struct input *input, uint8_t *bytes, size
         *length = 0;
         return job_ok(input->job) ? INPUT_SILENCE : INPUT_END;
     }
-    if (self->state)
-        return self->packing->read(self, bytes, length);
-    if (!self->left)
-        return read_inner(self, bytes, length);
-    *length = MIN(*length, self->left);
-    memcpy(bytes, self->next, *length);
-    self->next += *length;
-    self->left -= *length;
-    return INPUT_BYTES;
+    return self->state ? self->packing->read(self, bytes, length)
+                       : unpacker_pass(self, bytes, length);
 }
 
 static void close_unpacked(struct input *input)
@@ -108,5 +118,7 @@ struct input *input_unpacked(struct input *input)
 {
     if (!input || input->is_endless)
         return input;
-    return wrap(wrap(input, &gzip_packing), &hex_packing);
+    bool keeps_text = input->keeps_text;
+    input = wrap(wrap(input, &gzip_packing), &hex_packing);
+    return keeps_text ? input : wrap(input, &listing_packing);
 }

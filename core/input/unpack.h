@@ -4,7 +4,7 @@
 
 #include "input/input.h"
 
-/* Takes `input` over, and gives what is inside it: gzip first, then Intel HEX or S-records. */
+/* Takes `input` over, and gives what is inside it: gzip, then HEX, S-records or a listing. */
 struct input *input_unpacked(struct input *input);
 
 /* An input that reads another, and unpacks it if it starts in the way that its packing does. */
@@ -23,6 +23,7 @@ enum packing_match {
     PACKING_NO,
     PACKING_TOO_SHORT,
     PACKING_BEGUN, /* too short, but it has begun as this packing does */
+    PACKING_MAYBE, /* the packing will find out as it reads, and set `is_packed` */
     PACKING_YES
 };
 
@@ -33,10 +34,13 @@ struct packing {
     void (*destroy)(void *state);
 };
 
-extern const struct packing gzip_packing, hex_packing;
+extern const struct packing gzip_packing, hex_packing, listing_packing;
 
 /* INPUT_BYTES once `left` is not 0. */
 enum input_result unpacker_refill(struct unpacker *unpacker);
+
+/* Reads the inner input's bytes as they are. */
+enum input_result unpacker_pass(struct unpacker *unpacker, uint8_t *bytes, size_t *length);
 
 /* Keeps the first flaw. */
 PRINTF_LIKE(2) void unpacker_report(struct unpacker *unpacker, const char *format, ...);

@@ -155,3 +155,13 @@ bool dump_input_decode(struct piece_reader *reader, struct trace *trace, const s
     recorder_search_free(&search);
     return found;
 }
+
+const struct format *dump_input_find(struct piece_reader *reader)
+{
+    struct recorder_search search;
+    recorder_search_init(&search, reader->job, NULL);
+    const struct format *found =
+        search_for_recorder(reader, &search, true) ? search.found.format : NULL;
+    recorder_search_free(&search);
+    return found;
+}

@@ -8,7 +8,11 @@
 /* False if the input holds no recorder. `only` is the format to look for, or null for any. */
 bool dump_input_decode(struct piece_reader *reader, struct trace *trace, const struct format *only);
 
-/* The same once a search has found one. `reader` has the rest of the input, or is null. */
+/* The format of the first recorder in the input, or null. */
+const struct format *dump_input_find(struct piece_reader *reader);
+
+/* dump_input_decode() once a search has found one. `reader` has the rest of the input, or is null.
+ */
 void dump_input_decode_found(struct piece_reader *reader, struct recorder_search *search,
                              struct trace *trace);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "decode/memory/recorder.h"
 #include "input/unpack.h"
 
 /* Small enough to stay in the processor's cache between the read and the decoder. */
@@ -10,8 +11,12 @@
 bool piece_reader_open(struct piece_reader *reader, struct job *job, const char *source,
                        const struct input_options *options)
 {
-    *reader = (struct piece_reader){.job = job,
-                                    .input = input_unpacked(input_open(job, source, options))};
+    struct input *input = input_open(job, source, options);
+    if (input) {
+        input->holds_marker = recorder_signature_is_in;
+        input->keeps_text = options->keeps_text;
+    }
+    *reader = (struct piece_reader){.job = job, .input = input_unpacked(input)};
     if (reader->input)
         reader->piece = job_alloc(job, PIECE_SIZE, 1);
     return reader->input && reader->piece;

@@ -19,6 +19,7 @@ static void decode_stream(struct piece_reader *reader, struct invocation *invoca
     job->reading_live = !input->is_file;
     for (enum input_result result;
          stream_wants_more(&stream) && (result = piece_reader_next(reader)) != INPUT_END;) {
+        stream.is_from_hex = input->is_from_hex;
         if (result == INPUT_SILENCE)
             stream_fall_silent(&stream);
         else if (result == INPUT_GAP)
@@ -32,6 +33,38 @@ static void decode_stream(struct piece_reader *reader, struct invocation *invoca
     stream_end(&stream, reader);
 }
 
+/* Only a stream grows at its end, and a followed file is not unpacked. */
+static bool may_follow(struct job *job, const char *source, bool keeps_text)
+{
+    struct piece_reader reader;
+    if (system_path_kind(source) != PATH_FILE)
+        return true;
+    if (piece_reader_open(&reader, job, source,
+                          &(struct input_options){.keeps_text = keeps_text})) {
+        const struct format *format = dump_input_find(&reader);
+        if (format)
+            job_fail(job, TRC_BAD_USAGE,
+                     "%s is a dump of a recorder (%s), not a stream that grows; leave --follow out",
+                     source, format->name);
+        else if (reader.input->is_packed)
+            job_fail(job, TRC_BAD_USAGE,
+                     "%s is compressed or in hexadecimal, so it cannot be followed; leave --follow "
+                     "out",
+                     source);
+    }
+    piece_reader_close(&reader);
+    return job_ok(job);
+}
+
+static void report_packing(struct trace *trace, const struct piece_reader *reader)
+{
+    if (reader->input->guesses_order && job_ok(trace->job))
+        job_warn(trace->job, "nothing shows the byte order of the listed words, so they were taken "
+                             "for little-endian; for a big-endian target, list single bytes");
+    if (reader->input->flaw[0])
+        trace_add_damage(trace, TRC_FROM_INPUT, reader->total, "%s", reader->input->flaw);
+}
+
 void source_read_input(struct invocation *invocation, const char *source)
 {
     struct job *job = &invocation->job;
@@ -40,10 +73,14 @@ void source_read_input(struct invocation *invocation, const char *source)
         trace->options.format ? format_named(trace->options.format) : NULL;
     trace_use_options(trace, "format");
     bool is_path = system_path_kind(source) != PATH_MISSING;
-    const struct input_options options = {
+    bool shows_text = trace_needs(trace, NEED_TEXT);
+    struct input_options options = {
+        .keeps_text = shows_text && system_path_kind(source) != PATH_FILE,
         .follow = arguments_have(&invocation->arguments, "follow"),
         .baud = is_path ? arguments_number(&invocation->arguments, "baud", 0) : 0,
     };
+    if (options.follow && !may_follow(job, source, shows_text))
+        return;
     struct piece_reader reader;
     bool is_open = piece_reader_open(&reader, job, source, &options);
     bool may_be_dump = !forced || (forced->recorder && forced->recorder->starts[0].size);
@@ -58,13 +95,14 @@ void source_read_input(struct invocation *invocation, const char *source)
         is_dump = dump_input_decode(&reader, trace, forced);
         if (!is_dump) {
             piece_reader_close(&reader);
+            options.keeps_text = shows_text;
             is_open = job_ok(job) && piece_reader_open(&reader, job, source, &options);
         }
     }
     if (is_open && !is_dump && job_ok(job))
         decode_stream(&reader, invocation);
-    if (is_open && reader.input->flaw[0])
-        trace_add_damage(trace, TRC_FROM_INPUT, reader.total, "%s", reader.input->flaw);
+    if (is_open)
+        report_packing(trace, &reader);
     piece_reader_close(&reader);
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
+#include "decode/foreign.h"
 
 /* With the 50 ms that make a silence, output follows its bytes within 100 ms. */
 enum { HURRY_MS = 30 };
@@ -113,6 +114,19 @@ static bool should_wait(const struct stream *stream, enum match match, enum occa
     return system_monotonic_ms() - stream->held_since_ms < PATIENCE_MS;
 }
 
+/* What no format is sure of would be taken for SWO, and its baud rate blamed. */
+static void refuse_what_is_no_swo(struct stream *stream, enum match match)
+{
+    struct trace *trace = stream->invocation->trace;
+    foreign_refuse(trace->job, stream->held.items, stream->held.count);
+    if (stream->origin != STREAM_LIVE && !trace_needs(trace, NEED_TEXT))
+        foreign_refuse_text(trace->job, stream->held.items, stream->held.count);
+    if (stream->is_from_hex && match < MATCH_PLAUSIBLE)
+        job_fail(trace->job, TRC_BAD_INPUT,
+                 "the bytes that this hexadecimal text lists hold no recorder and no trace; list "
+                 "all of the recorder from its start, or give --elf if it is an image of RAM");
+}
+
 static void choose_format(struct stream *stream, enum occasion occasion)
 {
     static const uint8_t nothing[1];
@@ -137,6 +151,8 @@ static void choose_format(struct stream *stream, enum occasion occasion)
         stream->searching = false;
     bool is_dump =
         stream->searching && occasion == ENDED && recorder_search_finish(&stream->search);
+    if (!is_dump && stream->is_guess)
+        refuse_what_is_no_swo(stream, match);
     if (!is_dump && job_ok(&stream->invocation->job))
         start_decoder(stream, format);
 }

@@ -17,6 +17,7 @@ struct stream {
     struct decoder *decoder; /* null while the format is open */
     struct bytes held;       /* what came meanwhile, and for as long as the format is a guess */
     bool is_guess;
+    bool is_from_hex; /* the bytes were spelled out in text, so they came from no pin */
     size_t searched_for_start;
     uint64_t held_since_ms, next_hurry_ms;
     uint64_t complain_at_ms; /* that nothing has come; 0 once something has */

@@ -106,8 +106,8 @@ struct trc_event *itm_add_damage(struct trace *trace, itm_packet mark, uint64_t 
         [MARK_CUT_BY_SYNC] = "an ITM packet that a sync cuts short",
         [MARK_CUT_BY_END] = "the input ends inside an ITM packet",
         [MARK_ZEROS] = "zeros that end in no sync",
-        [MARK_NOISE] = "noise, as from a wrong baud rate or trace clock",
-        [MARK_STRETCHED_NOISE] = "noise, as from a target that sends at too low a baud rate",
+        [MARK_NOISE] = "noise that is not ITM",
+        [MARK_STRETCHED_NOISE] = "noise in which each bit comes twice or more",
     };
     uint64_t size = itm_mark_size(mark);
     trace->skipped_bytes += size;

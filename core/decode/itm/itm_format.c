@@ -277,7 +277,7 @@ static void finish(struct decoder *decoder)
     if (diagnosis.text[0] && swo->offset && !has_packets && swo->carrier != CARRIER_FRAMES &&
         !trace->options.format) {
         job_fail(trace->job, TRC_BAD_INPUT,
-                 "found no recorder and no trace of any other format: %s", diagnosis.text);
+                 "unknown format, with no recorder and no trace in it: %s", diagnosis.text);
         return;
     }
     itm_finish(swo->itm);

@@ -1,5 +1,7 @@
 #include "decode/memory/recorder.h"
 
+#include "base/scan.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -82,4 +84,16 @@ void recorder_image_decode(const struct recorder_image *image, struct trace *tra
                          image->offset + length - MIN(length, recorder->end.size),
                          "the recorder's end marker is overwritten, so its events may be too");
     }
+}
+
+bool recorder_signature_is_in(const uint8_t *bytes, size_t length)
+{
+    for (const struct format *const *format = formats; *format; format++) {
+        for (size_t i = 0; (*format)->recorder && i < MAX_SIGNATURES; i++) {
+            struct signature start = (*format)->recorder->starts[i];
+            if (start.size && scan_for(bytes, length, start.bytes, start.size) < length)
+                return true;
+        }
+    }
+    return false;
 }

@@ -155,4 +155,7 @@ bool recorder_image_is_whole(const struct recorder_image *image);
 /* Decodes the image, and reports it if it is cut short or does not end as it should. */
 void recorder_image_decode(const struct recorder_image *image, struct trace *trace);
 
+/* Whether the signature that starts some recorder is anywhere in these bytes. */
+bool recorder_signature_is_in(const uint8_t *bytes, size_t length);
+
 #endif

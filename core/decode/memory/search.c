@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/scan.h"
+#include "decode/foreign.h"
 
 /* Looking for the pieces of a recorder is slow, and a dump has one set for each core at most. */
 enum { MOST_ASSEMBLIES = 4 };
@@ -96,19 +97,12 @@ static bool assemble(struct recorder_search *search, const struct format *format
     return true;
 }
 
-/* Writing in text mode on Windows puts 0D before each 0A, which shifts all that follows. */
 static void look_for_text_mode(struct recorder_search *search, const struct format *format)
 {
-    const uint8_t *bytes = search->window.items + search->scanned;
-    size_t length = MIN(search->window.count - search->scanned, SCAN_STRETCH), line_ends = 0;
-    if (!format->recorder->end.size || search->failures++ >= MOST_POST_MORTEMS)
-        return;
-    for (size_t at = 1; at < length; at++) {
-        if (bytes[at] == '\n' && bytes[at - 1] != '\r')
-            return;
-        line_ends += bytes[at] == '\n';
-    }
-    search->saw_text_mode |= line_ends > 1;
+    if (format->recorder->end.size && search->failures++ < MOST_POST_MORTEMS)
+        search->saw_text_mode |=
+            was_saved_in_text_mode(search->window.items + search->scanned,
+                                   MIN(search->window.count - search->scanned, SCAN_STRETCH));
 }
 
 /* Tries each signature in turn, until one is a recorder or needs bytes that may still come. */
@@ -185,9 +179,7 @@ bool recorder_search_finish(struct recorder_search *search)
 {
     examine(search, true);
     if (!search->found.format && search->saw_text_mode)
-        return job_fail(search->job, TRC_BAD_INPUT,
-                        "this dump was saved or copied in text mode, which put a byte 0D before "
-                        "each 0A; save it again as binary");
+        return refuse_text_mode(search->job);
     if (!search->found.format) {
         free(search->found.bytes.items);
         search->found = search->doubtful;
