@@ -32,5 +32,5 @@ install(FILES packaging/trc.bash RENAME trc DESTINATION share/bash-completion/co
 # Debian's zsh looks in the first for packages, and every zsh in the second under /usr/local.
 install(FILES packaging/trc.zsh RENAME _trc DESTINATION share/zsh/vendor-completions)
 install(FILES packaging/trc.zsh RENAME _trc DESTINATION share/zsh/site-functions)
-install(FILES README.md DESTINATION share/doc/trc)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/trc)
 install(DIRECTORY docs DESTINATION share/doc/trc)
