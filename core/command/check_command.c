@@ -268,7 +268,7 @@ const struct command check_command = {
         "Fails on every problem that `trc why` finds, and on each limit that is broken. Limits\n"
         "may be repeated, as in --max-latency Control=200us --max-cpu 80%. Exit status 2 means\n"
         "that it cannot tell: there is a suspect, a limit that the trace cannot show, or an\n"
-        "input that is empty, damaged or beyond its rules.\n",
+        "input that is empty or damaged, or to which no rule applies.\n",
     .options = {check_options, looks_option, json_option, force_option, source_options},
     .open_sink = open_sink,
 };

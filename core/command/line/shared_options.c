@@ -12,7 +12,7 @@ enum { MAX_TRACE_ID = 0x6F, REGISTER_TEXT_SIZE = 48 };
 const struct option source_options[] = {
     {"format", OPTION_TEXT, "NAME", "Take the input for this format, instead of detecting it"},
     {"frequency", OPTION_FREQUENCY, "HZ", "The rate of the trace's clock, such as 168M"},
-    {"elf", OPTION_PATH, "FILE", "The firmware, for function names, source lines and strings"},
+    {"elf", OPTION_PATH, "FILE", "The firmware, for names, source lines and the kernel's state"},
     {"address", OPTION_NUMBER, "ADDRESS", "Where an image of RAM began in the target"},
     {"metadata", OPTION_PATH, "FILE",
      "The firmware's CTF metadata; the input is then Zephyr's CTF"},

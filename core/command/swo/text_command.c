@@ -30,8 +30,8 @@ const struct command text_command = {
     .name = "text",
     .operands = "SOURCE",
     .summary = "Show the text written to an ITM port",
-    .help = "In a pipe the bytes are exact, less NUL padding. On a terminal, control codes other\n"
-            "than line ends, tabs and colours are shown, not obeyed.\n",
+    .help = "In a pipe the bytes are exact, without NUL padding. On a terminal, control codes\n"
+            "other than line ends, tabs and colours are shown, not obeyed.\n",
     .options = {text_options, source_options},
     .open_sink = open_sink,
 };
