@@ -1,4 +1,4 @@
-"""Tab completes the names in a trace: by `trc complete`, and at the prompts of bash, zsh and GDB."""
+"""Tab completes the names in a trace: by `trc complete`, and in bash, zsh and GDB."""
 
 import json
 import os
