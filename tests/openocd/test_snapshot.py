@@ -49,6 +49,14 @@ def test_autodump_saves_each_halt_but_no_step_and_keeps_the_users_handler(series
         assert [dump.read_bytes() for dump in saved] == [dump.read_bytes() for dump in dumps]
 
 
+def test_autodump_shows_a_screenful_and_the_problems():
+    with hooked(firmware.replay("classic/deadlock.bin"), "trc autodump dumps -elf $ELF") as board:
+        run_to_end(board)
+        board.openocd.wait_for("deadlock since -81.012 ms")
+        shown = board.openocd.log.partition("537 new events")[2].partition("deadlock since")[0]
+    assert 20 <= shown.count("\n") <= 26
+
+
 def test_a_failing_autodump_warns_once_and_does_not_disturb_the_halt():
     with hooked(firmware.without_recorder(), "trc autodump dumps -range {0x20000000 256}") as board:
         run_to_end(board)
