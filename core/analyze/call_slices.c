@@ -226,6 +226,9 @@ static void take_event(struct call_track *track, const struct trc_event *event)
     const trc_name *words = track->slicer->words;
     trc_name kind = event->kind;
     bool has_switched = track->latest.context && event->context != track->latest.context;
+    /* Sources in different buffers may have one trace id. */
+    if (track->has_address && event->core != track->latest.core)
+        lose_track(track, "another core");
     track->latest = *event;
     if (kind == TRC_INSTRUCTIONS) {
         take_range(track, event);

@@ -302,9 +302,10 @@ static void finish(struct sink *sink)
 {
     struct call_listing *listing = CONTAINER_OF(sink, struct call_listing, sink);
     if (!listing->has_calls) {
-        job_fail(listing->trace->job, TRC_BAD_INPUT,
-                 "no executed instructions were found: calls come from PTM or ETM trace and the "
-                 "program's image (--elf FILE)");
+        job_fail(listing->trace->job, TRC_BAD_INPUT, "no executed instructions were found: %s",
+                 listing->trace->info.diagnosis
+                     ? "the warning above says why"
+                     : "calls come from PTM or ETM trace and the program's image (--elf FILE)");
         return;
     }
     for (size_t id = 0; id < TRACE_ID_COUNT; id++)

@@ -115,3 +115,16 @@ def test_seeded_damage_never_crashes_opencsd(trc, registers):
         trace += stretch
     words = ["stats", "-", *ETM4.options, *registers, "--elf", program.elf()]
     assert trc.record(*words, input=bytes(trace))["kinds"]["instructions"] > 0
+
+
+@pytest.mark.parametrize("command", ["events", "calls", "info", "stats"])
+@pytest.mark.parametrize(
+    ("registers", "rest", "reason"),
+    [(ETE, b"\x2d\x01", "--register TRCIDR8"), ([*ETE, *SPECULATIVE], b"", "is committed")],
+)
+def test_a_speculative_trace_with_no_flow_says_why(trc, command, registers, rest, reason):
+    trace = ETM4_SYNC + b"\x04" + etm4_address(0x40, 0x83) + b"\0" + rest + b"\xf7"
+    words = [command, "-", *ETM4.options, *registers, "--elf", program.elf()]
+    done = trc.run(*words, input=trace, status=2 if command == "calls" else 0)
+    assert "no instruction of the ETE could be followed" in done.stderr.decode()
+    assert reason in done.stderr.decode()

@@ -8,6 +8,7 @@ from support import traced_program as program
 from support.instruction_trace import (
     A_SYNC,
     TRACE_ON,
+    etm4_address,
     flash_image,
     in_frames,
     ptm_sync,
@@ -278,3 +279,48 @@ def test_an_ete_is_followed_through_64_bit_code(trc, tmp_path):
     assert ranges == [(0, "call"), (8, "return"), (4, "exception_return"), (8, "return")]
     assert [event["kind"] for event in events].count("lost") == 1
     assert events[-1]["context"] == "0x7"
+
+
+def with_second_buffer(files, trace):
+    """Another core's source, with the same trace id, in a buffer of its own."""
+    files = edited(
+        files, "snapshot.ini", "\n\n[trace]", "\ndevice2=2.ini\ndevice3=cpu2.ini\n[trace]"
+    )
+    files = edited(files, "trace.ini", "=buffer0", "=buffer0,buffer1")
+    files = edited(files, "trace.ini", "source=ETB", "source=ETB\nsecond=ETB2")
+    files["trace.ini"] += "cpu2=second\n[buffer1]\nname=ETB2\nfile=2.bin\nformat=coresight\n"
+    files["2.ini"] = files["source.ini"].replace("name=source", "name=second")
+    files["cpu2.ini"] = files["cpu.ini"].replace("name=cpu", "name=cpu2")
+    return {**files, "2.bin": trace}
+
+
+@pytest.mark.parametrize("copies", [0, 1])
+def test_two_buffers_with_one_trace_id_are_both_counted(trc, tmp_path, files, copies):
+    alone = trc.record("info", write(tmp_path, files))["trace_id_2"]
+    size = int(alone.split()[1])
+    write(tmp_path, with_second_buffer(files, files["trace.bin"] * copies))
+    info = trc.record("info", tmp_path)
+    assert info["trace_id_2"] == f"PTM, {size * (1 + copies)} bytes"
+    assert not info["diagnosis"]
+    assert ("another core" in trc.text("calls", tmp_path, "--last", 0)) == bool(copies)
+
+
+# Each pair of LOOP_START and LOOP_END is as the assembler encodes it at its place here:
+#   0: movs r0, #3   2: LOOP_START to 12   6: nop   8: LOOP_END to 6   12: nop   14: b .
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [("40f003c8", "0ff003c8"), ("20f003c8", "1ff003c8"), ("41f003c8", "2ff003c8")],
+    ids=["wls and le", "wlstp and letp", "le with no count"],
+)
+@pytest.mark.parametrize(
+    ("atoms", "ranges"),
+    [("NEENE", [(0, 6), (6, 12), (6, 12), (6, 12), (12, 16)]), ("EE", [(0, 6), (12, 16)])],
+)
+def test_the_loops_of_a_cortex_m55_are_followed(trc, tmp_path, start, end, atoms, ranges):
+    trace = bytes(11) + b"\x80\x01\x00\x04" + etm4_address(0, 0x83) + b"\0"
+    trace += bytes(0xF6 + (atom == "E") for atom in atoms)
+    files = files_for(SOURCES["etm4"])
+    files["code.bin"] = bytes.fromhex(f"0320 {start} 00bf {end} 00bf fee7")
+    files["trace.bin"] = in_frames((program.TRACE_ID, trace))
+    events = trc.lines("events", write(tmp_path, files), "--kind", "instructions,lost")
+    assert [(event["args"]["start"], event["args"]["end"]) for event in events] == ranges

@@ -34,6 +34,7 @@ struct capture {
     struct capture_plan plan;
     struct deframer *deframer;
     bool has_itm_clock;
+    struct capture_totals own_totals;
     struct channel channels[TRACE_ID_COUNT]; /* without frames, only the first */
 };
 
@@ -188,14 +189,33 @@ static void describe_channel(struct capture *capture, const struct channel *chan
     const struct source_config *config =
         channel->source ? &channel->source->config : channel->config;
     const char *title = channel->itm ? "ITM" : config ? protocols[config->protocol].title : NULL;
+    bool has_id = capture->deframer || (config && config->has_trace_id);
+    if (!capture->deframer)
+        id = has_id ? config->trace_id : TRACE_ID_COUNT;
+    struct source_total *total = &capture->plan.totals->sources[id];
+    total->size += channel->size;
+    total->has_sync |= channel->itm || (channel->source && channel->source->a_sync_count);
+    if (title && (channel->size || !total->title))
+        total->title = title;
+    capture->plan.totals->has_sync |= total->has_sync;
+
     char key[32] = "source";
     char text[96];
-    if (capture->deframer || (config && config->has_trace_id))
-        snprintf(key, sizeof key, "trace_id_%u", capture->deframer ? id : config->trace_id);
-    snprintf(text, sizeof text, "%s, %" PRIu64 " bytes%s", title ? title : "not decoded",
-             channel->size, channel->source && !channel->source->a_sync_count ? ", no A-sync" : "");
+    if (has_id)
+        snprintf(key, sizeof key, "trace_id_%u", id);
+    snprintf(text, sizeof text, "%s, %" PRIu64 " bytes%s",
+             total->title ? total->title : "not decoded", total->size,
+             total->title && total->size && !total->has_sync ? ", no A-sync" : "");
     trace_set_fact(capture->trace, key, TRC_ARG_NAME,
                    names_add_string(&capture->trace->names, text));
+}
+
+void capture_totals_diagnose(const struct capture_totals *totals, struct trace *trace)
+{
+    if (!totals->has_sync && job_ok(trace->job))
+        trace_diagnose(trace,
+                       "no source sent an A-sync, where decoding starts: check the trace id, "
+                       "or capture more than the source's synchronisation period");
 }
 
 static void finish(struct decoder *decoder)
@@ -205,17 +225,18 @@ static void finish(struct decoder *decoder)
         deframer_flush(capture->deframer);
     stop_channels(capture, true);
 
-    bool found_step = false;
     for (unsigned id = 0; id < TRACE_ID_COUNT; id++) {
         const struct channel *channel = &capture->channels[id];
-        found_step |= channel->itm || (channel->source && channel->source->a_sync_count);
+        const struct follower *follower = channel->source ? channel->source->follower : NULL;
+        const char *obstacle = follower ? follower_why_no_flow(follower) : NULL;
         if (channel->size || channel->config)
             describe_channel(capture, channel, id);
+        if (obstacle)
+            trace_diagnose(capture->trace, "no instruction of the %s could be followed: %s",
+                           protocols[channel->source->config.protocol].title, obstacle);
     }
-    if (!found_step)
-        trace_diagnose(capture->trace,
-                       "no source sent an A-sync, where decoding starts: check the trace id, or "
-                       "capture more than the source's synchronisation period");
+    if (capture->plan.totals == &capture->own_totals)
+        capture_totals_diagnose(&capture->own_totals, capture->trace);
 }
 
 static void destroy(struct decoder *decoder)
@@ -243,6 +264,8 @@ struct decoder *capture_open(struct trace *trace, const struct capture_plan *pla
     capture->trace = trace;
     capture->image = image;
     capture->plan = *plan;
+    if (!plan->totals)
+        capture->plan.totals = &capture->own_totals;
     for (size_t i = 0; i < plan->source_count; i++)
         capture->channels[plan->framing ? plan->sources[i].trace_id : 0].config = &plan->sources[i];
     for (size_t id = 0; plan->others && id < TRACE_ID_COUNT; id++)

@@ -18,9 +18,10 @@ const char *etm4_guard_check(struct etm4_guard *guard, const struct coresight_pa
     bool is_bare_q = is_q_without_address(packet->bytes[0]);
     if ((resolves && !speculates) ||
         packet->speculation_depth > MIN(config->registers[TRCIDR8], MAX_HELD))
-        return "the trace is more speculative than TRCIDR8 allows";
+        return "the trace is more speculative than TRCIDR8 allows; give the source's value with "
+               "--register TRCIDR8=VALUE";
     if ((packet->role == ROLE_MISPREDICTION || is_bare_q) && opencsd_version < FIRST_MENDED_VERSION)
-        return "following this packet takes OpenCSD 1.4.1 or later";
+        return "following a misprediction or a Q packet takes OpenCSD 1.4.1 or later";
     if (guard->awaits_address && (resolves || (speculates && packet->fields & FIELD_CYCLES)))
         return "an exception lacks its address";
 

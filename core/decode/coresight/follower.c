@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "decode/coresight/etm4_guard.h"
+#include "decode/coresight/loop_branch.h"
 #include "decode/coresight/opencsd.h"
 #include "decode/coresight/ptm_packet.h"
 #include "decode/coresight/reader.h"
@@ -25,6 +26,8 @@ struct follower {
     bool is_aligned, in_gap, is_muted;
     /* OpenCSD's position, or its copy of the return stack, is not to be trusted. */
     bool needs_position;
+    bool has_atoms, has_flow;
+    const char *first_obstacle;
 };
 
 static uint32_t read_memory(const void *user, uint64_t address, int spaces, uint32_t size,
@@ -36,9 +39,14 @@ static uint32_t read_memory(const void *user, uint64_t address, int spaces, uint
     if (address - follower->run_start > MAX_STRAIGHT_RUN ||
         (++follower->reads % READS_PER_POLL == 0 && !job_continue(follower->image->trace->job)))
         return 0;
-    size_t count = image_read(follower->image, follower->events->config->core, (unsigned)spaces,
-                              address, bytes, size);
+    /* Given one instruction at a time, OpenCSD begins each read where an instruction does. */
+    const struct source_config *config = follower->events->config;
+    bool may_have_loops = config->profile == PROFILE_M && config->protocol == PROTOCOL_ETM4;
+    size_t count = image_read(follower->image, config->core, (unsigned)spaces, address, bytes,
+                              may_have_loops ? MIN(size, LONGEST_THUMB_INSTRUCTION) : size);
     follower->run_end = address + count;
+    if (may_have_loops && count == LONGEST_THUMB_INSTRUCTION)
+        loop_branch_make_plain(bytes);
 
     /* OpenCSD wants four bytes even of a two-byte Thumb instruction at the end of the image. */
     if (count >= 2 && count < 4 && size >= 4 && bytes[1] < 0xE8) {
@@ -84,6 +92,7 @@ static void add_range(struct follower *follower, const struct csd_element *range
     source_add_place(events, event, range->start);
     follower->idle_cycles = 0;
     follower->in_gap = false;
+    follower->has_flow = true;
 }
 
 static void add_gap(struct follower *follower, uint64_t address)
@@ -96,7 +105,7 @@ static void add_gap(struct follower *follower, uint64_t address)
     follower->idle_cycles = 0;
     if (follower->in_gap || !job_ok(events->trace->job))
         return;
-    follower->in_gap = true;
+    follower->in_gap = follower->has_flow = true;
     event_add(events->trace, source_add_event(events, events->words[WORD_IMAGE_GAP]),
               TRC_KEY_ADDRESS, TRC_ARG_ADDRESS, address);
     if (!follower->image->has_warned)
@@ -213,6 +222,8 @@ static void give_up(struct follower *follower, const char *reason)
 {
     follower_stop(follower);
     source_add_loss(follower->events, reason);
+    if (!follower->first_obstacle)
+        follower->first_obstacle = reason;
     /* PTM need not wait for an A-sync, since our own decoder keeps its addresses. */
     if (follower->events->config->protocol == PROTOCOL_PTM) {
         feed_a_sync(follower);
@@ -224,6 +235,7 @@ static void feed_packet(struct follower *follower, const struct coresight_packet
 {
     const struct source_config *config = follower->events->config;
     const char *problem = NULL;
+    follower->has_atoms |= (packet->fields & FIELD_ATOMS) != 0;
     if (protocol_has_register(config->protocol, TRCIDR8)) {
         /* Times are taken from the packets, and OpenCSD would collect them while a core sleeps. */
         if (packet->fields & FIELD_TIMESTAMP)
@@ -262,6 +274,19 @@ void follower_stop(struct follower *follower)
     opencsd_reset(&follower->opencsd);
     follower->guard = (struct etm4_guard){0};
     follower->is_aligned = follower->needs_position = follower->in_gap = false;
+}
+
+const char *follower_why_no_flow(const struct follower *follower)
+{
+    const struct source_config *config = follower->events->config;
+    if (follower->has_flow || follower->first_obstacle)
+        return follower->has_flow ? NULL : follower->first_obstacle;
+    bool speculates =
+        protocol_has_register(config->protocol, TRCIDR8) && config->registers[TRCIDR8];
+    return speculates && follower->has_atoms
+               ? "the trace is speculative, and no branch with a known address is committed in it; "
+                 "check TRCIDR8, or capture more"
+               : NULL;
 }
 
 struct follower *follower_new(struct source_events *events, struct image *image)

@@ -15,4 +15,7 @@ void follower_take(struct follower *follower, const struct coresight_packet *pac
 /* Packets are missing here, or at an end: adds what was held back, and forgets the position. */
 void follower_stop(struct follower *follower);
 
+/* Why it has followed no instruction, or null if it has, or met nothing to follow. */
+const char *follower_why_no_flow(const struct follower *follower);
+
 #endif

@@ -44,12 +44,14 @@ static void feed_blocks(struct decoder *decoder, const uint8_t *bytes, size_t le
     }
 }
 
-static void decode_buffer(struct coresight_snapshot *snapshot, const struct snapshot_buffer *buffer)
+static void decode_buffer(struct coresight_snapshot *snapshot, const struct snapshot_buffer *buffer,
+                          struct capture_totals *totals)
 {
     struct job *job = snapshot->trace->job;
     if (!buffer->sources.count || !snapshot_has_file(snapshot, buffer->path))
         return;
-    struct capture_plan plan = {buffer->framing, buffer->sources.items, buffer->sources.count};
+    struct capture_plan plan = {buffer->framing, buffer->sources.items, buffer->sources.count,
+                                .totals = totals};
     struct input *input = input_open(job, buffer->path, &(struct input_options){0});
     uint8_t *bytes = input ? job_alloc(job, 1, READ_SIZE) : NULL;
     struct decoder *decoder = bytes ? capture_open(snapshot->trace, &plan, &snapshot->image) : NULL;
@@ -111,8 +113,10 @@ static void read_snapshot(struct trace *trace, const char *const *paths, size_t 
         !trace_needs(trace, NEED_PACKETS) && trace_needs(trace, NEED_ORDER))
         sorter = sorter_open(trace, SORTER_USUAL_LIMITS);
 
+    struct capture_totals totals = {0};
     for (size_t i = 0; i < snapshot.buffers.count && job_ok(trace->job); i++)
-        decode_buffer(&snapshot, &snapshot.buffers.items[i]);
+        decode_buffer(&snapshot, &snapshot.buffers.items[i], &totals);
+    capture_totals_diagnose(&totals, trace);
     if (sorter)
         sorter_release(sorter);
     sorter_close(sorter);
