@@ -72,6 +72,12 @@ bool system_file_is_at(struct system_file *file, const char *path);
 /* Returns once the file's bytes are on the disk. */
 int system_sync(struct system_file *file);
 
+/*
+ * False while another holds the folder's lock, which system_close() or its end releases. Where the
+ * file system has no locks, it is true and `*lock` is null.
+ */
+bool system_try_lock_folder(const char *path, struct system_file **lock);
+
 /* A shared library that stays loaded, or null. */
 void *system_load_library(const char *name);
 /* Stores the function's address in the function pointer at `pointer`. False if it has none. */

@@ -31,12 +31,12 @@ proc trc::autodump_command {args} {
     # One bridge serves every halt, and so remembers what it has read and shown.
     set bridge [trc::open_bridge $target]
     set start [list {*}$words --start]
-    if {[catch {trc::output_of trc::run_on_bridge $bridge $firmware $start} first]} {
+    if {[catch {trc::output_of trc::run_on_bridge $bridge $firmware $start} session]} {
         trc::close_bridge $bridge
-        error $first
+        error $session
     }
     trc::stop_autodump
-    lappend words --first $first
+    lappend words {*}$session
     set ::trc::autodump [dict create bridge $bridge firmware $firmware folder $folder words $words \
         count 0 trouble ""]
     if {[trc::is_initialised]} {

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -164,4 +165,16 @@ bool system_file_is_at(struct system_file *file, const char *path)
 int system_sync(struct system_file *file)
 {
     return fsync(file->descriptor) && errno != EINVAL && errno != ENOTSUP ? errno : 0;
+}
+
+bool system_try_lock_folder(const char *path, struct system_file **lock)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int error = descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) ? errno : 0;
+    *lock = error ? NULL : malloc(sizeof **lock);
+    if (*lock)
+        **lock = (struct system_file){descriptor, false};
+    else if (descriptor >= 0)
+        close(descriptor);
+    return *lock || (error && error != EWOULDBLOCK);
 }

@@ -1,6 +1,7 @@
 /* Open files on Windows. */
 #include "base/system/file_windows.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { PIPE_POLL_MS = 5, MAX_TRANSFER = 1 << 30 };
@@ -157,4 +158,15 @@ int system_file_size(struct system_file *file, uint64_t *size)
 int system_sync(struct system_file *file)
 {
     return FlushFileBuffers(file->handle) ? 0 : last_error();
+}
+
+/* A folder itself cannot be locked, so this is a file that nobody else may open while it lasts. */
+bool system_try_lock_folder(const char *path, struct system_file **lock)
+{
+    char name[LONGEST_WIDE_TEXT];
+    snprintf(name, sizeof name, "%s/.trc-lock", path);
+    int error = file_from_handle(CreateFileW(wide_from(name).text, GENERIC_WRITE, 0, NULL,
+                                             OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL),
+                                 lock);
+    return error != ERROR_SHARING_VIOLATION;
 }

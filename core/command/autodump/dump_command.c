@@ -17,11 +17,12 @@
 #include "output/problem_lines.h"
 
 static const struct option dump_options[] = {
-    {"start", OPTION_FLAG, NULL, "Only make the folder, and print its first free number"},
-    {"first", OPTION_NUMBER, "N", "What --start printed: where this run's dumps begin"},
+    {"start", OPTION_FLAG, NULL, "Only make the folder, and print the options for each stop"},
+    {"session", OPTION_NUMBER, "N", "What --start printed: who is writing"},
+    {"first", OPTION_NUMBER, "N", "Likewise: where its dumps begin"},
     {"reason", OPTION_TEXT, "TEXT", "Why the target stopped"},
     {"pc", OPTION_NUMBER, "ADDRESS", "Where it stopped"},
-    {"keep", OPTION_NUMBER, "N", "Keep only the newest N dumps of this run"},
+    {"keep", OPTION_NUMBER, "N", "Keep only the newest N dumps of this session"},
     {"core", OPTION_FLAG, NULL, "Save a core file at every stop"},
     {"quiet", OPTION_FLAG, NULL, "Show nothing"},
     {0},
@@ -85,10 +86,9 @@ static void show_new_events(struct invocation *invocation, struct dump_folder *f
 {
     struct job *job = &invocation->job;
     struct trace *trace = invocation->trace;
-    const uint64_t *newest = &folder->own.items[folder->own.count - 1];
-    char *path = dump_folder_path(folder, newest[0], DUMP_RECORDER);
+    char *path = dump_folder_path(folder, folder->newest, DUMP_RECORDER);
     char *earlier_path =
-        folder->own.count > 1 ? dump_folder_path(folder, newest[-1], DUMP_RECORDER) : NULL;
+        folder->previous ? dump_folder_path(folder, folder->previous, DUMP_RECORDER) : NULL;
     struct recorder_image earlier = {0};
     bool has_earlier = earlier_path && system_path_kind(earlier_path) == PATH_FILE &&
                        source_load_recorder(trace, earlier_path, &earlier) &&
@@ -157,7 +157,7 @@ static bool wants_core(struct invocation *invocation, bool lacks_recorder)
 static void show_core(struct invocation *invocation, struct dump_folder *folder,
                       const struct target_stop *stop)
 {
-    char *path = dump_folder_path(folder, folder->next - 1, DUMP_CORE);
+    char *path = dump_folder_path(folder, folder->newest, DUMP_CORE);
     if (path)
         write_stop(&invocation->out, "Core file ", path, stop);
     write_char(&invocation->out, '\n');
@@ -201,7 +201,8 @@ static void run(struct invocation *invocation)
         job_fail(job, TRC_BAD_USAGE, "--keep takes 1 or more; leave it out to keep every dump");
     else if (arguments->operands.count != 1 || !*arguments->operands.items[0])
         job_fail(job, TRC_BAD_USAGE, "name one folder for the dumps");
-    else if (!is_start && !(arguments_have(arguments, "first") && job->host->read_memory))
+    else if (!is_start &&
+             !((uint32_t)arguments_number(arguments, "session", 0) && job->host->read_memory))
         job_fail(job, TRC_BAD_USAGE, "this is a step of `trc autodump`, in GDB or OpenOCD");
     if (!job_ok(job))
         return;
@@ -210,14 +211,15 @@ static void run(struct invocation *invocation)
     arguments_use(&invocation->arguments, is_start ? "core,format,range,read,reread" : "*");
     if (!arguments_have(arguments, "quiet"))
         arguments_use(&invocation->arguments, "kind,context,object,grep,last");
-    struct dump_folder folder;
-    if (dump_folder_open(&folder, job, arguments->operands.items[0],
-                         arguments_number(arguments, "first", 1)) &&
-        is_start)
-        write_format(&invocation->out, "%" PRIu64 "\n", folder.next);
-    else if (job_ok(job))
+    struct dump_folder folder = {.job = job,
+                                 .path = arguments->operands.items[0],
+                                 .session = (uint32_t)arguments_number(arguments, "session", 0),
+                                 .first = arguments_number(arguments, "first", 1)};
+    if (!is_start)
         take_dump(invocation, &folder);
-    dump_folder_close(&folder);
+    else if (dump_folder_start_session(&folder))
+        write_format(&invocation->out, "--session %" PRIu32 " --first %" PRIu64 "\n",
+                     folder.session, folder.first);
 }
 
 const struct command dump_command = {

@@ -3,7 +3,8 @@
 
 #include "base/files.h"
 #include "base/system.h"
-#include "command/autodump/folder.h"
+#include "command/autodump/index.h"
+#include "command/autodump/sessions.h"
 #include "command/halt/halt.h"
 #include "command/source/source.h"
 #include "decode/join/joiner.h"
@@ -62,11 +63,11 @@ static void add_core(struct series *series, struct trace *trace, const char *pat
 }
 
 /* Autodump saves a stop's recorder beside its core file, under the same number. */
-static bool follows_its_dump(const struct path_list *paths, size_t index)
+static bool follows_its_dump(const struct session_file *files, size_t index)
 {
-    const char *path = paths->items[index], *dot = strrchr(path, '.');
-    return index && dot && !strncmp(paths->items[index - 1], path, (size_t)(dot - path)) &&
-           !strcmp(paths->items[index - 1] + (dot - path), ".bin");
+    const char *path = files[index].path, *dot = strrchr(path, '.');
+    return index && dot && !strncmp(files[index - 1].path, path, (size_t)(dot - path)) &&
+           !strcmp(files[index - 1].path + (dot - path), ".bin");
 }
 
 static bool is_core(const char *path)
@@ -82,31 +83,31 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
     size_t count_before = series->dump_count;
     struct path_list paths = {0};
     folder_list(series->job, folder, &paths);
-    struct id_map sessions = {0};
-    dump_folder_read_sessions(series->job, folder, &sessions);
-    size_t newest = paths.count;
-    while (newest && !path_has_suffix(paths.items[newest - 1], ".bin") &&
-           !is_core(paths.items[newest - 1]))
+    struct session_file *files =
+        files_by_session(series->job, (const char *const *)paths.items, paths.count);
+    size_t newest = files ? paths.count : 0;
+    while (newest && !path_has_suffix(files[newest - 1].path, ".bin") &&
+           !is_core(files[newest - 1].path))
         newest--;
-    for (size_t i = 0; i < paths.count && job_ok(series->job); i++) {
-        uint64_t number = dump_number_of(paths.items[i]);
-        joiner_enter_session(series->joiner, id_map_get(&sessions, number));
+    for (size_t i = 0; files && i < paths.count && job_ok(series->job); i++) {
+        uint64_t number = dump_number_of(files[i].path);
+        joiner_enter_session(series->joiner, files[i].session);
         /* Any file at all would pass for a recorder that has no signature. */
         bool may_be_dump =
-            !recorder_format_if_bare(trace) || path_has_suffix(paths.items[i], ".bin");
-        if (!path_has_suffix(paths.items[i], ".bin") && is_core(paths.items[i])) {
-            if (i + 1 == newest || !follows_its_dump(&paths, i))
-                add_core(series, trace, paths.items[i], i + 1 == newest);
-        } else if (may_be_dump && system_path_kind(paths.items[i]) == PATH_FILE) {
-            if (!add_file(series, trace, paths.items[i]) && number && job_ok(series->job))
+            !recorder_format_if_bare(trace) || path_has_suffix(files[i].path, ".bin");
+        if (!path_has_suffix(files[i].path, ".bin") && is_core(files[i].path)) {
+            if (i + 1 == newest || !follows_its_dump(files, i))
+                add_core(series, trace, files[i].path, i + 1 == newest);
+        } else if (may_be_dump && system_path_kind(files[i].path) == PATH_FILE) {
+            if (!add_file(series, trace, files[i].path) && number && job_ok(series->job))
                 trace_add_damage(trace, TRC_FROM_INPUT, 0,
-                                 "%s holds no recorder, so it is left out", paths.items[i]);
+                                 "%s holds no recorder, so it is left out", files[i].path);
         }
         job_progress(series->job, i + 1, paths.count);
     }
     job_clear_progress(series->job);
     path_list_free(&paths);
-    id_map_free(&sessions);
+    free(files);
     if (series->dump_count == count_before)
         job_fail(series->job, TRC_BAD_INPUT,
                  "the folder %s holds no whole dump of a recorder, and no snapshot.ini. Dumps of "
@@ -119,8 +120,11 @@ static void read_series(struct invocation *invocation)
     struct job *job = &invocation->job;
     struct series series = {
         .job = job, .joiner = joiner_new(invocation->trace), .invocation = invocation};
-    for (size_t i = 0; i < invocation->arguments.operands.count && job_ok(job); i++) {
-        const char *path = invocation->arguments.operands.items[i];
+    size_t count = invocation->arguments.operands.count;
+    struct session_file *files = files_by_session(job, invocation->arguments.operands.items, count);
+    for (size_t i = 0; files && i < count && job_ok(job); i++) {
+        const char *path = files[i].path;
+        joiner_enter_session(series.joiner, files[i].session);
         if (system_path_kind(path) == PATH_FOLDER)
             add_folder(&series, invocation->trace, path);
         else if (!add_file(&series, invocation->trace, path))
@@ -132,6 +136,7 @@ static void read_series(struct invocation *invocation)
     if (!series.dump_count)
         job_fail(job, TRC_BAD_INPUT, "every dump is cut short; read each by itself");
     joiner_free(series.joiner);
+    free(files);
 }
 
 const struct source_kind series_source = {accepts, read_series};

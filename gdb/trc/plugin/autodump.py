@@ -19,7 +19,7 @@ class _Run:
     def __init__(self, folder: str, options: list[str]) -> None:
         self.folder = os.path.abspath(folder)
         self.options = options
-        self.first = runner.ask("dump", self.folder, "--start", *options).strip()
+        self.session = runner.ask("dump", self.folder, "--start", *options).split()
         self.warnings = stops.Warnings("cannot save a dump")
         sections.refresh()
 
@@ -33,7 +33,7 @@ def turn_on(argument: str) -> None:
     folder, options = _parse(runner.split(argument))
     before, _run = _run, _Run(folder, options)
     if before and before.folder == _run.folder:
-        _run.first = before.first
+        _run.session = before.session
     _is_on = True
     show_state("")
 
@@ -73,7 +73,7 @@ def save(reason: str, quiet: bool = False) -> None:
     with run.warnings.instead_of_failure(), runner.at_a_stop():
         place = ["--reason", reason, "--pc", str(gdb.newest_frame().pc())]
         options = [*run.options, *["--quiet"] * quiet]
-        runner.run("dump", run.folder, "--first", run.first, *place, *options)
+        runner.run("dump", run.folder, *run.session, *place, *options)
 
 
 def _parse(words: list[str]) -> tuple[str, list[str]]:

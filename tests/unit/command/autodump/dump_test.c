@@ -7,7 +7,7 @@
 #include "support/allocation.h"
 
 #define FOLDER "dump_test.folder"
-#define DUMP "dump " FOLDER " --first 1 --keep 1 --pc 0x100"
+#define DUMP "dump " FOLDER " --session 1 --keep 1 --pc 0x100"
 
 /* Checks that only the index and whole dumps are there, removes them, and returns their number. */
 static size_t empty_folder(size_t dump_size)
