@@ -5,6 +5,7 @@
 #include "base/common.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
+#define US_PER_SECOND UINT64_C(1000000)
 
 /* value * multiplier / divisor, exactly and rounded down; UINT64_MAX if that does not fit. */
 uint64_t scale_exactly(uint64_t value, uint64_t multiplier, uint64_t divisor);

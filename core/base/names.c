@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -143,6 +144,11 @@ trc_name names_add_handle(struct trc_names *names, const char *format, ...)
     char text[HANDLE_TEXT_SIZE];
     FORMAT_ARGUMENTS(text, format);
     return intern(names, OWNER_HANDLE, text, strlen(text));
+}
+
+trc_name names_add_address(struct trc_names *names, uint64_t address)
+{
+    return names_add_handle(names, "0x%08" PRIx64, address);
 }
 
 trc_name names_add_object(struct trc_names *names, trc_name identity, const void *text,

@@ -49,6 +49,9 @@ trc_name names_add_string(struct trc_names *names, const char *text);
 /* The identity of the object with this handle, such as "0x20001a40" or "queue #3". */
 PRINTF_LIKE(2) trc_name names_add_handle(struct trc_names *names, const char *format, ...);
 
+/* The identity of the object at an address, on which a trace and the kernel's state agree. */
+trc_name names_add_address(struct trc_names *names, uint64_t address);
+
 /* That object under a name. Empty text gives the identity back. */
 trc_name names_add_object(struct trc_names *names, trc_name identity, const void *text,
                           size_t length);

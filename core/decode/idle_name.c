@@ -18,3 +18,10 @@ trc_name mark_if_named_idle(struct trc_names *names, trc_name task)
     bool is_idle = is_called(text, "idle") || is_called(text, "swapper");
     return is_idle ? names_give_role(names, task, NAME_IS_IDLE_TASK) : task;
 }
+
+trc_name name_idling(struct trc_names *names, unsigned core)
+{
+    trc_name identity = names_add_handle(names, "idle #%u", core);
+    names_give_role(names, identity, NAME_IS_IDLE_TASK);
+    return names_add_object(names, identity, "IDLE", strlen("IDLE"));
+}

@@ -1,4 +1,4 @@
-/* Knowing an idle task by the name that kernels give it. */
+/* The names of idle tasks. */
 #ifndef TRC_DECODE_IDLE_NAME_H
 #define TRC_DECODE_IDLE_NAME_H
 
@@ -6,5 +6,8 @@
 
 /* Gives the idle role to a task called as in "IDLE", "idle 01" or "swapper/2". Returns `task`. */
 trc_name mark_if_named_idle(struct trc_names *names, trc_name task);
+
+/* The task called IDLE that stands for a core's idling, where a recorder shows no idle task. */
+trc_name name_idling(struct trc_names *names, unsigned core);
 
 #endif

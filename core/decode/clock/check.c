@@ -4,6 +4,8 @@ enum {
     /* A counter that has not moved after this much has never run. */
     FROZEN_SWITCHES = 4,
     FROZEN_OS_TICKS = 2,
+    /* One that first moves after this many was started late, unless it is coarse. */
+    LATE_SWITCHES = 32,
     /* A trace that began with no tick events is looked at again in one batch of this many. */
     SKIM_STRIDE = 64,
     LEAST_STEPS = 8
@@ -145,6 +147,8 @@ static void note_motion(struct clock_check *check, const struct trc_event *event
     check->has_stamp = true;
     check->has_moved |= event->ticks != check->first_stamp;
     check->switches += event->kind == TRC_TASK_SWITCH;
+    if (!check->has_moved)
+        check->switches_before_motion = check->switches;
     check->os_ticks += event->kind == TRC_OS_TICK;
 }
 
@@ -173,6 +177,16 @@ size_t clock_check_follow(struct clock_check *check, struct unsent_event *events
     return count;
 }
 
+/* With tick events the times are taken from those, whenever the counter starts. */
+static bool started_late(const struct clock_check *check, const struct clock_info *clock)
+{
+    if (!check->has_moved || check->reader.has_core)
+        return false;
+    return clock->fault == CLOCK_NEVER_RAN ||
+           (clock->fault <= CLOCK_MAY_LAP && !clock->resolution &&
+            check->switches_before_motion >= LATE_SWITCHES);
+}
+
 void clock_check_conclude(struct clock_check *check)
 {
     struct clock_info *clock = &check->trace->info.clock;
@@ -181,6 +195,9 @@ void clock_check_conclude(struct clock_check *check)
         (check->switches >= FROZEN_SWITCHES || check->os_ticks >= FROZEN_OS_TICKS)) {
         clock->fault = CLOCK_NEVER_RAN;
         clock->is_corrected = has_ticks && check->ticks.period;
+    } else if (started_late(check, clock)) {
+        clock->fault = CLOCK_STARTED_LATE;
+        clock->resolution = 0;
     }
     if (clock->fault >= CLOCK_STOPS_IN_SLEEP)
         clock->resolution = check->ticks.period;

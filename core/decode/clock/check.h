@@ -37,6 +37,7 @@ struct clock_check {
 
     bool has_stamp, has_moved;
     uint64_t first_stamp, switches, os_ticks;
+    uint64_t switches_before_motion;
 };
 
 void clock_check_init(struct clock_check *check, struct trace *trace);

@@ -8,6 +8,7 @@ enum clock_fault {
     CLOCK_SOUND,
     CLOCK_MAY_LAP, /* its lap is short, and nothing in the trace counts the laps */
     CLOCK_LAPPED,
+    CLOCK_STARTED_LATE, /* as when only the debugger starts the cycle counter */
     CLOCK_WRONG_RATE,
     CLOCK_MISSES_DELAYS, /* with no tick events, only the lengths of delays show it */
     CLOCK_STOPS_IN_SLEEP,

@@ -17,6 +17,8 @@ static const struct {
     [CLOCK_LAPPED] = {"the timestamp counter went round during a silence",
                       "the missing laps were put back, as the kernel counted them",
                       "times are too short", record_ticks},
+    [CLOCK_STARTED_LATE] = {"the timestamp counter was started late", NULL,
+                            "the first events have their order, but no times", NULL},
     [CLOCK_WRONG_RATE] = {"the timestamp counter runs at about", "times are corrected to that",
                           "times are not corrected (--frequency sets the rate)", check_the_rate},
     [CLOCK_MISSES_DELAYS] = {"by the timestamps, delays do not last as long as the tasks asked",
@@ -53,15 +55,17 @@ struct clock_text clock_account(const struct trace *trace)
 const char *clock_advice(const struct trace *trace)
 {
     const struct clock_info *clock = &trace->info.clock;
-    const char *own = clock->facts.advice ? clock->facts.advice->for_fault[clock->fault] : NULL;
-    return own ? own : faults[clock->fault].advice;
+    enum clock_fault fault = clock->fault == CLOCK_STARTED_LATE ? CLOCK_NEVER_RAN : clock->fault;
+    const char *own = clock->facts.advice ? clock->facts.advice->for_fault[fault] : NULL;
+    return own ? own : faults[fault].advice;
 }
 
 bool clock_is_usable(const struct trace *trace)
 {
     const struct clock_info *clock = &trace->info.clock;
-    /* These two are doubts, with no tick event to prove them. */
-    if (clock->fault <= CLOCK_MAY_LAP || clock->fault == CLOCK_MISSES_DELAYS)
+    /* No tick event proves a lap or a missed delay, and after a late start the times are sound. */
+    if (clock->fault <= CLOCK_MAY_LAP || clock->fault == CLOCK_MISSES_DELAYS ||
+        clock->fault == CLOCK_STARTED_LATE)
         return true;
     return clock->is_corrected && clock->fault < CLOCK_STOPPED;
 }

@@ -76,6 +76,13 @@ static const char *choose_stream(struct trace *trace, const char *folder, struct
 static char *find_stream(struct trace *trace, const char *path)
 {
     struct job *job = trace->job;
+    if (trace->options.format && strcmp(trace->options.format, "ctf") != 0) {
+        if (system_path_kind(path) == PATH_FILE)
+            return job_format(job, "%s", path);
+        job_fail(job, TRC_BAD_USAGE, "%s has the metadata of a CTF trace; leave --format out",
+                 path);
+        return NULL;
+    }
     char *metadata = path_with(job, path, "metadata");
     char *folder =
         is_metadata(path) && system_path_kind(path) == PATH_FILE ? path_with(job, path, ".") : NULL;

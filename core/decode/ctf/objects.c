@@ -1,6 +1,5 @@
 #include "decode/ctf/objects.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "decode/address_name.h"
@@ -12,7 +11,7 @@ struct ctf_object *ctf_object_add(struct ctf_objects *objects, uint64_t address)
     struct ctf_object *object = ARRAY_PUSH(trace->job, &objects->all);
     if (!object)
         return &objects->spare;
-    trc_name identity = names_add_handle(&trace->names, "0x%08" PRIx64, address);
+    trc_name identity = names_add_address(&trace->names, address);
     trc_name variable = name_after_variable(trace, identity, address);
     *object = (struct ctf_object){.name = variable, .variable = variable};
     id_map_set(trace->job, &objects->numbers, address, (uint32_t)objects->all.count);

@@ -79,7 +79,7 @@ static void read_start(struct ctf_stream *stream, const uint8_t *bytes, size_t l
     bool is_likely = run.begins_likely && run.has_name && run.records > 1;
     if (!is_likely && (!is_possible || ctf_has_step(schema, bytes, length))) {
         stream->phase = CTF_SEEKING_STEP;
-        stream->began_with_zeros = bytes_are_zero(bytes, MIN(length, schema->header_size));
+        stream->began_with_zeros = bytes_are_zero(bytes, length);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "decode/ctf/translator.h"
 
-enum { US_PER_SECOND = 1000000 };
+#include "base/clock.h"
 
 /* A record while it is translated. */
 struct ctf_occasion {

@@ -1,5 +1,4 @@
-/* Joins dumps: holds the events of one, finds the seam with the one before, and passes on the rest.
- */
+/* Holds the events of a dump, finds the seam with the one before, and passes on the rest. */
 #include "decode/join/joiner.h"
 
 #include <stdlib.h>
@@ -121,16 +120,17 @@ static void decode_and_hold(struct joiner *joiner, const struct recorder_image *
         trace->info.frequency = frequency;
 }
 
-static struct continuation compare_bytes(const struct joiner *joiner,
-                                         const struct recorder_image *image)
+static struct continuation compare_bytes(struct joiner *joiner, const struct recorder_image *image)
 {
     const struct recorder *recorder = image->format->recorder;
     size_t size = MIN(image->extent.size, image->bytes.count - image->marker_at);
     bool is_alike = image->format == joiner->format && size == joiner->recorder.count;
+    const uint8_t *bytes = image->bytes.items + image->marker_at;
+    joiner->dump.is_unchanged = is_alike && size && !memcmp(joiner->recorder.items, bytes, size);
     struct continuation continuation = {0};
     if (recorder->continue_series)
-        continuation = recorder->continue_series(is_alike ? joiner->recorder.items : NULL,
-                                                 image->bytes.items + image->marker_at, size);
+        continuation =
+            recorder->continue_series(is_alike ? joiner->recorder.items : NULL, bytes, size);
     continuation.is_new_run |= !is_alike;
     return continuation;
 }

@@ -8,6 +8,8 @@
 
 /* Fewer events than this may be alike, times and all, by chance. */
 enum { LEAST_EXACT_MATCH = 3 };
+/* The same where the clock stands still. */
+enum { LEAST_TIMELESS_MATCH = 16 };
 
 unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event)
 {
@@ -27,10 +29,11 @@ static const struct event_mark *from_end(const struct lane_tail *tail, size_t ba
 }
 
 /* Of what is in the record itself. Other arguments may come from a table, which changes. */
-static uint64_t hash_recorded(uint64_t hash, const struct trc_event *event)
+static uint64_t hash_recorded(const struct trc_event *event)
 {
     static const trc_name keys[] = {TRC_KEY_VALUE, TRC_KEY_ADDRESS, TRC_KEY_SIZE};
-    hash = hash_pair(hash, event->kind);
+    uint64_t hash = hash_pair(
+        event->kind, event->kind == TRC_OS_TICK ? event_number(event, TRC_KEY_COUNT, 0) : 0);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         hash = hash_pair(hash, event_number(event, keys[i], 0));
     const struct trc_message *message = event->message;
@@ -46,10 +49,11 @@ static uint64_t hash_recorded(uint64_t hash, const struct trc_event *event)
 static void tail_add(struct lane_tail *tail, const struct dump_events *dump,
                      const struct trc_event *event)
 {
-    uint64_t history = hash_recorded(tail->count ? from_end(tail, 0)->history : 0, event);
+    uint64_t recorded = hash_recorded(event);
+    uint64_t history = hash_pair(tail->count ? from_end(tail, 0)->history : 0, recorded);
     tail->marks[tail->count++ % SEAM_DEPTH] =
-        (struct event_mark){event->ticks, event->kind, names_identity(dump->names, event->object),
-                            event->result, history};
+        (struct event_mark){event->ticks,  event->kind, names_identity(dump->names, event->object),
+                            event->result, recorded,    history};
 }
 
 uint64_t lane_tail_last_ticks(const struct lane_tail *tail)
@@ -86,10 +90,60 @@ static bool ends_alike(const struct lane_tail *earlier, const struct lane_tail *
     return later->count <= earlier->count || from_end(earlier, depth - 1)->ticks != last_ticks;
 }
 
+static bool has_same_values(const struct lane_tail *earlier, const struct lane_tail *later)
+{
+    size_t depth = MIN(MIN(earlier->count, later->count), SEAM_DEPTH);
+    for (size_t back = 0; back < depth; back++) {
+        if (from_end(earlier, back)->recorded != from_end(later, back)->recorded)
+            return false;
+    }
+    return depth >= MIN(earlier->count, LEAST_TIMELESS_MATCH);
+}
+
+/* Whether the lane has events, and all of them at these ticks. */
+static bool stands_still(const struct dump_events *dump, unsigned lane, uint64_t ticks)
+{
+    bool has_events = false;
+    for (size_t i = 0; i < dump->events.count; i++) {
+        const struct trc_event *event = dump->events.items[i].event;
+        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+            continue;
+        if (event->ticks != ticks)
+            return false;
+        has_events = true;
+    }
+    return has_events;
+}
+
+/*
+ * With no times, a periodic system's events are alike round after round. So the values must agree
+ * too, and in one place only: anywhere else, events may have been overwritten.
+ */
+static struct seam find_without_times(const struct dump_events *dump, unsigned lane,
+                                      const struct lane_tail *tail)
+{
+    struct seam gap = {.kind = SEAM_GAP, .first_ticks = lane_tail_last_ticks(tail)}, seam = gap;
+    struct lane_tail seen = {0};
+    unsigned matches = 0;
+    for (size_t i = 0; i < dump->events.count; i++) {
+        const struct trc_event *event = dump->events.items[i].event;
+        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+            continue;
+        tail_add(&seen, dump, event);
+        if (ends_alike(tail, &seen, 0) && has_same_values(tail, &seen)) {
+            seam = (struct seam){SEAM_OVERLAP, i + 1, 0, gap.first_ticks};
+            matches++;
+        }
+    }
+    return matches == 1 || (matches && dump->is_unchanged) ? seam : gap;
+}
+
 struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail,
                       uint32_t low_shift)
 {
     uint64_t last_ticks = lane_tail_last_ticks(tail);
+    if (dump->wrapped && stands_still(dump, lane, last_ticks))
+        return find_without_times(dump, lane, tail);
     struct seam seam = {.kind = SEAM_CONFLICT};
     struct lane_tail seen = {0};
     for (size_t i = 0; i < dump->events.count; i++) {
@@ -108,8 +162,7 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
             ends_alike(tail, &seen, shift))
             seam = (struct seam){SEAM_OVERLAP, i + 1, shift, seam.first_ticks};
     }
-    /* A second run to the same breakpoint can keep the first one's timing, and differ in a value.
-     */
+    /* A second run to the same breakpoint may have the same timing, and differ only in a value. */
     if (seam.kind == SEAM_OVERLAP && seen.count == tail->count &&
         ends_alike(tail, &seen, seam.shift) &&
         from_end(&seen, 0)->history != from_end(tail, 0)->history)

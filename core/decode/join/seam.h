@@ -25,6 +25,7 @@ struct dump_events {
     ARRAY_OF(struct held_event) events;
     const struct trc_names *names;
     bool wrapped;
+    bool is_unchanged; /* its bytes are those of the dump before */
     bool has_log_lane;
 };
 
@@ -33,7 +34,8 @@ struct event_mark {
     uint64_t ticks;
     trc_name kind, identity;
     unsigned result;
-    uint64_t history; /* a hash of what this event and those before it in its lane have recorded */
+    uint64_t recorded; /* a hash of its values */
+    uint64_t history;  /* and of those of its lane up to here */
 };
 
 /* The last events of a lane. `count` is of all its events, and says where the next one goes. */
@@ -58,8 +60,7 @@ struct seam {
 
 unsigned seam_lane_of(const struct dump_events *dump, const struct trc_event *event);
 
-/* Finds the tail, which is not empty, in the dump. `low_shift` is the shift to expect, modulo 2^32.
- */
+/* Finds a tail that is not empty in the dump. `low_shift` is the shift to expect, modulo 2^32. */
 struct seam seam_find(const struct dump_events *dump, unsigned lane, const struct lane_tail *tail,
                       uint32_t low_shift);
 

@@ -58,7 +58,7 @@ struct psf_object *psf_object_at(struct psf_objects *objects, uint64_t address)
     object = &objects->all.items[objects->all.count++];
     *object = (struct psf_object){
         .address = address,
-        .name = names_add_handle(&objects->trace->names, "0x%08" PRIx64, address),
+        .name = names_add_address(&objects->trace->names, address),
     };
     if (address == PSF_STARTUP_HANDLE)
         psf_object_name(objects, object, startup_name, strlen(startup_name));

@@ -15,16 +15,16 @@
 
 enum { HEAD_SIZE = 128 };
 
-struct core_file {
+struct psf_file {
     const char *path;
     struct input *input;
     uint64_t offset;
     bool has_ended;
 };
 
-struct core_files {
+struct psf_file_set {
     struct path_list listed;
-    struct core_file files[PSF_MAX_CORES]; /* the one with the header is first */
+    struct psf_file files[PSF_MAX_CORES]; /* the one with the header is first */
     size_t count;
     unsigned empty_count; /* the files of cores that recorded nothing */
     struct psf_header header;
@@ -92,7 +92,7 @@ static bool accepts(struct job *job, const char *const *paths, size_t count)
 }
 
 /* `cores` has a bit for each core that has its file. */
-static void add_file(struct job *job, struct core_files *set, const char *path, uint32_t *cores)
+static void add_file(struct job *job, struct psf_file_set *set, const char *path, uint32_t *cores)
 {
     struct psf_words words = {(uint8_t)set->header.word_size, set->header.big_endian};
     uint8_t head[HEAD_SIZE];
@@ -110,13 +110,13 @@ static void add_file(struct job *job, struct core_files *set, const char *path, 
         return;
     }
     *cores |= UINT32_C(1) << core;
-    set->files[set->count++] = (struct core_file){path};
+    set->files[set->count++] = (struct psf_file){path};
 }
 
 /* The file that is furthest behind, or null when all have ended. */
-static struct core_file *next_file(struct core_files *set, const struct psf_stream *stream)
+static struct psf_file *next_file(struct psf_file_set *set, const struct psf_stream *stream)
 {
-    struct core_file *next = NULL;
+    struct psf_file *next = NULL;
     uint64_t least = 0;
     for (unsigned lane = 0; lane < set->count; lane++) {
         uint64_t reach = psf_stream_reach(stream, lane);
@@ -128,7 +128,7 @@ static struct core_file *next_file(struct core_files *set, const struct psf_stre
     return next;
 }
 
-static void merge_files(struct trace *trace, struct core_files *set)
+static void merge_files(struct trace *trace, struct psf_file_set *set)
 {
     struct job *job = trace->job;
     struct psf_stream *stream = psf_stream_new(trace);
@@ -140,7 +140,7 @@ static void merge_files(struct trace *trace, struct core_files *set)
     }
     if (stream)
         psf_stream_keep_lanes_apart(stream);
-    for (struct core_file *file;
+    for (struct psf_file *file;
          piece && job_continue(job) && !job->stop_reading && (file = next_file(set, stream));) {
         unsigned lane = (unsigned)(file - set->files);
         size_t length = PIECE_SIZE;
@@ -171,12 +171,12 @@ static void merge_files(struct trace *trace, struct core_files *set)
 static void read_files(struct trace *trace, const char *const *paths, size_t count)
 {
     struct job *job = trace->job;
-    struct core_files set = {0};
+    struct psf_file_set set = {0};
     uint32_t cores = 0;
     list_streams(job, &set.listed, &paths, &count);
     size_t first = find_header(job, paths, count, &set.header);
     if (first < count)
-        set.files[set.count++] = (struct core_file){paths[first]};
+        set.files[set.count++] = (struct psf_file){paths[first]};
     for (size_t i = 0; i < count && set.count && job_ok(job); i++) {
         if (i != first)
             add_file(job, &set, paths[i], &cores);

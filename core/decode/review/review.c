@@ -47,9 +47,10 @@ void review_free(struct review *review)
 static void warn_of_clock(struct review *review)
 {
     struct trace *trace = review->trace;
-    if (trace->info.clock.fault <= review->warned_of || !trace_needs(trace, NEED_WARNINGS))
+    enum clock_fault fault = trace->info.clock.fault;
+    if (!fault || fault == review->warned_of || !trace_needs(trace, NEED_WARNINGS))
         return;
-    review->warned_of = trace->info.clock.fault;
+    review->warned_of = fault;
     job_warn(trace->job, "%s. %s", clock_account(trace).text, clock_advice(trace));
 }
 

@@ -173,6 +173,8 @@ static void enter_call(struct systemview_translator *translator, const struct ca
         return;
     struct systemview_call call;
     systemview_call_init(&call, translator, plan, packet);
+    if (outer && outer->plan->rule->role == CALL_CREATES && plan->rule->role == CALL_CREATES)
+        translator->outer_create = *outer;
     switch (plan->rule->role) {
     case CALL_MAY_BLOCK:
     case CALL_MAY_SLEEP:
@@ -265,6 +267,8 @@ static NEVER_INLINE void close_call(struct systemview_translator *translator,
     call->plan = NULL;
     if (rule->role == CALL_CREATES) {
         report_creation(translator, &closed, end);
+        *call = translator->outer_create;
+        translator->outer_create.plan = NULL;
     } else if (rule->role == CALL_MAY_BLOCK && !closed.is_done) {
         struct trc_event *event =
             call_report(translator, &closed, call_result(translator, &closed, end));

@@ -25,7 +25,7 @@ static trc_name identity_of(struct trc_names *names, uint64_t key)
     uint32_t number = (uint32_t)key;
     switch (key >> 32) {
     case BY_ADDRESS:
-        return names_add_handle(names, "0x%08" PRIx32, number);
+        return names_add_address(names, number);
     case BY_ID:
         return names_add_handle(names, "id 0x%" PRIx32, number);
     default:

@@ -6,7 +6,7 @@
 #include "decode/systemview/rtt.h"
 #include "decode/systemview/step.h"
 
-enum { LEAST_OVERLAP = 32, MOST_OVERLAPS_TRIED = 4096, US_PER_SECOND = 1000000 };
+enum { LEAST_OVERLAP = 32, MOST_OVERLAPS_TRIED = 4096 };
 
 struct ring_time {
     uint64_t origin, end; /* ticks */
@@ -101,7 +101,7 @@ struct continuation systemview_continue_series(const uint8_t *earlier, const uin
             (has_systimes && !after.in_cycles && after.first_systime < before.last_systime))
             return (struct continuation){.is_new_run = old.write_at};
         /* A kernel's time is coarse, and a count of cycles repeats. */
-        if (after.end > before.end && has_systimes)
+        if (after.end >= before.end && has_systimes)
             shift = 0;
         else if (after.in_cycles && has_systimes)
             shift = (shift | UINT32_MAX) + 1;

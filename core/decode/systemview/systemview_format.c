@@ -91,9 +91,11 @@ static void finish(struct decoder *decoder)
     struct trace *trace = self->trace;
     framer_end(&self->file);
     systemview_stream_finish(&self->stream);
-    if (next_core_offset(self) != UINT64_MAX && next_core_offset(self) > self->file.offset)
+    if (next_core_offset(self) != UINT64_MAX && next_core_offset(self) > self->file.offset) {
+        trace->info.lacks_cores = true;
         trace_add_damage(trace, TRC_FROM_INPUT, self->file.offset,
                          "the file ends before the stream of core %u", self->cores_begun);
+    }
     if (self->sorter)
         sorter_release(self->sorter);
     if (!self->stream.decoded && self->stream.skipped)

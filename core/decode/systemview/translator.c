@@ -1,28 +1,19 @@
 /* The packets that say what runs, and where each of the others goes. */
 #include "decode/systemview/translator.h"
 
-#include <string.h>
-
+#include "decode/idle_name.h"
 #include "decode/systemview/call_events.h"
 #include "decode/systemview/calls.h"
 #include "decode/systemview/description.h"
 #include "decode/systemview/quick_packet.h"
 #include "decode/systemview/user_events.h"
 
-static void name_idle(struct systemview_translator *translator)
-{
-    struct trc_names *names = &translator->trace->names;
-    trc_name identity = names_add_handle(names, "idle #%u", translator->core);
-    names_give_role(names, identity, NAME_IS_IDLE_TASK);
-    translator->idle = names_add_object(names, identity, "IDLE", strlen("IDLE"));
-}
-
 void systemview_translator_init(struct systemview_translator *translator, struct trace *trace)
 {
     *translator = (struct systemview_translator){.trace = trace};
     systemview_objects_init(&translator->objects, trace);
     systemview_set_port(translator, NULL);
-    name_idle(translator);
+    translator->idle = name_idling(&trace->names, 0);
     translator->wait_kind = names_add_string(&trace->names, "task_wait");
 }
 
@@ -47,7 +38,7 @@ void systemview_begin_core(struct systemview_translator *translator, unsigned co
     translator->is_one_of_several = true;
     translator->ticks = 0;
     translator->run = (struct systemview_run){0};
-    name_idle(translator);
+    translator->idle = name_idling(&translator->trace->names, core);
 }
 
 static ALWAYS_INLINE struct systemview_object *task_of(struct systemview_translator *translator,

@@ -44,6 +44,7 @@ struct systemview_translator {
     bool has_created_mutex;  /* with the last call, in a port that does not say which it is */
     uint32_t heap_module_id; /* the first id of Espressif's heap tracing, or 0 */
     struct systemview_call unknown_task_call;
+    struct systemview_call outer_create; /* FreeRTOS's first timer creates the timers' queue */
     /* By nesting. The first is for interrupts whose entry is not recorded. */
     struct systemview_call isr_calls[RUNNING_MAX_NESTING + 1];
     struct systemview_objects objects;

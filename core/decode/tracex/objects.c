@@ -23,7 +23,7 @@ static struct tracex_object *add_object(struct tracex_objects *objects, uint32_t
     *place = object;
     *object = (struct tracex_object){
         .address = address,
-        .name = names_add_handle(&trace->names, "0x%08" PRIx32, address),
+        .name = names_add_address(&trace->names, address),
         .exists = true,
     };
     id_map_set(trace->job, &objects->numbers, address, (uint32_t)objects->all.count);

@@ -55,7 +55,8 @@ static void switch_to(struct tracex_translator *translator, uint32_t address,
     core->thread = address;
     core->knows_thread = true;
     core->has_choice = false;
-    running_switch(&core->running, thread ? thread->name : translator->idle);
+    running_switch(&core->running,
+                   thread ? thread->name : translator->idle[translator->record.core]);
     struct trc_event *event = tracex_add_event(translator, TRC_TASK_SWITCH, core->running.task);
     if (!thread)
         return;
@@ -107,8 +108,7 @@ static void note_choice(struct tracex_core *core, const struct tracex_record *re
     }
 }
 
-/* Whether the switch to `thread` can be dated at this record. If not, it is at that thread's own.
- */
+/* Whether the switch to `thread` is dated at this record, or else at that thread's own. */
 static bool switches_here(const struct tracex_translator *translator, uint32_t thread)
 {
     const struct tracex_core *core = translator->core;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "decode/idle_name.h"
+
 /* A word that is not listed is an unsigned number. All bits set is a wait for ever, shown as -1. */
 static const struct {
     const char *key;
@@ -38,9 +40,8 @@ static void make_names(struct tracex_translator *translator)
 {
     static const char *const word_keys[] = {"word0", "word1", "word2", "word3"};
     struct trc_names *names = &translator->trace->names;
-    translator->idle = names_give_role(
-        names, names_add_object(names, names_add_handle(names, "idle"), "IDLE", strlen("IDLE")),
-        NAME_IS_IDLE_TASK);
+    for (unsigned core = 0; core < translator->ring->cores; core++)
+        translator->idle[core] = name_idling(names, core);
     translator->startup =
         names_give_role(names, names_add_string(names, "(startup)"), NAME_IS_STARTUP);
     translator->unmarked_isr = names_add_handle(names, "interrupt");

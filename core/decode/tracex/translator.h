@@ -27,7 +27,7 @@ struct tracex_translator {
     struct trace *trace;
     const struct tracex_ring *ring;
     struct tracex_objects objects;
-    trc_name idle, startup, unmarked_isr;
+    trc_name idle[TRACEX_MAX_CORES], startup, unmarked_isr;
     trc_name word_keys[4];
     struct id_map isr_names; /* by number */
     struct tracex_plan plans[TRACEX_KERNEL_IDS];

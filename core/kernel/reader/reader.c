@@ -73,7 +73,7 @@ bool is_readable_record(struct kernel_reader *reader, struct value record)
 
 static trc_name identity_of(struct kernel_reader *reader, uint64_t address)
 {
-    return names_add_handle(reader->target->names, "0x%08" PRIx64, address);
+    return names_add_address(reader->target->names, address);
 }
 
 struct kernel_task *reader_add_task(struct kernel_reader *reader, uint64_t address)

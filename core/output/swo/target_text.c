@@ -102,7 +102,6 @@ void target_text_end(struct target_text *text)
 
 void write_line_time(struct writer *out, bool has_time, uint64_t ticks, uint64_t frequency)
 {
-    enum { US_PER_SECOND = 1000000 };
     write_style(out, TRC_STYLE_QUIET);
     if (!has_time) {
         write_format(out, "[%12s]", "-");

@@ -301,6 +301,23 @@ static void a_correction_survives_failed_allocations(void **state)
     psf_encoder_free(&encoder);
 }
 
+static void a_counter_that_starts_late_is_not_said_never_to_have_run(void **state)
+{
+    (void)state;
+    /* Fewer and more events than are held back at the start. */
+    static const unsigned still_switches[] = {40, 6000};
+    for (size_t run = 0; run < COUNT_OF(still_switches); run++) {
+        struct psf_encoder encoder = start(&(struct board){.stated_mhz = 1});
+        for (unsigned i = 0; i < still_switches[run] + 1000; i++)
+            ENCODE(&encoder, i < still_switches[run] ? 0 : 500 + i % 7, CODE_SWITCH,
+                   i % 2 ? WORKER : IDLE, i % 2 * 2);
+        assert_says("info -", encoder.bytes, "started late", 0);
+        assert_says("why -", encoder.bytes, "note: unsound clock", 0);
+        assert_says("check --max-cpu 99% -", encoder.bytes, "clock is unsound", 2);
+        psf_encoder_free(&encoder);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -319,6 +336,7 @@ int main(void)
         cmocka_unit_test(a_limit_that_is_broken_at_either_rate_fails),
         cmocka_unit_test(a_classic_snapshot_is_checked_too),
         cmocka_unit_test(a_correction_survives_failed_allocations),
+        cmocka_unit_test(a_counter_that_starts_late_is_not_said_never_to_have_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -276,6 +276,44 @@ static void a_name_that_the_recorder_forgets_is_recalled_until_its_address_is_re
     psf_encoder_free(&encoder);
 }
 
+static void dumps_whose_clock_never_ran_are_one_run(void **state)
+{
+    (void)state;
+    /* The ring holds ten rounds. Only a count of ticks, or an address, tells them apart. */
+    static const struct {
+        unsigned rounds_between, losses;
+        bool allocates;
+    } cases[] = {{0, 0}, {3, 0}, {30, 4}, {50, 4, true}};
+    enum { TASK = 0x20000100, ROUND_RECORDS = 5 };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct psf_encoder encoder = psf_encoder_new();
+        psf_encode_start(&encoder);
+        struct join join = join_start(false);
+        unsigned rounds = 0;
+        for (unsigned dump = 0; dump < 5; dump++) {
+            for (; rounds < 40 + dump * cases[i].rounds_between; rounds++) {
+                if (cases[i].allocates)
+                    ENCODE(&encoder, 0, CODE_MALLOC, 0x20001000 + 8 * rounds, 8);
+                else
+                    ENCODE(&encoder, 0, CODE_OS_TICK, rounds);
+                for (unsigned record = 1; record < ROUND_RECORDS; record++)
+                    ENCODE(&encoder, 0, CODE_READY, TASK + 0x100 * record);
+            }
+            join_add_ring(&join, &encoder, 600);
+        }
+        const char *text = transcript_text(join.transcript);
+        assert_int_equal(count_occurrences(text, "restart"), 0);
+        assert_int_equal(count_occurrences(text, "lost"), cases[i].losses);
+        for (unsigned count = 35; count < rounds && !cases[i].losses; count++) {
+            char line[32];
+            snprintf(line, sizeof line, "os_tick count=%u\n", count);
+            assert_int_equal(count_occurrences(text, line), 1);
+        }
+        join_end(&join);
+        psf_encoder_free(&encoder);
+    }
+}
+
 static struct recorder_image load_ring_buffer(struct job *job, int number)
 {
     char path[sizeof TEST_DATA + 40];
@@ -334,6 +372,7 @@ int main(void)
         cmocka_unit_test(a_name_that_the_recorder_forgets_is_recalled_until_its_address_is_reused),
         cmocka_unit_test(what_is_new_in_each_dump_adds_up_to_the_joined_trace),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(dumps_whose_clock_never_ran_are_one_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

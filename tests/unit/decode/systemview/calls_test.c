@@ -241,6 +241,22 @@ static void zephyr_returns_zero_for_success(void **state)
                  "0 Low task_create 0x20000800 priority=-2\n");
 }
 
+static void the_first_timer_is_created_around_the_queue_of_all_timers(void **state)
+{
+    (void)state;
+    enum { TIMER_CREATE = 265, TIMER = 0x180 };
+    struct systemview_encoder e = freertos_v11_started();
+    size_t from = e.bytes.count;
+    PACKET(&e, TIMER_CREATE, 0x10, 250, 1, 0, 0x20);
+    PACKET(&e, QUEUE_CREATE, 10, 16, 0);
+    RETURN(&e, QUEUE_CREATE, QUEUE);
+    RETURN(&e, TIMER_CREATE, TIMER);
+    RETURN(&e, TIMER_CREATE, TIMER);
+    assert_lines(&e, from,
+                 "0 Low queue_create 0x20000400 length=10 item_size=16\n"
+                 "0 Low timer_create 0x20000600 period=250\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +271,7 @@ int main(void)
         cmocka_unit_test(a_task_that_blocks_unseen_is_not_taken_for_starved),
         cmocka_unit_test(esp_idf_has_its_own_ids_and_a_heap_module),
         cmocka_unit_test(zephyr_returns_zero_for_success),
+        cmocka_unit_test(the_first_timer_is_created_around_the_queue_of_all_timers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
