@@ -25,7 +25,7 @@ struct wait {
     bool forever;             /* the call is known to have no timeout */
     bool timed;               /* it is known to have one */
     bool nests;               /* it blocks in an inner call, whose return is not yet its own */
-    struct persistence halts; /* zero unless the looks say more than the events do */
+    struct persistence halts; /* set at the end, if the looks say more than the events do */
 };
 
 /* A task or an interrupt handler. It stays where it is for as long as the model. */

@@ -32,17 +32,23 @@ bool array_grow(struct job *job, void *items, size_t *capacity, size_t wanted, s
     return memory;
 }
 
+uint8_t *bytes_room(struct job *job, struct bytes *bytes, size_t length)
+{
+    size_t wanted = bytes->count + MIN(length, SIZE_MAX - bytes->count);
+    if (wanted > bytes->capacity && !resize(job, &bytes->items, &bytes->capacity, wanted, 1))
+        return NULL;
+    return bytes->items + bytes->count;
+}
+
 bool bytes_append(struct job *job, struct bytes *bytes, const void *more, size_t length)
 {
     if (!length)
         return true;
-    if (length > SIZE_MAX - bytes->count)
-        return job_out_of_memory(job);
-    size_t wanted = bytes->count + length;
-    if (wanted > bytes->capacity && !resize(job, &bytes->items, &bytes->capacity, wanted, 1))
+    uint8_t *room = bytes_room(job, bytes, length);
+    if (!room)
         return false;
-    memcpy(bytes->items + bytes->count, more, length);
-    bytes->count = wanted;
+    memcpy(room, more, length);
+    bytes->count += length;
     return true;
 }
 

@@ -28,6 +28,8 @@ struct bytes {
     size_t count, capacity;
 };
 
+/* Room for `length` more bytes, which is not 0, after those counted. Null when out of memory. */
+uint8_t *bytes_room(struct job *job, struct bytes *bytes, size_t length);
 bool bytes_append(struct job *job, struct bytes *bytes, const void *more, size_t length);
 void bytes_drop_front(struct bytes *bytes, size_t length);
 

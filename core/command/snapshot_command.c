@@ -6,6 +6,7 @@
 #include "command/halt/halt.h"
 #include "command/last_events.h"
 #include "command/source/source.h"
+#include "kernel/kernel.h"
 #include "kernel/looks.h"
 #include "output/info_report.h"
 #include "output/task_table.h"
@@ -96,7 +97,7 @@ static void read_dump(struct snapshot_view *view, const char *path)
 static void do_without_recorder(struct snapshot_view *view)
 {
     const struct look *look = looks_newest(view->invocation->trace->looks);
-    if (look_has_kernel(look) || look->processor.failure.kind)
+    if (look_has_kernel(look) || (look && look->processor.failure.kind))
         halt_do_without_recorder(view->invocation, &view->absence);
     else
         job_fail(&view->invocation->job, view->absence.status, "%s", view->absence.reason);
@@ -105,7 +106,12 @@ static void do_without_recorder(struct snapshot_view *view)
 static void read_target(struct snapshot_view *view)
 {
     struct invocation *invocation = view->invocation;
-    if (!target_attach_host(invocation->trace->target) || !halt_take_look(invocation, 0))
+    struct target *target = invocation->trace->target;
+    if (!target_attach_host(target))
+        return;
+    /* A look costs round trips, and only what is wrong with it would be shown. */
+    bool needs_look = kernel_detect(target) || processor_may_be_in_trouble(target);
+    if (needs_look && !halt_take_look(invocation, 0))
         return;
     const struct snapshot *snapshot = history_take_snapshot(invocation, &view->absence);
     if (snapshot && save(view, &snapshot->image))

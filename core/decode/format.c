@@ -24,7 +24,7 @@ const struct format *format_detect(const uint8_t *head, size_t length, bool more
 {
     const struct format *best = NULL;
     *match = MATCH_NO;
-    for (const struct format *const *format = formats; *format; format++) {
+    for (const struct format *const *format = formats; *format && *match != MATCH_MAGIC; format++) {
         enum match own = (*format)->recognise
                              ? (*format)->recognise(head, MIN(length, FORMAT_HEAD_SIZE))
                              : MATCH_NO;

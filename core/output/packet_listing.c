@@ -34,13 +34,19 @@ static struct packet_listing *listing_of(struct sink *sink)
     return CONTAINER_OF(sink, struct packet_listing, sink);
 }
 
+static NEVER_INLINE char *put_long_word(char *to, const char *text, size_t length)
+{
+    length = MIN(length, LONGEST_WORD);
+    return (char *)memcpy(to, text, length) + length;
+}
+
 /* Types and keys are plain words: our own, or those of a CTF metadata file. */
 static ALWAYS_INLINE char *put_word(char *to, const struct name *word)
 {
-    size_t length = MIN(word->length, LONGEST_WORD);
-    memcpy(to, word->text, SHORT_NAME);
+    size_t length = word->length;
     if (UNLIKELY(length > SHORT_NAME))
-        memcpy(to, word->text, length);
+        return put_long_word(to, word->text, length);
+    memcpy(to, word->text, SHORT_NAME);
     return to + length;
 }
 
@@ -121,14 +127,16 @@ static void consume_as_text(struct sink *sink, const struct trc_event *packets, 
         for (const struct trc_arg *arg = packet->args, *end = arg + packet->arg_count; arg < end;
              arg++)
             to = put_field(out, to, names, arg);
-        writer_advance(out, to);
         if (UNLIKELY(packet->message)) {
+            writer_advance(out, to);
             write_string(out, "  ");
             write_style(out, TRC_STYLE_PROBLEM);
             write_visible(out, listing->message, format_message(listing, packet));
             write_style_end(out);
+            to = writer_room(out, 1);
         }
-        write_char(out, '\n');
+        *to++ = '\n';
+        writer_advance(out, to);
     }
 }
 

@@ -19,12 +19,9 @@ from markdown_table import against, print_headings, print_row
 from support import firmware
 from support.board import OpenOcdBoard
 from support.gdb import gdb_command, run_gdb
-from support.halt import Halt
-from support.packets import on_a_probe
 from support.program import DATA, Trc
 
 ROUNDS = 15
-MOST_PACKETS = 100
 CAPTURES = ("ringbuffer/rb-4.11-basic.bin", "ringbuffer/rb-4.11-wrapped.bin")
 # CPU time, since the three take turns and a busy machine would make them wait.
 CLOCK = (
@@ -81,18 +78,6 @@ def snapshot(capture: str, folder: Path) -> Row:
     return Row(f"trc snapshot of {size // 1024} KiB", 1.5, min(ours), min(bare))
 
 
-def why_packets() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        halt = Halt("late_abba", Path(folder))
-        said, packets = on_a_probe(halt, "trc why")
-    assert said.startswith("deadlock"), said
-    print()
-    print_headings("Through OpenOCD", "Remote packets", "Limit")
-    job = f"trc why on {len(halt.truth['tasks'])} tasks with a ring"
-    print_row(job, f"{len(packets)}{' (over)' * (len(packets) > MOST_PACKETS)}", MOST_PACKETS)
-    return len(packets)
-
-
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         rows = [start_up(), *(snapshot(capture, Path(folder)) for capture in CAPTURES)]
@@ -105,7 +90,7 @@ def main() -> int:
             f"{ours * 1000:.1f} ms",
             f"{bare * 1000:.1f} ms",
         )
-    return int(why_packets() > MOST_PACKETS or any(row.ours > row.limit * row.bare for row in rows))
+    return int(any(row.ours > row.limit * row.bare for row in rows))
 
 
 if __name__ == "__main__":

@@ -37,6 +37,20 @@ class InputMaker:
     def __init__(self, trc: Path, captures: Path, folder: Path, size: int) -> None:
         self.trc, self.captures, self.folder, self.size = trc, captures, folder, size
 
+    def get(self, name: str) -> Input:
+        """The input that an earlier run left in the folder, or else a new one."""
+        description = self.folder / f"{name}.json"
+        if description.exists():
+            kept = json.loads(description.read_text())
+            if (path := self.folder / kept.pop("path")).exists():
+                return Input(path, **kept)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        description.unlink(missing_ok=True)
+        source = self.make(name)
+        place = str(source.path.relative_to(self.folder))
+        description.write_text(json.dumps({**vars(source), "path": place}))
+        return source
+
     def make(self, name: str) -> Input:
         makers = {
             "itm": self.itm,
@@ -47,7 +61,7 @@ class InputMaker:
             "ptm": self.ptm,
             "fxt": self.fxt,
             "perfetto": self.perfetto,
-            "dump": self.dump,
+            "classic": self.dump,
         }
         return makers[name](self.folder / name)
 

@@ -55,7 +55,7 @@ def main() -> int:
         rows = [*packets(Path(folder, "live")), *growth(Path(folder, "cores"))]
     print_headings("A kernel's state", "Measured", "Limit", "Of which")
     for job, figure, limit, detail in rows:
-        print_row(job, against(figure, limit), limit, detail)
+        print_row(job, against(figure, limit, 0 if isinstance(figure, int) else 2), limit, detail)
     return int(any(figure > limit for _, figure, limit, _ in rows))
 
 

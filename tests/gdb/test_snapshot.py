@@ -41,6 +41,30 @@ def test_a_snapshot_reads_the_recorder_once_in_a_few_reads():
     assert all(packet[0] in "mx" for packet in packets if packet)
 
 
+@pytest.mark.parametrize(
+    ("way", "wanted"),
+    [
+        ("HOOK", "has called Error_Handler"),
+        ("INLINED_HOOK", "has called Error_Handler"),
+        ("SPIN", "branches to itself with interrupts masked"),
+    ],
+)
+def test_a_snapshot_with_no_kernel_still_sees_a_failed_thread(way, wanted):
+    into_blink = ["tbreak blink", "continue"] if way == "HOOK" else []
+    with QemuBoard(firmware.build("no_kernel.c", **{way: 1})) as board:
+        healthy = ["tbreak blink", "continue", "trc snapshot", r"echo \f"]
+        output = run_gdb(*healthy, "stepi 30", *into_blink, "trc snapshot", board=board)
+    before, after = output.split("\f")
+    assert wanted in after and "ssertion" not in before
+
+
+def test_a_snapshot_with_no_kernel_still_sees_a_tick_that_is_kept_waiting():
+    masking = ["set $primask = 1", "set *(int *)0xE000ED04 = 1 << 26"]
+    with OpenOcdBoard(firmware.replay(CAPTURE)) as board:
+        output = after_run(board, *masking, "trc snapshot")
+    assert "has interrupts masked, and the tick is kept waiting" in output
+
+
 def test_set_trc_last():
     with QemuBoard(firmware.replay(CAPTURE)) as board:
         commands = ["set trc last 2", "trc snapshot", r"echo \v", "set trc last 5", "trc snapshot"]

@@ -1,17 +1,6 @@
 /* Kernel calls: who waits for what, who holds which lock, and how full each queue is. */
 #include "analyze/model/parts.h"
 
-void set_holder(struct model *model, struct resource *lock, struct actor *holder,
-                const struct trc_event *take)
-{
-    lock->holder = holder;
-    lock->holder_life = holder ? holder->id.life : 0;
-    lock->nesting = holder != NULL;
-    lock->taken = mark_of(take, take ? model->now : model->known_since);
-    lock->taken.sequence = ++model->marks;
-    NOTIFY(model, holder_changed, observer, lock);
-}
-
 static void forget_resource(struct model *model, struct resource *resource)
 {
     if (resource->holder)
@@ -80,15 +69,18 @@ static NEVER_INLINE void begin_wait(struct model *model, const struct trc_event 
     wait->pending = true;
     if (again)
         return;
-    *wait = (struct wait){mark_of(event, model->now), resource, .active = true, .pending = true};
+    wait->began = mark_of(event, model->now);
     wait->began.sequence = ++model->marks;
+    wait->resource = resource;
+    wait->active = true;
+    wait->nests = false;
     note_timeout(wait, event);
     NOTIFY(model, wait_began, observer, task);
 }
 
 /* A call that returns while the task is in one that blocked. */
-static NEVER_INLINE void return_in_wait(struct model *model, const struct trc_event *event,
-                                        struct actor *task, const struct resource *resource)
+static inline void return_in_wait(struct model *model, const struct trc_event *event,
+                                  struct actor *task, const struct resource *resource)
 {
     struct wait *wait = &task->wait;
     if (wait->resource == resource)
@@ -172,11 +164,12 @@ void apply_queue_call(struct model *model, const struct trc_event *event)
 {
     struct resource *queue = resource_of(model, event);
     follow_call(model, event, queue);
-    if (queue && event->kind == TRC_QUEUE_SEND &&
-        (event->result == TRC_FAILED || event->result == TRC_BLOCKED))
-        queue->refuses = true;
-    if (!queue || event->result != TRC_OK || event->kind == TRC_QUEUE_PEEK)
+    if (!queue || event->kind == TRC_QUEUE_PEEK)
         return;
+    if (event->result != TRC_OK) {
+        queue->refuses |= event->kind == TRC_QUEUE_SEND && event->result != TRC_NO_RESULT;
+        return;
+    }
     queue->refuses = false;
     const struct trc_arg *waiting = event_arg(event, TRC_KEY_WAITING);
     if (waiting) {

@@ -38,8 +38,6 @@ void apply_queue_call(struct model *model, const struct trc_event *event);
 void apply_take(struct model *model, const struct trc_event *event);
 void apply_give(struct model *model, const struct trc_event *event);
 void apply_other_call(struct model *model, const struct trc_event *event);
-void set_holder(struct model *model, struct resource *lock, struct actor *holder,
-                const struct trc_event *take);
 struct resource *admit_resource(struct model *model, trc_name name, enum object_class type);
 void adopt_table_owners(struct model *model);
 void forget_resources(struct model *model);
@@ -98,6 +96,17 @@ static inline void end_wait(struct model *model, struct actor *task, enum trc_re
 {
     NOTIFY(model, wait_ended, observer, task, result);
     task->wait.active = task->wait.pending = false;
+}
+
+static inline void set_holder(struct model *model, struct resource *lock, struct actor *holder,
+                              const struct trc_event *take)
+{
+    lock->holder = holder;
+    lock->holder_life = holder ? holder->id.life : 0;
+    lock->nesting = holder != NULL;
+    lock->taken = mark_of(take, take ? model->now : model->known_since);
+    lock->taken.sequence = ++model->marks;
+    NOTIFY(model, holder_changed, observer, lock);
 }
 
 static inline void take_priority(struct actor *actor, const struct trc_event *event)

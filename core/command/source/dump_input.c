@@ -21,16 +21,24 @@ static uint64_t search_limit(const struct input *input, enum match match)
     return match == MATCH_MAGIC ? 0 : GLANCE;
 }
 
+/* Reads it straight into the search's room. Null at the end of the input. */
+static const uint8_t *next_piece(struct piece_reader *reader, struct recorder_search *search)
+{
+    uint8_t *room = recorder_search_room(search, PIECE_SIZE);
+    return room && piece_reader_next_into(reader, room) != INPUT_END ? room : NULL;
+}
+
 static bool search_for_recorder(struct piece_reader *reader, struct recorder_search *search,
                                 bool may_be_stream)
 {
     enum match match = MATCH_NO;
+    const uint8_t *piece;
     while (reader->total <= search_limit(reader->input, match) &&
-           piece_reader_next(reader) != INPUT_END) {
+           (piece = next_piece(reader, search))) {
         if (may_be_stream && reader->total == reader->length)
-            format_detect(reader->piece, reader->length, false, &match);
+            format_detect(piece, reader->length, false, &match);
         search->address_bias = reader->input->address_bias;
-        if (match != MATCH_MAGIC && recorder_search_feed(search, reader->piece, reader->length))
+        if (match != MATCH_MAGIC && recorder_search_advance(search, reader->length))
             return true;
     }
     return (match < MATCH_STRUCTURE || search->awaits_pieces) && recorder_search_finish(search);
@@ -39,10 +47,9 @@ static bool search_for_recorder(struct piece_reader *reader, struct recorder_sea
 /* Reads on, to the end if need be, which also shows whether the input's packing was sound. */
 static bool search_further(struct piece_reader *reader, struct recorder_search *search)
 {
-    static const uint8_t nothing[1];
-    bool is_found = recorder_search_feed(search, nothing, 0);
-    while (!is_found && reader && piece_reader_next(reader) != INPUT_END)
-        is_found = recorder_search_feed(search, reader->piece, reader->length);
+    bool is_found = recorder_search_advance(search, 0);
+    while (!is_found && reader && next_piece(reader, search))
+        is_found = recorder_search_advance(search, reader->length);
     return is_found || recorder_search_finish(search);
 }
 

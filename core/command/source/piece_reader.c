@@ -5,9 +5,6 @@
 #include "decode/memory/recorder.h"
 #include "input/unpack.h"
 
-/* Small enough to stay in the processor's cache between the read and the decoder. */
-#define PIECE_SIZE (128 * KIB)
-
 bool piece_reader_open(struct piece_reader *reader, struct job *job, const char *source,
                        const struct input_options *options)
 {
@@ -24,11 +21,16 @@ bool piece_reader_open(struct piece_reader *reader, struct job *job, const char 
 
 enum input_result piece_reader_next(struct piece_reader *reader)
 {
+    return piece_reader_next_into(reader, reader->piece);
+}
+
+enum input_result piece_reader_next_into(struct piece_reader *reader, uint8_t *room)
+{
     reader->length = 0;
     if (!job_continue(reader->job) || reader->job->stop_reading)
         return INPUT_END;
     reader->length = PIECE_SIZE;
-    enum input_result result = reader->input->read(reader->input, reader->piece, &reader->length);
+    enum input_result result = reader->input->read(reader->input, room, &reader->length);
     reader->total += reader->length;
     return result;
 }

@@ -4,6 +4,9 @@
 
 #include "input/input.h"
 
+/* Small enough to stay in the processor's cache between the read and the decoder. */
+#define PIECE_SIZE (128 * KIB)
+
 struct piece_reader {
     struct job *job;
     struct input *input;
@@ -16,6 +19,8 @@ struct piece_reader {
 bool piece_reader_open(struct piece_reader *reader, struct job *job, const char *source,
                        const struct input_options *options);
 enum input_result piece_reader_next(struct piece_reader *reader);
+/* The same, with the piece put in the caller's PIECE_SIZE bytes. */
+enum input_result piece_reader_next_into(struct piece_reader *reader, uint8_t *room);
 void piece_reader_close(struct piece_reader *reader);
 
 #endif

@@ -38,6 +38,7 @@ static void watch_for_magic(struct recorder_ports *ports, const struct format *f
                             const itm_packet *packets, size_t count)
 {
     uint32_t found = 0, magic = format->itm_magic;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         found |= itm_value(packets[i]) == magic;
     for (size_t i = 0; found && i < count; i++) {

@@ -1,7 +1,5 @@
 #include "decode/memory/recorder.h"
 
-#include "base/scan.h"
-
 #include <inttypes.h>
 #include <string.h>
 

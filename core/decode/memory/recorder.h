@@ -5,17 +5,13 @@
 #ifndef TRC_DECODE_MEMORY_RECORDER_H
 #define TRC_DECODE_MEMORY_RECORDER_H
 
+#include "base/scan.h"
 #include "decode/format.h"
 #include "target/memory_copy.h"
 
 #define RECORDER_MAX_SIZE (64 * MIB)
 
 enum { SIGNATURE_MAX_SIZE = 16, MAX_SIGNATURES = 2 };
-
-struct signature {
-    const uint8_t *bytes;
-    size_t size; /* 0 for none */
-};
 
 /* Where a recorder's structure lies around the signature that starts it. */
 struct recorder_extent {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/scan.h"
 #include "decode/foreign.h"
 
 /* Looking for the pieces of a recorder is slow, and a dump has one set for each core at most. */
@@ -21,40 +20,79 @@ void recorder_search_init(struct recorder_search *search, struct job *job,
     *search = (struct recorder_search){.job = job, .only = only};
 }
 
-/* The format whose signature comes first in these bytes, or null. `*at` is where. */
-static const struct format *first_signature(const struct recorder_search *search,
-                                            const uint8_t *bytes, size_t length, size_t *at)
+static bool list_signatures(struct recorder_search *search)
 {
-    const struct format *first = NULL;
-    *at = length;
     for (const struct format *const *format = formats; *format; format++) {
         if (!(*format)->recorder || (search->only && search->only != *format))
             continue;
         for (size_t i = 0; i < MAX_SIGNATURES && (*format)->recorder->starts[i].size; i++) {
-            struct signature start = (*format)->recorder->starts[i];
-            size_t reach = MIN(length, *at + start.size - 1);
-            size_t found = scan_for(bytes, reach, start.bytes, start.size);
-            if (found < reach) {
-                first = *format;
-                *at = found;
-            }
+            struct signature *signature = ARRAY_PUSH(search->job, &search->signatures);
+            const struct format **owner = ARRAY_PUSH(search->job, &search->owners);
+            if (!signature || !owner)
+                return false;
+            *signature = (*format)->recorder->starts[i];
+            *owner = *format;
         }
     }
-    return first;
+    return true;
 }
 
 /* Moves `scanned` to the next signature. Without one, it stops where one could still begin. */
 static const struct format *next_signature(struct recorder_search *search)
 {
+    if (!search->signatures.count && !list_signatures(search))
+        return NULL;
     for (;;) {
-        size_t left = search->window.count - search->scanned, length = MIN(left, SCAN_STRETCH), at;
-        const struct format *format =
-            left ? first_signature(search, search->window.items + search->scanned, length, &at)
-                 : NULL;
-        search->scanned += format ? at : length - MIN(length, SIGNATURE_MAX_SIZE - 1);
-        if (format || length == left)
-            return format;
+        size_t left = search->window.count - search->scanned, length = MIN(left, SCAN_STRETCH);
+        size_t which = 0;
+        size_t at = left ? scan_for_any(search->window.items + search->scanned, length,
+                                        search->signatures.items, search->signatures.count, &which)
+                         : 0;
+        if (at < length) {
+            search->scanned += at;
+            return search->owners.items[which];
+        }
+        search->scanned += length - MIN(length, SIGNATURE_MAX_SIZE - 1);
+        if (length == left)
+            return NULL;
     }
+}
+
+/* The two buffers change places, so that only the few bytes that are not yet scanned are moved. */
+static void set_scanned_aside(struct recorder_search *search)
+{
+    struct bytes rest = search->earlier;
+    rest.count = 0;
+    bool is_moved = bytes_append(search->job, &rest, search->window.items + search->scanned,
+                                 search->window.count - search->scanned);
+    search->earlier = rest;
+    if (!is_moved)
+        return;
+    search->earlier = search->window;
+    search->earlier.count = search->scanned;
+    search->window = rest;
+    search->window_offset += search->scanned;
+    search->scanned = 0;
+    search->has_recalled = false;
+}
+
+/* Puts what was set aside in front of the window again. */
+static bool recall_earlier(struct recorder_search *search)
+{
+    struct bytes *earlier = &search->earlier;
+    if (!earlier->count)
+        return true;
+    bytes_drop_front(earlier, earlier->count - RECORDER_PIECES_REACH);
+    if (!bytes_append(search->job, earlier, search->window.items, search->window.count))
+        return false;
+    struct bytes whole = *earlier;
+    *earlier = search->window;
+    earlier->count = 0;
+    search->window = whole;
+    search->window_offset -= RECORDER_PIECES_REACH;
+    search->scanned += RECORDER_PIECES_REACH;
+    search->has_recalled = true;
+    return true;
 }
 
 /* Copies the candidate at `scanned`, as far as the window has it. */
@@ -111,7 +149,7 @@ static void examine(struct recorder_search *search, bool at_end)
     search->needed = 0;
     for (; !search->found.format && job_continue(search->job); search->scanned++) {
         const struct format *format = next_signature(search);
-        if (!format)
+        if (!format || !recall_earlier(search))
             return;
         const uint8_t *bytes = search->window.items + search->scanned;
         size_t length = search->window.count - search->scanned;
@@ -146,14 +184,23 @@ bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, 
 {
     if (search->found.format || !bytes_append(search->job, &search->window, bytes, length))
         return search->found.format;
+    return recorder_search_advance(search, 0);
+}
+
+uint8_t *recorder_search_room(struct recorder_search *search, size_t most)
+{
+    return bytes_room(search->job, &search->window, most);
+}
+
+bool recorder_search_advance(struct recorder_search *search, size_t length)
+{
+    search->window.count += length;
     if (search->window.count - search->scanned >= search->needed)
         examine(search, false);
-    size_t spent = search->scanned - MIN(search->scanned, RECORDER_PIECES_REACH);
-    if (spent >= search->window.count / 2) {
-        bytes_drop_front(&search->window, spent);
-        search->window_offset += spent;
-        search->scanned -= spent;
-    }
+    /* After a recall the window begins with a whole reach, and must gain another first. */
+    size_t enough = (search->has_recalled ? 2 : 1) * RECORDER_PIECES_REACH;
+    if (search->scanned >= MAX(enough, search->window.count / 2))
+        set_scanned_aside(search);
     return search->found.format;
 }
 
@@ -211,7 +258,10 @@ struct recorder_image recorder_search_take(struct recorder_search *search)
 
 void recorder_search_free(struct recorder_search *search)
 {
+    free(search->signatures.items);
+    free(search->owners.items);
     free(search->window.items);
+    free(search->earlier.items);
     free(search->found.bytes.items);
     free(search->doubtful.bytes.items);
     recorder_search_init(search, search->job, search->only);

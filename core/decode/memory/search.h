@@ -7,11 +7,14 @@
 struct recorder_search {
     struct job *job;
     const struct format *only;
-    struct bytes window; /* the bytes that may still be needed */
+    ARRAY_OF(struct signature) signatures;
+    ARRAY_OF(const struct format *) owners; /* of each of them */
+    struct bytes window;                    /* the bytes that may still be needed */
     uint64_t window_offset;
-    size_t scanned; /* no recorder starts before this point of the window */
-    size_t needed;  /* how far the candidate at `scanned` must reach before it is tried again */
-    bool saw_too_large, saw_text_mode, has_taken;
+    struct bytes earlier; /* what came just before, in case a recorder has pieces there */
+    size_t scanned;       /* no recorder starts before this point of the window */
+    size_t needed; /* how far the candidate at `scanned` must reach before it is tried again */
+    bool saw_too_large, saw_text_mode, has_taken, has_recalled;
     unsigned failures;  /* of signatures that started no whole recorder */
     bool awaits_pieces; /* of that candidate, which may be what the input began with */
     unsigned assemblies;
@@ -29,6 +32,10 @@ void recorder_search_init(struct recorder_search *search, struct job *job,
 
 /* Returns true once `found` is a whole recorder. Only that much of the input is kept. */
 bool recorder_search_feed(struct recorder_search *search, const uint8_t *bytes, size_t length);
+
+/* The same in two steps, which saves a copy. The room is null when out of memory. */
+uint8_t *recorder_search_room(struct recorder_search *search, size_t most);
+bool recorder_search_advance(struct recorder_search *search, size_t length);
 
 /* Whether the search has a signature, or much of one, and waits for the rest. */
 bool recorder_search_has_candidate(const struct recorder_search *search);

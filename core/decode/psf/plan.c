@@ -185,7 +185,7 @@ struct plan *plans_compile(struct plans *plans, unsigned id)
         plan->effect = LISTS_WORDS;
         add_constant(plan, TRC_KEY_CODE, TRC_ARG_UNSIGNED, code);
     }
-    plan->runs = plan->effect == RUNS || plan->effect == HAS_SWITCHED;
+    plan->context_mask = plan->effect == RUNS || plan->effect == HAS_SWITCHED ? UINT32_MAX : 0;
     plan->needs_more |= plan->effect > RUNS || plan->event.arg_count > PLAN_USUAL_ARGS;
     return plan;
 }

@@ -26,11 +26,11 @@ struct plan {
     struct trc_event event; /* all that is the same in each of its events */
     uint64_t object_mask;   /* 0 when it has no handle */
     size_t object_offset;
-    uint32_t roles;  /* a bit for the object_class of its object */
-    bool runs;       /* its object becomes the context */
-    bool needs_more; /* than its usual arguments and its object; see psf_complete_event() */
-    bool fits;       /* the code is known, and has this many words */
-    bool was_used;   /* for a record that was taken as sound */
+    uint32_t roles;        /* a bit for the object_class of its object */
+    trc_name context_mask; /* all ones if its object becomes the context, else 0 */
+    bool needs_more;       /* than its usual arguments and its object; see psf_complete_event() */
+    bool fits;             /* the code is known, and has this many words */
+    bool was_used;         /* for a record that was taken as sound */
     struct plan_arg args[PLAN_MAX_ARGS];
 
     uint16_t id;

@@ -182,9 +182,9 @@ bool psf_recording_doubts_stamp(const struct psf_recording *recording, const uin
 }
 
 static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint8_t *bytes,
-                                     size_t length, struct psf_words words,
-                                     const struct psf_clock *clock)
+                                     size_t length, struct psf_words words, bool surely_runs_free)
 {
+    const struct psf_clock *clock = &recording->clock;
     struct psf_time *time = &recording->times[0];
     const uint64_t lap_start = recording->merge.passed_ticks - time->position;
     const uint8_t *record = bytes;
@@ -199,7 +199,8 @@ static ALWAYS_INLINE size_t take_run(struct psf_recording *recording, const uint
 
     while (record <= last) {
         const uint8_t *next = record + psf_record_size(record, words);
-        uint64_t beyond = psf_position(clock, psf_record_stamp(next, words));
+        uint32_t stamp = psf_record_stamp(next, words);
+        uint64_t beyond = surely_runs_free ? stamp ^ clock->inversion : psf_position(clock, stamp);
         if (UNLIKELY(psf_record_counter(next, words) != (uint16_t)(counter + 1) ||
                      beyond - reached > clock->plain_step || psf_is_magic(record)))
             break;
@@ -227,12 +228,9 @@ size_t psf_recording_take_run(struct psf_recording *recording, const uint8_t *by
         psf_record_counter(bytes, words) != recording->step.expected[0] ||
         trace_ticks(recording, recording->times[0].ticks) != recording->merge.passed_ticks)
         return 0;
-    const struct psf_clock *clock = &recording->clock;
     if (words.size != commonest.size || words.big_endian != commonest.big_endian ||
-        !clock->runs_free)
-        return take_run(recording, bytes, length, words, clock);
+        !recording->clock.runs_free)
+        return take_run(recording, bytes, length, words, false);
     /* With these as constants, the same loop has less to ask of each record. */
-    struct psf_clock free_running = {
-        .runs_free = true, .inversion = clock->inversion, .plain_step = clock->plain_step};
-    return take_run(recording, bytes, length, commonest, &free_running);
+    return take_run(recording, bytes, length, commonest, true);
 }

@@ -94,7 +94,7 @@ static ALWAYS_INLINE void psf_translate(struct psf_translator *translator,
         psf_object_use(&translator->objects, plan_handle(plan, record, words), plan->roles);
     plan->was_used = true;
     /* Without a branch, which could not be predicted. */
-    cursor->context ^= (cursor->context ^ object) & (0U - plan->runs);
+    cursor->context ^= (cursor->context ^ object) & plan->context_mask;
 
     struct trc_event *event = cursor->event++;
     *event = plan->event;

@@ -4,6 +4,7 @@
 #include "target/cortex_m/failure_search.h"
 #include "target/cortex_m/spin.h"
 #include "target/cortex_m/thread_search.h"
+#include "target/unwinder.h"
 
 /* Where the pc stays after a fault that could not be taken: on Armv8-M, and before it. */
 #define LOCKUP_ADDRESS 0xEFFFFFFEU
@@ -11,13 +12,23 @@
 
 enum { PENDSV = 14, ICSR_SYSTICK_PENDING = 1 << 26, ICSR_PENDSV_PENDING = 1 << 28 };
 
+/* Another kind of Arm core has its mode where the exception is, and no Thumb bit here. */
+static bool read_status(struct target *target, uint64_t *status)
+{
+    return target_register(target, "xpsr", status) &&
+           (*status & XPSR_THUMB || (*status & XPSR_EXCEPTION) < FIRST_IRQ);
+}
+
+static bool is_lockup(uint64_t pc)
+{
+    return pc == LOCKUP_ADDRESS || pc == OLDER_LOCKUP_ADDRESS;
+}
+
 bool processor_read_registers(struct target *target, struct register_set *registers)
 {
     uint64_t value;
     *registers = (struct register_set){0};
-    /* Another kind of Arm core has its mode where the exception is, and no Thumb bit here. */
-    if (!target_register(target, "xpsr", &value) ||
-        !(value & XPSR_THUMB || (value & XPSR_EXCEPTION) < FIRST_IRQ))
+    if (!read_status(target, &value))
         return false;
     registers->status = (uint32_t)value;
     for (unsigned number = 0; number <= ARM_PC; number++) {
@@ -100,6 +111,38 @@ static void find_fault_frame(struct processor_state *state)
     state->fault.loss = state->backtrace.loss ? state->backtrace.loss : FRAME_LACKS_EXC_RETURN;
 }
 
+/* One that is inlined wherever it is called has no symbol, but shows among the scopes at the pc. */
+static bool has_failure_hook(struct target *target, uint64_t pc)
+{
+    struct trc_symbol symbol;
+    for (const struct failure_hook *hook = common_failure_hooks; hook->function; hook++) {
+        if (hook->kind != FAILURE_UNHANDLED_INTERRUPT &&
+            target_find_symbol(target, hook->function, &symbol))
+            return true;
+    }
+    for (const struct code_scope *scope = target_scope_at(target, pc); scope;
+         scope = scope->outer) {
+        if (failure_hook_named(&(struct kernel_functions){0},
+                               names_label(target->names, scope->function)))
+            return true;
+    }
+    return false;
+}
+
+bool processor_may_be_in_trouble(struct target *target)
+{
+    struct processor_state state = {0};
+    uint64_t status, pc;
+    if (!read_status(target, &status) || !target_register(target, "pc", &pc))
+        return false;
+    state.registers.pc = pc &= ~(uint64_t)THUMB_BIT;
+    if (status & XPSR_EXCEPTION || is_lockup(pc) || has_failure_hook(target, pc) ||
+        spin_find(target, &state.registers).is_endless)
+        return true;
+    read_pending(target, &state);
+    return state.is_systick_pending;
+}
+
 bool processor_read(struct target *target, const struct kernel_functions *kernel,
                     struct memory_range thread_stack, struct processor_state *state)
 {
@@ -108,8 +151,7 @@ bool processor_read(struct target *target, const struct kernel_functions *kernel
     if (!state->is_known)
         return job_ok(target->job);
     state->exception = state->registers.status & XPSR_EXCEPTION;
-    state->is_locked_up =
-        state->registers.pc == LOCKUP_ADDRESS || state->registers.pc == OLDER_LOCKUP_ADDRESS;
+    state->is_locked_up = is_lockup(state->registers.pc);
     if (state->exception) {
         struct exception_names names = {0};
         state->handler = exception_name(&names, target, target->names, state->exception);

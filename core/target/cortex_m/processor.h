@@ -49,6 +49,12 @@ static inline bool processor_is_masked(const struct processor_state *state)
 bool processor_read_registers(struct target *target, struct register_set *registers);
 
 /*
+ * False when the processor runs a thread that neither spins nor keeps the tick waiting, in a
+ * program with no failure hook to be inside. That takes two small reads, and no call stack.
+ */
+bool processor_may_be_in_trouble(struct target *target);
+
+/*
  * The state holds nothing to free, and lasts until the target is closed. False when the job fails.
  * Where the debugger hides the process stack pointer, the thread's frame is searched for in
  * `thread_stack`, or in all RAM if that is empty.

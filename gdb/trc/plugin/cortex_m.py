@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+
 import gdb
 
 from trc.plugin import symbols, target
@@ -23,9 +25,27 @@ def register(*names: str) -> int | None:
     return None
 
 
-def for_library(name: str) -> int | None:
+def _in_selected_frame(*names: str) -> int | None:
+    for name in names:
+        with contextlib.suppress(gdb.error):
+            # `$name` is a variable where the target has no such register.
+            if gdb.convenience_variable(name) is None:
+                return int(gdb.parse_and_eval(f"${name}")) & 0xFFFFFFFF
+    return None
+
+
+def is_present() -> bool:
+    """By the register's type, since an outer frame may not know its value."""
+    with contextlib.suppress(gdb.error):
+        types = (gdb.parse_and_eval(name).type for name in ("$xpsr", "$xPSR"))
+        return any(found.code != gdb.TYPE_CODE_VOID for found in types)
+    return False
+
+
+def for_library(name: str, is_newest_selected: bool) -> int | None:
     """A register by the name that trc/host.h gives it."""
-    return register(name, *_OTHER_SPELLINGS.get(name, ()))
+    read = _in_selected_frame if is_newest_selected else register
+    return read(name, *_OTHER_SPELLINGS.get(name, ()))
 
 
 def active_exception() -> int | None:

@@ -40,5 +40,5 @@ class BypassedCache:
 
 
 def _is_cortex_m7() -> bool:
-    identity = target.read(_CPUID, 4) if cortex_m.active_exception() is not None else None
+    identity = target.read(_CPUID, 4) if cortex_m.is_present() else None
     return identity is not None and int.from_bytes(identity, "little") >> 4 & 0xFFF == _CORTEX_M7

@@ -99,7 +99,7 @@ class GdbHost(TypeCallbacks):
         return library.DONE
 
     def processor_register(self, name: bytes, value: Pointer[ctypes.c_uint64]) -> int:
-        found = cortex_m.for_library(name.decode())
+        found = cortex_m.for_library(name.decode(), self._needs_no_frame())
         value[0] = found or 0
         return library.NOT_FOUND if found is None else library.DONE
 
@@ -135,12 +135,17 @@ class GdbHost(TypeCallbacks):
         if not self._is_set_to_unwind:
             self._is_set_to_unwind = True
             self.until_command_ends.callback(setattr, self, "_is_set_to_unwind", False)
-            self.until_command_ends.enter_context(target.keeping_selected_frame())
+            if not self._needs_no_frame():
+                self.until_command_ends.enter_context(target.keeping_selected_frame())
             if not self.known_halted:  # no GDB command may run at a stop
                 self.until_command_ends.enter_context(
                     target.with_settings(load("unwinder").SETTINGS)
                 )
         return load("unwinder")
+
+    def _needs_no_frame(self) -> bool:
+        """To make a gdb.Frame, GDB unwinds to its caller, which takes some 20 round trips."""
+        return not self.known_halted and target.is_newest_frame_selected()
 
     def _require_halted(self) -> None:
         if not self.known_halted:

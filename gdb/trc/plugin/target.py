@@ -58,6 +58,16 @@ def with_settings(wanted: dict[str, str]) -> Iterator[None]:
         yield
 
 
+def is_newest_frame_selected() -> bool:
+    """It runs commands: see stops.py."""
+    try:
+        gdb.execute("down-silently")
+    except gdb.error:
+        return True
+    gdb.execute("up-silently")
+    return False
+
+
 @contextlib.contextmanager
 def keeping_selected_frame() -> Iterator[None]:
     selected = gdb.selected_frame()

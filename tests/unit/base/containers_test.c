@@ -104,6 +104,41 @@ static void both_scans_find_the_first_marker_at_any_offset(void **state)
     }
 }
 
+static void both_scans_find_the_first_of_several_signatures(void **state)
+{
+    (void)state;
+    /* Bytes with equal low nibbles, and more signatures than a byte has bits. */
+    static const uint8_t values[] = {0x01, 0x81, 0x02, 0xF2, 0x00};
+    uint8_t bytes[200], texts[11][SIGNATURE_MIN_SIZE + 2];
+    struct signature signatures[COUNT_OF(texts)];
+    uint64_t seed = 5;
+    for (unsigned round = 0; round < 3000; round++) {
+        size_t count = 1 + random_below(&seed, COUNT_OF(texts));
+        for (size_t i = 0; i < count; i++) {
+            for (size_t at = 0; at < sizeof *texts; at++)
+                texts[i][at] = values[random_below(&seed, sizeof values)];
+            signatures[i] = (struct signature){texts[i], sizeof *texts - random_below(&seed, 3)};
+        }
+        size_t length = random_below(&seed, sizeof bytes), first = length, expected = 0;
+        for (size_t at = length; at--;) {
+            bytes[at] = values[random_below(&seed, sizeof values)];
+            for (size_t i = count; i--;) {
+                if (at + signatures[i].size <= length &&
+                    !memcmp(bytes + at, texts[i], signatures[i].size)) {
+                    first = at;
+                    expected = i;
+                }
+            }
+        }
+        size_t which = 0, which_portable = 0;
+        assert_int_equal(scan_for_any(bytes, length, signatures, count, &which), first);
+        assert_int_equal(scan_for_any_portable(bytes, length, signatures, count, &which_portable),
+                         first);
+        assert_int_equal(which, expected);
+        assert_int_equal(which_portable, expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +147,7 @@ int main(void)
         cmocka_unit_test(objects_that_share_a_name_keep_their_identities),
         cmocka_unit_test(queued_events_keep_their_text_and_their_order),
         cmocka_unit_test(both_scans_find_the_first_marker_at_any_offset),
+        cmocka_unit_test(both_scans_find_the_first_of_several_signatures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

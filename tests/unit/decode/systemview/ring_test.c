@@ -78,6 +78,37 @@ static void the_buffer_is_found_in_a_dump_that_has_no_addresses(void **state)
     free(run.encoder.bytes.items);
 }
 
+static void a_buffer_is_found_far_before_its_control_block_anywhere_in_a_large_dump(void **state)
+{
+    (void)state;
+    struct post_mortem_run run = post_mortem_run(1);
+    /* The search lets go of what is behind it a MiB at a time. A decoy is a signature on the way.
+     */
+    static const struct {
+        size_t buffer_at, decoy_at;
+    } places[] = {{MIB - 0x800}, {2 * MIB - 900 * KIB}, {2 * MIB - 0x800, MIB + 0x800}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        size_t block_at = places[i].buffer_at + 1000 * KIB;
+        struct ram_layout layout = {block_at + 0x1000, .block_at = block_at,
+                                    .buffer_at = places[i].buffer_at, 0x1000};
+        struct bytes ram = systemview_encode_ram(&run.encoder, run.ends[9], layout);
+        if (places[i].decoy_at)
+            memcpy(ram.items + places[i].decoy_at, "TXTB", 4);
+        struct recorder_search search;
+        struct job job;
+        job_init(&job, &(struct trc_host){0});
+        recorder_search_init(&search, &job, NULL);
+        for (size_t at = 0; at < ram.count; at += 100 * KIB)
+            recorder_search_feed(&search, ram.items + at, MIN(ram.count - at, 100 * KIB));
+        assert_true(recorder_search_finish(&search));
+        assert_string_equal(search.found.format->name, "systemview");
+        assert_int_equal(search.found.offset, block_at);
+        recorder_search_free(&search);
+        free(ram.items);
+    }
+    free(run.encoder.bytes.items);
+}
+
 static void a_console_alone_is_no_recorder(void **state)
 {
     (void)state;
@@ -181,6 +212,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_buffer_is_found_in_a_dump_that_has_no_addresses),
+        cmocka_unit_test(a_buffer_is_found_far_before_its_control_block_anywhere_in_a_large_dump),
         cmocka_unit_test(a_console_alone_is_no_recorder),
         cmocka_unit_test(a_streaming_buffer_that_nobody_reads_has_stopped),
         cmocka_unit_test(dumps_that_overlap_join_into_the_stream_itself),
