@@ -10,7 +10,8 @@ static const struct rule_type *const rule_types[] = {
     &recorder_rule,    &clock_rule,       &deadlock_rule, &stuck_rule,      &storm_rule,
     &inversion_rule,   &inheritance_rule, &busy_rule,     &starvation_rule, &heap_rule,
     &heap_trend_rule,  &stack_rule,       &queue_rule,    &timeout_rule,    &failure_rule,
-    &kernel_data_rule, &standstill_rule,  &drift_rule,
+    &kernel_data_rule, &standstill_rule,  &drift_rule,    &shortage_rule,   &place_rule,
+    &restart_rule,
 };
 
 static struct rule *add_rule(struct diagnosis *diagnosis, const struct rule_type *type)
@@ -44,6 +45,18 @@ void diagnosis_follow_tasks(struct diagnosis *diagnosis, const struct patterns *
         rule->subjects = tasks;
 }
 
+/* Events may know an object only by its address, where the kernel's state has found it a name. */
+static void name_objects_of_proofs(struct finding *finding, const struct model *model)
+{
+    for (size_t i = 0; i < finding->proof_count; i++) {
+        struct mark *proof = &finding->proofs[i];
+        const struct resource *resource = model_find_resource(model, proof->object);
+        if (resource && names_get(&model->trace->names, proof->object)->is_handle &&
+            finding_names_have(&finding->objects, resource->id.name))
+            proof->object = resource->id.name;
+    }
+}
+
 void diagnosis_conclude(struct diagnosis *diagnosis)
 {
     for (size_t i = 0; i < diagnosis->rules.count && job_ok(diagnosis->model->job); i++) {
@@ -51,9 +64,11 @@ void diagnosis_conclude(struct diagnosis *diagnosis)
         if (rule->type->conclude)
             rule->type->conclude(rule);
     }
+    for (size_t i = 0; i < diagnosis->findings.list.count; i++)
+        name_objects_of_proofs(diagnosis->findings.list.items[i], diagnosis->model);
     findings_allow(&diagnosis->findings, &diagnosis->allowances);
     findings_sort_by_cause(&diagnosis->findings);
-    reach_measure(&diagnosis->reach, diagnosis->model);
+    reach_measure(&diagnosis->reach, diagnosis->model, &diagnosis->findings);
 }
 
 void diagnosis_free(struct diagnosis *diagnosis)

@@ -25,12 +25,14 @@ struct wait {
     bool forever;             /* the call is known to have no timeout */
     bool timed;               /* it is known to have one */
     bool nests;               /* it blocks in an inner call, whose return is not yet its own */
+    bool is_one_sleep;        /* every look has found it in the same delay, which will end */
     struct persistence halts; /* set at the end, if the looks say more than the events do */
 };
 
 /* A task or an interrupt handler. It stays where it is for as long as the model. */
 struct actor {
     struct member id;
+    bool is_nameless; /* its label only describes it */
     bool is_isr;
     bool is_idle;
     bool is_startup; /* stands for the code that runs before the scheduler */
@@ -157,13 +159,15 @@ struct model {
     uint64_t restarts;
     uint64_t unseen_ticks; /* in all the gaps */
     struct input_faults faults;
-    unsigned evidence; /* of enum evidence: what the rest of the model does not show */
-    bool restarting;   /* the last gap is a restart, and no event has followed it yet */
-    bool after_gap;    /* no event has followed the last one yet */
-    bool scheduling;   /* a task_switch has been seen */
-    bool shows_blocks; /* so has a call that blocks */
-    bool disordered;   /* time went backwards on a core */
-    bool ends_early;   /* a filter has kept the last events from it */
+    unsigned evidence;        /* of enum evidence: what the rest of the model does not show */
+    bool restarting;          /* the last gap is a restart, and no event has followed it yet */
+    bool after_gap;           /* no event has followed the last one yet */
+    bool scheduling;          /* a task_switch has been seen */
+    bool shows_blocks;        /* so has a call that blocks */
+    bool disordered;          /* time went backwards on a core */
+    bool was_stopped;         /* the kernel has gone on since the recorder's last event */
+    bool has_gap_before_halt; /* which `gaps` counts, though it is not within the trace */
+    bool ends_early;          /* a filter has kept the last events from it */
     bool ended;
 
     struct registry actors, resources;

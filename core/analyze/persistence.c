@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 
-/* The rate of ticks is seldom known, but seldom above a thousand a second. */
+/* Where the rate of ticks is unknown, it is seldom above a thousand a second. */
 enum { PROOF_LOOKS = 4, PROOF_SPAN_MS = 2500, PROOF_SPAN_TICKS = 2500 };
 
 struct persistence persistence_of(const struct looks *looks, look_comparison *is_same,
@@ -12,8 +12,9 @@ struct persistence persistence_of(const struct looks *looks, look_comparison *is
 {
     struct persistence persistence = {1, looks->count - looks->first_of_run};
     const struct look *look = &looks->items[looks->count - 1];
+    uint64_t rate = look->kernel.scheduler.tick_hz;
     for (; persistence.looks < persistence.all_looks && is_same(look - 1, look, subject); look--) {
-        uint64_t ticks = look_ticks_between(look - 1, look), rate = look->kernel.scheduler.tick_hz;
+        uint64_t ticks = look_ticks_between(look - 1, look);
         persistence.looks++;
         persistence.ticks += ticks;
         persistence.ms += look->ran_ms || !rate ? look->ran_ms : scale_exactly(ticks, 1000, rate);

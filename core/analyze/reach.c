@@ -102,6 +102,8 @@ static const char *obstacle_of(const struct model *model)
     const struct input_faults *faults = &model->faults;
     uint64_t events = trace->event_count - MIN(trace->event_count, faults->gap_events);
     const struct look *look = looks_newest(trace->looks);
+    if (look_has_kernel(look) && !look->kernel.scheduler.started)
+        return "the scheduler has not been started";
     if (!events && look)
         return obstacle_of_look(trace, look);
     if (!events)
@@ -122,20 +124,21 @@ static const char *obstacle_of(const struct model *model)
     return NULL;
 }
 
-void reach_measure(struct reach *reach, struct model *model)
+void reach_measure(struct reach *reach, struct model *model, const struct findings *findings)
 {
     const struct trace_info *info = &model->trace->info;
     uint64_t span = model_elapsed(model, model->start);
     *reach = (struct reach){
         .trace = model->trace,
+        .findings = findings,
         .evidence = evidence_of(model),
         .has_time = model->has_time,
         .seen_ticks = span - MIN(span, model->unseen_ticks),
         .span_ticks = span,
-        .gaps = model->gaps - MIN(model->gaps, model->restarts),
+        .gaps = model->gaps - MIN(model->gaps, MAX(model->restarts, model->has_gap_before_halt)),
         .restarts = model->restarts,
         .lacks_start = info->wrapped,
-        .lacks_end = info->stopped_when_full || info->recorder_error,
+        .lacks_end = info->stopped_when_full || info->recorder_error || model->was_stopped,
         .obstacle = obstacle_of(model),
     };
     /* The kernel's state says what a task that never ran is doing. */
@@ -174,6 +177,9 @@ const char *reach_lack(const struct reach *reach, enum finding_kind kind)
 {
     unsigned of_state = finding_types[kind].needs_of_state;
     bool has_state = reach->evidence & EVIDENCE_KERNEL_STATE;
+    /* To call a kind unchecked right below a finding of it would puzzle. */
+    if (findings_find(reach->findings, kind, TRC_NO_NAME))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(state_lacks) && has_state && !reach_covers(reach, kind); i++) {
         if (of_state & ~reach->evidence & state_lacks[i].evidence)
             return state_lacks[i].text;

@@ -7,6 +7,7 @@
 
 struct reach {
     const struct trace *trace;
+    const struct findings *findings;
     unsigned evidence; /* of enum evidence */
     bool has_time;
     uint64_t seen_ticks, span_ticks; /* without and with the gaps */
@@ -18,7 +19,7 @@ struct reach {
 };
 
 /* The model has finished. */
-void reach_measure(struct reach *reach, struct model *model);
+void reach_measure(struct reach *reach, struct model *model, const struct findings *findings);
 void reach_free(struct reach *reach);
 
 bool reach_covers(const struct reach *reach, enum finding_kind kind);

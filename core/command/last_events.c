@@ -77,7 +77,7 @@ struct sink *last_events_view(struct invocation *invocation, struct last_events_
 bool last_events_open(struct invocation *invocation, struct last_events_heading *heading)
 {
     struct trace *trace = invocation->trace;
-    trace->sink =
-        problem_lines_open(trace, &invocation->out, last_events_view(invocation, heading));
+    trace->sink = problem_lines_open(trace, &invocation->out, last_events_view(invocation, heading),
+                                     heading->says_all_clear);
     return job_ok(&invocation->job);
 }

@@ -7,7 +7,8 @@
 /* What comes before the events. It is written when the trace has been read, and may tell of it. */
 struct last_events_heading {
     void (*write)(struct last_events_heading *heading, struct invocation *invocation);
-    trc_name last_task; /* the one that the last task switch brought in; set before write() */
+    bool says_all_clear; /* when there is no problem and no suspect to end with */
+    trc_name last_task;  /* the one that the last task switch brought in; set before write() */
 };
 
 /* Makes this view the trace's sink, with the command's filters. False when the job fails. */

@@ -144,7 +144,7 @@ static void run(struct invocation *invocation)
         job_fail(&invocation->job, TRC_BAD_USAGE,
                  "there is no target here; run this in `trc gdb`, name a core file, or show a dump "
                  "with --from DUMP");
-    struct snapshot_view view = {{write_heading}, invocation};
+    struct snapshot_view view = {{write_heading, .says_all_clear = true}, invocation};
     invocation->trace->needs = NEEDS_OF_SUMMARY;
     if (!job_ok(&invocation->job) || !last_events_open(invocation, &view.heading))
         return;

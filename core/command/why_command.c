@@ -59,7 +59,8 @@ static bool is_shown(const struct why *why, size_t index)
 static void write_root_cause(struct writer *out, const struct finding *finding)
 {
     const struct look *look = looks_newest(finding->trace->looks);
-    if (finding->kind != FINDING_FAULT || !look) {
+    if (finding->kind != FINDING_FAULT || !look || finding->precedes_restart ||
+        !look->processor.failure.kind) {
         write_finding(out, finding);
         return;
     }

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "decode/trace.h"
 #include "kernel/reader/reader.h"
+#include "kernel/reader/tick_rate.h"
 #include "target/cortex_m/exception_frame.h"
 #include "target/unwinder.h"
 
@@ -112,13 +113,17 @@ static void name_by_variable(struct kernel_reader *reader, uint64_t address, trc
 /* A reader has put in the counts and the times that it knows of. */
 static void add_to_progress(struct kernel_reader *reader, struct kernel_task *task)
 {
-    enum { TOP_OF_STACK = 256 };
+    enum { TOP_OF_STACK = 256, WAITING_CALLS_FRAME = 40 };
     uint8_t top[TOP_OF_STACK];
     const struct task_stack *stack = &task->stack;
-    size_t length =
-        stack->high > stack->pointer ? (size_t)MIN(stack->high - stack->pointer, sizeof top) : 0;
+    /* Where the stack's top is unknown, the call that waits is still on it, with when it began. */
+    bool is_in_call = task->registers.known && task->waits_for;
+    uint64_t end =
+        stack->high || !is_in_call ? stack->high : task->registers.sp + WAITING_CALLS_FRAME;
+    size_t length = end > stack->pointer ? (size_t)MIN(end - stack->pointer, sizeof top) : 0;
     if (length && target_peek(reader->target, stack->pointer, top, length))
         task->progress = hash_pair(task->progress, hash_bytes(top, length));
+    task->progress = hash_pair(task->progress, task->wake_tick);
     task->progress = hash_pair(hash_pair(task->progress, task->run_count), stack->pointer);
     task->progress = hash_pair(task->progress,
                                hash_bytes(task->registers.values, sizeof task->registers.values));
@@ -133,6 +138,13 @@ static void end_wait_for_own_mutex(const struct kernel_state *state, struct kern
     task->wait = WAIT_NONE;
     task->waits_for = NULL;
     task->can_time_out = task->has_ticks_left = false;
+}
+
+/* SysTick is then loaded with the length of the sleep. */
+static bool sleeps_without_ticks(const struct kernel_state *state)
+{
+    const struct kernel_task *task = kernel_running_task(state, 0);
+    return state->scheduler.suspended && task && task->role == TASK_ROLE_IDLE;
 }
 
 static void finish(struct kernel_reader *reader)
@@ -152,6 +164,9 @@ static void finish(struct kernel_reader *reader)
     }
     sort_tasks(reader);
     list_waiters(reader);
+    if (!state->scheduler.tick_hz && state->scheduler.started && reader->has_exception &&
+        !sleeps_without_ticks(state))
+        state->scheduler.tick_hz = tick_rate_of_systick(reader->target);
 }
 
 bool kernel_read(struct target *target, struct kernel_state *state)
@@ -182,19 +197,27 @@ static uint64_t address_of(const struct id_map *numbered, const struct kernel_st
     return place ? state->objects.items[place - 1]->address : 0;
 }
 
-static void offer_name(struct kernel_state *state, const struct trc_names *names, trc_name name,
-                       uint64_t address)
+static void offer_name(struct kernel_state *state, trc_name name, uint64_t address)
 {
     struct kernel_task *task = kernel_task_at(state, address);
     struct kernel_object *object = task ? NULL : kernel_object_at(state, address);
-    if (task && names_role(names, name) == NAME_IS_RECORDERS_TASK)
-        task->role = TASK_ROLE_RECORDER;
     if (task && task->name_origin < NAMED_BY_RECORDER) {
         task->name = name;
         task->name_origin = NAMED_BY_RECORDER;
     } else if (object && object->name_origin < NAMED_BY_RECORDER) {
         object->name = name;
         object->name_origin = NAMED_BY_RECORDER;
+    }
+}
+
+/* By its name, since a recorder that numbers its tasks does not give their addresses. */
+static void mark_recorders_task(struct kernel_state *state, const struct trc_names *names,
+                                trc_name name)
+{
+    for (size_t i = 0; i < state->tasks.count; i++) {
+        struct kernel_task *task = state->tasks.items[i];
+        if (!strcmp(names_label(names, task->name), names_label(names, name)))
+            task->role = TASK_ROLE_RECORDER;
     }
 }
 
@@ -212,7 +235,9 @@ void kernel_take_names(struct kernel_state *state, const struct trace *trace)
         const struct object_info *row = &trace->info.objects.items[i];
         const char *handle = names_label(names, names_identity(names, row->name));
         if (names_identity(names, row->name) != row->name)
-            offer_name(state, names, row->name, address_of(&numbered, state, handle, row->type));
+            offer_name(state, row->name, address_of(&numbered, state, handle, row->type));
+        if (names_role(names, row->name) == NAME_IS_RECORDERS_TASK)
+            mark_recorders_task(state, names, row->name);
     }
     id_map_free(&numbered);
     for (size_t i = 0; i < state->objects.count; i++) {

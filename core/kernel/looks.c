@@ -33,6 +33,11 @@ uint64_t look_ticks_between(const struct look *earlier, const struct look *later
     return (b->ticks + b->pended_ticks - a->ticks - a->pended_ticks) & tick_mask(b);
 }
 
+bool look_follows_restart(const struct look *earlier, const struct look *later)
+{
+    return look_ticks_between(earlier, later) > tick_mask(&later->kernel.scheduler) / 2;
+}
+
 bool looks_add(struct looks *looks, uint64_t ran_ms)
 {
     struct target *target = looks->target;
@@ -43,8 +48,7 @@ bool looks_add(struct looks *looks, uint64_t ran_ms)
     if (!kernel_read(target, &look->kernel) ||
         !kernel_read_processor(target, &look->kernel, &look->processor))
         return false;
-    if (looks->count > 1 &&
-        look_ticks_between(look - 1, look) > tick_mask(&look->kernel.scheduler) / 2)
+    if (looks->count > 1 && look_follows_restart(look - 1, look))
         looks->first_of_run = looks->count - 1;
     return true;
 }

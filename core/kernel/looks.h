@@ -40,5 +40,7 @@ static inline bool look_has_kernel(const struct look *look)
 
 /* How many of the kernel's ticks lie between two looks, those that it has put off included. */
 uint64_t look_ticks_between(const struct look *earlier, const struct look *later);
+/* Whether that count has gone back. */
+bool look_follows_restart(const struct look *earlier, const struct look *later);
 
 #endif

@@ -101,6 +101,8 @@ struct kernel_task {
      * likely, since a task that waits for ever in a loop may come back to just where it was.
      */
     uint64_t progress;
+    /* When its latest sleep or timeout was to end, if the kernel keeps that once it has woken. */
+    uint64_t wake_tick;
 };
 
 enum owner_kind {
@@ -138,6 +140,7 @@ struct kernel_object {
     uint64_t count, capacity;
     /* These move when a queue or a buffer is read and written, unless it has room for one item. */
     uint64_t read_position, write_position;
+    uint64_t waiting_sender; /* the address of the task that waits for room in a buffer */
 
     struct kernel_task **waiters; /* in the order of the state's tasks */
     size_t waiter_count;

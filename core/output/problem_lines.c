@@ -4,6 +4,7 @@
 
 #include "analyze/diagnosis.h"
 #include "output/findings_output.h"
+#include "output/reach_output.h"
 
 enum { MOST_LINES = 8 };
 
@@ -11,6 +12,7 @@ struct problem_lines {
     struct sink sink;
     struct sink *next;
     struct writer *out;
+    bool says_all_clear;
     struct model model;
     struct diagnosis diagnosis;
 };
@@ -53,6 +55,8 @@ static void finish(struct sink *sink)
     }
     if (shown > MOST_LINES)
         write_format(lines->out, "and %zu more, which `trc why` shows\n", shown - MOST_LINES);
+    if (lines->says_all_clear && !findings_count(findings, PROBLEM) && !shown)
+        write_short_all_clear(lines->out, &lines->diagnosis.reach);
 }
 
 static void destroy(struct sink *sink)
@@ -64,7 +68,8 @@ static void destroy(struct sink *sink)
     free(lines);
 }
 
-struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct sink *next)
+struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct sink *next,
+                                bool says_all_clear)
 {
     struct problem_lines *lines = next ? job_alloc(trace->job, 1, sizeof(*lines)) : NULL;
     if (!lines) {
@@ -72,7 +77,7 @@ struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct 
             next->destroy(next);
         return NULL;
     }
-    *lines = (struct problem_lines){{consume, NULL, finish, destroy}, next, out};
+    *lines = (struct problem_lines){{consume, NULL, finish, destroy}, next, out, says_all_clear};
     model_init(&lines->model, trace);
     diagnosis_init(&lines->diagnosis, &lines->model);
     return &lines->sink;

@@ -7,8 +7,10 @@
 
 /*
  * It must see every event, so it goes before any filter. It writes after `next` has finished, and
- * nothing if all is well. Takes `next` over, also when it fails. Null then, and for a null `next`.
+ * if all is well only with `says_all_clear`. Takes `next` over, also when it fails. Null then, and
+ * for a null `next`.
  */
-struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct sink *next);
+struct sink *problem_lines_open(struct trace *trace, struct writer *out, struct sink *next,
+                                bool says_all_clear);
 
 #endif

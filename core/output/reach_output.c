@@ -110,7 +110,8 @@ void write_all_clear(struct writer *out, const struct diagnosis *diagnosis)
         write_string(out, "The trace has no events, so there is nothing to judge.\n");
     } else if (reach->obstacle) {
         write_format(out, "Cannot tell: %s.\n", reach->obstacle);
-        write_reach(out, reach);
+        if (reach->trace->event_count || !(reach->evidence & EVIDENCE_KERNEL_STATE))
+            write_reach(out, reach);
     } else if (!reach_covers_any(reach)) {
         write_led_by(out, "Cannot tell from ", reach);
     } else if (findings_count(&diagnosis->findings, SUSPECT)) {
@@ -118,6 +119,15 @@ void write_all_clear(struct writer *out, const struct diagnosis *diagnosis)
     } else {
         write_led_by(out, "No problem found in ", reach);
     }
+}
+
+void write_short_all_clear(struct writer *out, const struct reach *reach)
+{
+    if (reach->obstacle || !reach_covers_any(reach))
+        return;
+    write_string(out, "\nNo problem found in ");
+    write_extent(out, reach);
+    write_string(out, ". `trc why` says what that leaves out.\n");
 }
 
 void write_reach_json(struct writer *out, const struct reach *reach)

@@ -14,4 +14,7 @@ void write_all_clear(struct writer *out, const struct diagnosis *diagnosis);
 /* One object on one line. */
 void write_reach_json(struct writer *out, const struct reach *reach);
 
+/* One line after a blank one, for the end of a listing. Nothing if the input can clear nothing. */
+void write_short_all_clear(struct writer *out, const struct reach *reach);
+
 #endif

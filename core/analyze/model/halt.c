@@ -10,6 +10,9 @@
  * one. */
 enum { MOST_TASKS_TO_LOCATE = 32 };
 
+/* A sleep with more than this left is as good as for ever. */
+enum { LONGEST_SLEEP_S = 60, USUAL_TICK_HZ = 1000 };
+
 static const trc_name wait_calls[] = {
     [WAIT_DELAY] = TRC_TASK_DELAY,         [WAIT_MUTEX] = TRC_MUTEX_TAKE,
     [WAIT_SEMAPHORE] = TRC_SEMAPHORE_TAKE, [WAIT_QUEUE_RECEIVE] = TRC_QUEUE_RECEIVE,
@@ -140,6 +143,10 @@ static void adopt_wait(struct adoption *adoption, const struct kernel_task *task
         actor->wait.began.is_inferred && actor->wait.began.ticks <= model->known_since;
     if (halts.all_looks > 1 || is_older_than_events)
         actor->wait.halts = halts;
+    uint64_t rate = adoption->look->kernel.scheduler.tick_hz;
+    actor->wait.is_one_sleep = task->wait == WAIT_DELAY && halts.looks == halts.all_looks &&
+                               task->has_ticks_left &&
+                               task->ticks_left <= LONGEST_SLEEP_S * (rate ? rate : USUAL_TICK_HZ);
 }
 
 static void adopt_task(struct adoption *adoption, const struct kernel_task *task,
@@ -170,7 +177,11 @@ static struct actor *ended_owner(struct model *model, const struct kernel_object
     struct trc_names *names = &model->trace->names;
     const char *text = object->owner_name ? names_label(names, object->owner_name) : "a task";
     trc_name identity = names_add_handle(names, "the owner of 0x%08" PRIx64, object->address);
-    return admit_actor(model, names_add_object(names, identity, text, strlen(text)), false);
+    struct actor *owner =
+        admit_actor(model, names_add_object(names, identity, text, strlen(text)), false);
+    if (owner)
+        owner->is_nameless = !object->owner_name;
+    return owner;
 }
 
 static void adopt_owner(struct adoption *adoption, const struct kernel_object *object)
@@ -251,6 +262,17 @@ static unsigned evidence_of(const struct model *model, const struct look *look)
     return evidence;
 }
 
+bool has_outrun_trace(const struct model *model, const struct look *look)
+{
+    /* A recorder may keep only the low bits of the count. */
+    enum { LEAST_UNSEEN_TICKS = 64 };
+    const struct clock_info *clock = &model->trace->info.clock;
+    const struct kernel_scheduler *scheduler = &look->kernel.scheduler;
+    uint16_t unseen = (uint16_t)(scheduler->ticks - clock->last_os_tick + LEAST_UNSEEN_TICKS);
+    return clock->has_last_os_tick && clock->last_os_tick && scheduler->has_ticks &&
+           unseen > 2 * LEAST_UNSEEN_TICKS;
+}
+
 void adopt_look(struct model *model, struct look *look)
 {
     const struct trace *trace = model->trace;
@@ -258,5 +280,7 @@ void adopt_look(struct model *model, struct look *look)
     if (!look_has_kernel(look))
         return;
     kernel_take_names(&look->kernel, trace);
+    if (trace->info.clock.facts.os_tick_rate)
+        look->kernel.scheduler.tick_hz = trace->info.clock.facts.os_tick_rate;
     adopt_kernel_state(model, look);
 }

@@ -245,18 +245,22 @@ void model_finish(struct model *model)
 {
     struct look *look = looks_newest(model->trace->looks);
     bool is_earlier_run = model->trace->info.maybe_earlier_run;
+    model->was_stopped = look_has_kernel(look) && !is_earlier_run && has_outrun_trace(model, look);
     /* Events that stop short of the halt say nothing of the state at it. */
     if (look_has_kernel(look) && model->source == TRC_FROM_RECORDER &&
         (!model_table_is_current(model) || is_earlier_run)) {
         model->restarting = is_earlier_run;
         forget_everything(model);
         model->gaps++;
+        model->has_gap_before_halt = true;
         model->restarts += is_earlier_run;
         model->known_since = model->now;
         model->restarting = model->after_gap = false;
-    } else if (model_table_is_current(model)) {
+    } else if (model_table_is_current(model) && !look_has_kernel(look)) {
         adopt_table_owners(model);
     }
+    if (look && model->trace->looks->first_of_run && model->source != TRC_FROM_RECORDER)
+        model->restarts++;
     model->ended = true;
     if (look)
         adopt_look(model, look);
@@ -298,5 +302,5 @@ bool model_table_is_current(const struct model *model)
     /* The table goes on changing after the recorder has stopped. */
     const struct trace_info *info = &model->trace->info;
     return info->is_snapshot && !info->stopped_when_full && !info->recorder_error &&
-           !model->ends_early && !model->after_gap;
+           !model->was_stopped && !model->ends_early && !model->after_gap;
 }

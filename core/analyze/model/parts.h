@@ -29,20 +29,27 @@ void apply_isr_end(struct model *model, const struct trc_event *event);
 void apply_exception(struct model *model, const struct trc_event *event);
 void forget_cores(struct model *model);
 
-/* calls.c */
+/* resources.c */
+struct resource *admit_resource(struct model *model, trc_name name, enum object_class type);
 void apply_create(struct model *model, const struct trc_event *event);
 void apply_delete(struct model *model, const struct trc_event *event);
+void forget_resources(struct model *model);
+
+/* calls.c */
 void apply_delay(struct model *model, const struct trc_event *event);
 void apply_task_call(struct model *model, const struct trc_event *event);
 void apply_queue_call(struct model *model, const struct trc_event *event);
+void apply_other_call(struct model *model, const struct trc_event *event);
+
+/* locks.c */
 void apply_take(struct model *model, const struct trc_event *event);
 void apply_give(struct model *model, const struct trc_event *event);
-void apply_other_call(struct model *model, const struct trc_event *event);
-struct resource *admit_resource(struct model *model, trc_name name, enum object_class type);
 void adopt_table_owners(struct model *model);
-void forget_resources(struct model *model);
 
 /* halt.c */
+/* Whether the kernel has counted many more ticks than the recorder, which records them, has seen.
+ */
+bool has_outrun_trace(const struct model *model, const struct look *look);
 void adopt_look(struct model *model, struct look *look);
 
 /* heap.c */

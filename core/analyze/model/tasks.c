@@ -32,6 +32,9 @@ struct actor *admit_actor(struct model *model, trc_name name, bool is_isr)
 void model_adopt_table_tasks(struct model *model)
 {
     const struct trace_info *info = &model->trace->info;
+    /* The kernel has named every task already, perhaps by another handle. */
+    if (model->evidence & EVIDENCE_KERNEL_STATE)
+        return;
     for (size_t i = 0; i < info->objects.count; i++) {
         trc_name name = info->objects.items[i].name;
         trc_name identity = names_identity(&model->trace->names, name);

@@ -190,8 +190,10 @@ static struct finding *report_cycle(struct deadlocks *state, const struct actor 
     struct finding *finding = findings_add(rule->findings, FINDING_DEADLOCK, severity);
     if (!finding)
         return NULL;
-    finding_place(finding, facts.is_inferred ? "since before" : "since", facts.closed,
-                  rule->model->now);
+    /* Events that end before the halt do not show that it had begun. */
+    if (!facts.is_inferred || facts.closed < rule->model->now)
+        finding_place(finding, facts.is_inferred ? "since before" : "since", facts.closed,
+                      rule->model->now);
     describe_cycle(rule, finding, last);
     if (facts.retries)
         finding_say(finding, "; a wait has timed out and begun again, with no lock let go");

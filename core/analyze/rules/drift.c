@@ -1,5 +1,4 @@
-/* What only shows from look to look: a task that keeps the processor, and a heap that keeps
- * shrinking. */
+/* A task that has the processor at look after look. */
 #include "analyze/rules/halt_rule.h"
 
 enum { VICTIMS_SHOWN = 6 };
@@ -15,11 +14,21 @@ static bool is_kept_waiting(const struct kernel_state *kernel, const struct kern
            task->role != TASK_ROLE_RECORDER && (is_outranked || running->is_cooperative);
 }
 
+/* The one task that both looks find running has slept between them. */
+static bool has_given_way(const struct look *earlier, const struct look *later)
+{
+    const struct kernel_task *before = kernel_running_task(&earlier->kernel, 0);
+    const struct kernel_task *now = kernel_running_task(&later->kernel, 0);
+    return before && now && before->address == now->address && before->wake_tick != now->wake_tick;
+}
+
 static bool has_not_run(const struct look *earlier, const struct look *later, uint64_t address)
 {
     const struct kernel_task *before = kernel_task_at(&earlier->kernel, address);
     const struct kernel_task *now = kernel_task_at(&later->kernel, address);
-    return before && now && before->state == TASK_READY && before->progress == now->progress;
+    /* With no count of its runs, a task may have come back to just where it was. */
+    return before && now && before->state == TASK_READY && before->progress == now->progress &&
+           (now->has_run_count || !has_given_way(earlier, later));
 }
 
 static bool runs_still(const struct look *earlier, const struct look *later, uint64_t address)
@@ -54,18 +63,15 @@ static struct persistence find_victims(const struct rule *rule, const struct ker
     return longest;
 }
 
-static void judge_running(struct rule *rule, const struct look *look)
+static void judge_running(struct rule *rule, const struct look *look,
+                          const struct kernel_task *running)
 {
-    const struct kernel_task *running = kernel_running_task(&look->kernel, 0);
-    if (!running || running->role == TASK_ROLE_IDLE || look->kernel.scheduler.cores > 1 ||
-        findings_stop_everything(rule->findings))
-        return;
     struct persistence waited = find_victims(rule, running, NULL, 0);
     enum severity severity = persistence_severity(waited);
     struct finding *recorded = findings_find(rule->findings, FINDING_BUSY_LOOP, TRC_NO_NAME);
     /* A ring says more than one halt can: how long the task has run. */
-    bool ring_tells =
-        rule->model->source == TRC_FROM_RECORDER && model_table_is_current(rule->model);
+    bool ring_tells = rule->model->source == TRC_FROM_RECORDER && rule->model->scheduling &&
+                      model_table_is_current(rule->model);
     if (severity == NOTE && waited.all_looks > 1 && recorded && recorded->severity == SUSPECT)
         findings_withdraw(rule->findings, recorded);
     if (severity == NOTE || (ring_tells && waited.looks == 1) ||
@@ -78,7 +84,8 @@ static void judge_running(struct rule *rule, const struct look *look)
         findings_add(rule->findings, is_alone ? FINDING_BUSY_LOOP : FINDING_STARVATION, severity);
     finding_say_task(rule, finding, running);
     finding_say(finding,
-                " (priority %" PRId64 ")%s%s, while other tasks are ready%s: ", running->priority,
+                " (priority %" PRId64 "%s)%s%s, while other tasks are ready%s: ", running->priority,
+                running->priority == running->base_priority ? "" : ", inherited",
                 is_alone ? " is running" : " and others like it are running",
                 persistence_text(waited).text, waited.looks > 1 ? " and have not run" : "");
     find_victims(rule, running, finding, waited.looks);
@@ -89,75 +96,52 @@ static void judge_running(struct rule *rule, const struct look *look)
     finding_settle_by(finding, "Any halt in a busy moment looks like this." SETTLED_BY_TIME);
 }
 
-static bool heap_has_shrunk(const struct look *earlier, const struct look *later, uint64_t unused)
+static bool runs_on_unbroken(const struct look *earlier, const struct look *later, uint64_t address)
 {
-    (void)unused;
-    return earlier->kernel.heap.has_free && later->kernel.heap.free < earlier->kernel.heap.free;
+    const struct kernel_task *before = kernel_task_at(&earlier->kernel, address);
+    const struct kernel_task *now = kernel_task_at(&later->kernel, address);
+    return runs_still(earlier, later, address) && before->wake_tick == now->wake_tick &&
+           (now->role != TASK_ROLE_TIMER_SERVICE || before->run_count == now->run_count);
 }
 
-static void judge_heap(struct rule *rule, const struct look *look)
+/* It keeps no ready task waiting. That is sound, unless sleeping tasks depend on it to wake them.
+ */
+static void judge_harmless(struct rule *rule, const struct look *look,
+                           const struct kernel_task *running)
 {
-    struct persistence lasted = persistence_of(rule->model->trace->looks, heap_has_shrunk, 0);
+    struct persistence lasted =
+        persistence_of(rule->model->trace->looks, runs_on_unbroken, running->address);
     enum severity severity = persistence_severity(lasted);
-    struct finding *finding = findings_find(rule->findings, FINDING_HEAP_LEAK, TRC_NO_NAME);
-    if (lasted.all_looks == 1 || (finding && finding->severity == PROBLEM))
+    if (lasted.looks == 1 || severity == NOTE)
         return;
-    if (severity == NOTE) {
-        /* A heap that has stopped shrinking was only filling up. */
-        if (lasted.looks == 1 && look->kernel.heap.free)
-            findings_withdraw(rule->findings, finding);
+    bool stops_timers = running->role == TASK_ROLE_TIMER_SERVICE;
+    struct finding *finding = stops_timers
+                                  ? findings_add(rule->findings, FINDING_TIMER_BLOCKED, severity)
+                                  : findings_add(rule->findings, FINDING_PLACE, NOTE);
+    finding_say_task(rule, finding, running);
+    finding_say(finding, " is running%s%s", persistence_text(lasted).text,
+                stops_timers ? ", so no timer fires" : ", and keeps no other task from running");
+    finding_locate_in(rule, finding, look->processor.thread);
+    if (!stops_timers)
         return;
-    }
-    trc_name culprit = finding && finding->tasks.count ? finding->tasks.items[0] : TRC_NO_NAME;
-    findings_withdraw(rule->findings, finding);
-    const struct kernel_heap *first = &(look - (lasted.looks - 1))->kernel.heap;
-    finding = findings_add(rule->findings, FINDING_HEAP_LEAK, severity);
-    finding_say(finding, "the free heap is smaller%s: from %" PRIu64 " bytes to %" PRIu64,
-                persistence_text(lasted).text, first->free, look->kernel.heap.free);
-    if (culprit)
-        finding_say(finding, "; in the trace, %s allocates and does not free",
-                    label_of(rule, culprit));
-    finding_add_task(finding, culprit);
-    finding_add_number(finding, "bytes", first->free - look->kernel.heap.free);
-    finding_advise(
-        finding, culprit ? NULL : "A recorder that traces allocations would show whose they are.");
-    finding_settle_by(finding, "A cache that is filling looks the same. More looks would tell.");
-}
-
-static trc_name function_of(const struct look *look)
-{
-    return look->processor.backtrace.count ? look->processor.backtrace.frames[0].function
-                                           : TRC_NO_NAME;
-}
-
-static bool is_in_same_function(const struct look *earlier, const struct look *later,
-                                uint64_t unused)
-{
-    (void)unused;
-    return function_of(earlier) == function_of(later);
-}
-
-/* With no tasks to judge, where it is may still tell the user something. */
-static void note_place(struct rule *rule, const struct look *look)
-{
-    struct persistence lasted = persistence_of(rule->model->trace->looks, is_in_same_function, 0);
-    struct finding *finding = findings_add(rule->findings, FINDING_PLACE, NOTE);
-    finding_say(finding, "the processor is in %s%s", label_of(rule, function_of(look)),
-                persistence_text(lasted).text);
-    finding_locate(finding, look->processor.backtrace);
+    finding_holds_up(finding, TRC_NO_NAME);
+    finding_advise(finding, "A timer's callback must return at once.");
+    finding_settle_by(finding, "The callback may only be slow." SETTLED_BY_TIME);
 }
 
 static void conclude(struct rule *rule)
 {
     const struct look *look = halt_of(rule);
-    if (look && !look_has_kernel(look) && function_of(look) && !look->processor.failure.kind &&
-        !rule->model->trace->event_count)
-        note_place(rule, look);
     if (!look_has_kernel(look) || !look->kernel.scheduler.started)
         return;
-    judge_running(rule, look);
-    if (look->kernel.heap.has_free)
-        judge_heap(rule, look);
+    const struct kernel_task *running = kernel_running_task(&look->kernel, 0);
+    if (!running || running->role == TASK_ROLE_IDLE || look->kernel.scheduler.cores > 1 ||
+        findings_stop_everything(rule->findings))
+        return;
+    judge_running(rule, look, running);
+    if (!findings_find(rule->findings, FINDING_BUSY_LOOP, TRC_NO_NAME) &&
+        !findings_find(rule->findings, FINDING_STARVATION, TRC_NO_NAME))
+        judge_harmless(rule, look, running);
 }
 
 const struct rule_type drift_rule = {sizeof(struct rule), .conclude = conclude};

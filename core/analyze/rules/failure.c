@@ -54,18 +54,15 @@ static void say_failure(const struct rule *rule, struct finding *finding, const 
         finding_say(finding, ", with %" PRIu64 " bytes free", look->kernel.heap.free);
 }
 
-static void conclude(struct rule *rule)
+struct finding *report_failure(struct rule *rule, const struct look *look)
 {
-    const struct look *look = halt_of(rule);
-    if (!look || !look->processor.failure.kind)
-        return;
     const struct processor_failure *failure = &look->processor.failure;
     const struct kernel_task *task = culprit_of(rule, look);
     enum finding_kind kind = failures[failure->kind].kind;
     struct finding *finding = findings_add(rule->findings, kind, PROBLEM);
     /* The ring may end with the same failure. Its events then prove this one. */
     struct finding *recorded = findings_find(rule->findings, kind, halt_task_name(rule, task));
-    if (task && recorded && recorded != finding) {
+    if (task && recorded && recorded != finding && look == halt_of(rule)) {
         for (size_t i = 0; i < recorded->proof_count; i++)
             finding_prove(finding, recorded->proofs[i]);
         findings_withdraw(rule->findings, recorded);
@@ -80,6 +77,14 @@ static void conclude(struct rule *rule)
         finding_locate_in(rule, finding, failure->place);
     else if (failure->kind != FAILURE_UNHANDLED_INTERRUPT && failure->kind != FAILURE_TASK_RETURNED)
         finding_locate(finding, failure->place);
+    return finding;
+}
+
+static void conclude(struct rule *rule)
+{
+    const struct look *look = halt_of(rule);
+    if (look && look->processor.failure.kind)
+        report_failure(rule, look);
 }
 
 const struct rule_type failure_rule = {sizeof(struct rule), .conclude = conclude};

@@ -29,3 +29,25 @@ void finding_say_task(const struct rule *rule, struct finding *finding,
     finding_say(finding, "%s", name ? label_of(rule, name) : "the firmware");
     finding_add_task(finding, name);
 }
+
+static bool ends_alike(struct backtrace a, struct backtrace b, size_t depth)
+{
+    return depth < a.count && depth < b.count &&
+           a.frames[a.count - 1 - depth].function == b.frames[b.count - 1 - depth].function;
+}
+
+struct backtrace frames_shared_by_looks(const struct rule *rule, size_t looks,
+                                        struct backtrace (*frames_of)(const struct look *look))
+{
+    const struct look *newest = halt_of(rule);
+    struct backtrace shared = frames_of(newest);
+    for (size_t back = 1; back < looks; back++) {
+        size_t depth = 0;
+        while (ends_alike(shared, frames_of(newest - back), depth))
+            depth++;
+        /* A stack that could not be unwound to its end says nothing. */
+        if (depth)
+            shared = backtrace_rest(shared, shared.count - depth);
+    }
+    return shared;
+}

@@ -21,6 +21,13 @@ void finding_locate_in(const struct rule *rule, struct finding *finding,
 void finding_locate_task(const struct rule *rule, struct finding *finding,
                          const struct kernel_task *task);
 
+/* The outer frames that are the same at the newest `looks`: the call that does not return. */
+struct backtrace frames_shared_by_looks(const struct rule *rule, size_t looks,
+                                        struct backtrace (*frames_of)(const struct look *look));
+
+/* Adds the failure that the processor shows at this look. */
+struct finding *report_failure(struct rule *rule, const struct look *look);
+
 /* Says the task's name, or "the firmware" for null, and names it as a culprit. */
 void finding_say_task(const struct rule *rule, struct finding *finding,
                       const struct kernel_task *task);

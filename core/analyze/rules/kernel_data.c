@@ -118,9 +118,6 @@ static void conclude(struct rule *rule)
     }
     for (size_t i = 0; i < kernel->damage.count; i++)
         report_damage(rule, &kernel->damage.items[i]);
-    if (!kernel->scheduler.started)
-        finding_say(findings_add(rule->findings, FINDING_NOT_STARTED, NOTE),
-                    "the scheduler has not been started, so no task has run");
 }
 
 const struct rule_type kernel_data_rule = {sizeof(struct rule), .conclude = conclude};

@@ -110,6 +110,10 @@ static void conclude(struct rule *rule)
     } else if (info->stopped_when_full) {
         finding_say(findings_add(rule->findings, FINDING_RECORDER_STOPPED, NOTE),
                     "the buffer filled and recording stopped, so the trace ends before the halt");
+    } else if (rule->model->was_stopped) {
+        finding_say(
+            findings_add(rule->findings, FINDING_RECORDER_STOPPED, NOTE),
+            "the kernel has run on since the last event, so the trace ends before the halt");
     }
     if (state->warnings.count) {
         struct finding *finding = add_seen(rule, FINDING_RECORDER_WARNING, NOTE, &state->warnings);
@@ -119,7 +123,8 @@ static void conclude(struct rule *rule)
     if (state->restarts.count)
         report_restarts(state);
     /* A ring wraps between two looks as a matter of course, and the reach says so. */
-    if (state->losses.count && (state->lost || !(rule->model->evidence & EVIDENCE_LOOKS)))
+    const struct looks *looks = rule->model->trace->looks;
+    if (state->losses.count && (state->lost || !looks || looks->count == 1))
         report_losses(state);
     if (state->damage.count) {
         struct finding *finding = add_seen(rule, FINDING_DAMAGE, NOTE, &state->damage);

@@ -47,7 +47,8 @@ extern const struct rule_type busy_rule, clock_rule, heap_trend_rule, deadlock_r
     storm_rule, stuck_rule, task_state_rule, timeout_rule;
 
 /* These judge the state at a halt. They come last, and may replace what the others have found. */
-extern const struct rule_type failure_rule, kernel_data_rule, standstill_rule, drift_rule;
+extern const struct rule_type failure_rule, kernel_data_rule, standstill_rule, drift_rule,
+    shortage_rule, place_rule, restart_rule;
 
 /* The state that begins with this observer, or with this rule. */
 #define RULE_STATE(type, pointer) ((type *)(void *)(pointer))

@@ -67,16 +67,38 @@ static bool is_still_suspended(const struct look *earlier, const struct look *la
     return earlier->kernel.scheduler.suspended && no_task_has_run(earlier, later);
 }
 
-/* The frames of the active exception, from its handler alone: what that calls changes all the time.
- */
-static void locate_handler(struct finding *finding, const struct processor_state *processor)
+static struct backtrace handler_frames(const struct look *look)
 {
-    const struct stack_frame *frames = processor->backtrace.frames;
-    size_t count = 0;
-    while (count < processor->backtrace.count && frames[count].exception == processor->exception)
-        count++;
-    if (count)
-        finding_locate(finding, (struct backtrace){frames + count - 1, 1});
+    struct backtrace all = look->processor.backtrace;
+    return (struct backtrace){all.frames, backtrace_end_of_handler(all, 0)};
+}
+
+/* What a storm's handler calls changes all the time, so one halt gives only the handler itself. */
+static void locate_handler(const struct rule *rule, struct finding *finding, size_t looks)
+{
+    struct backtrace frames = frames_shared_by_looks(rule, looks, handler_frames);
+    if (looks > 1 || halt_of(rule)->processor.exception < FIRST_IRQ)
+        finding_locate_in(rule, finding, frames);
+    else if (frames.count)
+        finding_locate(finding, backtrace_rest(frames, frames.count - 1));
+}
+
+static bool is_kernels_frame(const struct rule *rule, const struct stack_frame *frame)
+{
+    const struct kernel_traits *traits = halt_of(rule)->kernel.traits;
+    return traits &&
+           kernel_owns_code(traits, label_of(rule, frame->function), label_of(rule, frame->file));
+}
+
+/* As in a tick hook: the kernel's handler has called code of the application's. */
+static bool is_in_hook(const struct rule *rule, const struct look *look)
+{
+    struct backtrace handler = handler_frames(look);
+    bool is_called_by_kernel = false;
+    for (size_t i = 1; i < handler.count; i++)
+        is_called_by_kernel |= is_kernels_frame(rule, &handler.frames[i]);
+    return is_called_by_kernel && handler.frames->function &&
+           !is_kernels_frame(rule, handler.frames);
 }
 
 static void judge_handler(struct rule *rule, const struct look *look)
@@ -84,17 +106,16 @@ static void judge_handler(struct rule *rule, const struct look *look)
     const struct processor_state *processor = &look->processor;
     struct finding *recorded = findings_find(rule->findings, FINDING_INTERRUPT_STORM, TRC_NO_NAME);
     if (recorded && processor->exception >= FIRST_IRQ)
-        locate_handler(recorded, processor);
+        locate_handler(rule, recorded, 1);
     /* A kernel may idle in the exception that switches tasks. */
     bool idles = look->kernel.traits && look->kernel.traits->idles_in_handler &&
                  processor->exception < FIRST_IRQ && !running_address(look);
     struct persistence lasted =
         persistence_of(rule->model->trace->looks, is_in_same_handler, processor->exception);
     enum severity severity = persistence_severity(lasted);
-    /* Any halt may fall in a handler. It is worth a word only if a device's keeps the tick waiting.
-     */
-    bool is_usual =
-        lasted.looks == 1 && (!processor->is_systick_pending || processor->exception < FIRST_IRQ);
+    /* Any halt may fall in a handler. The application's own should not keep the tick waiting. */
+    bool is_applications = processor->exception >= FIRST_IRQ || is_in_hook(rule, look);
+    bool is_usual = lasted.looks == 1 && !(processor->is_systick_pending && is_applications);
     if (idles || severity == NOTE || is_usual || (recorded && recorded->severity >= severity))
         return;
     findings_withdraw(rule->findings, recorded);
@@ -106,19 +127,9 @@ static void judge_handler(struct rule *rule, const struct look *look)
     finding_say(finding, "%s, and %s", persistence_text(lasted).text,
                 lasted.looks > 1 ? "no task has run" : "the tick is kept waiting");
     finding_add_object(finding, processor->handler);
-    locate_handler(finding, processor);
+    locate_handler(rule, finding, lasted.looks);
     finding_advise(finding, "Check that the handler clears what raised it, and that it returns.");
     finding_settle_by(finding, "Any halt in a handler may look like this." SETTLED_BY_TIME);
-}
-
-/* The kernel's own critical sections are short. */
-static bool is_in_kernels_code(const struct rule *rule, const struct look *look)
-{
-    const struct stack_frame *frame =
-        look->processor.thread.count ? look->processor.thread.frames : NULL;
-    return frame && look->kernel.traits &&
-           kernel_owns_code(look->kernel.traits, label_of(rule, frame->function),
-                            label_of(rule, frame->file));
 }
 
 static void judge_masks(struct rule *rule, const struct look *look)
@@ -130,8 +141,9 @@ static void judge_masks(struct rule *rule, const struct look *look)
     enum severity severity = persistence_severity(lasted);
     /* An idle task may mask interrupts to sleep, with the tick stopped. */
     bool may_sleep = (!task || task->role == TASK_ROLE_IDLE) && !processor->is_systick_pending;
-    bool is_usual =
-        lasted.looks == 1 && (!processor->is_systick_pending || is_in_kernels_code(rule, look));
+    /* The kernel's own critical sections are short. */
+    bool is_in_kernel = processor->thread.count && is_kernels_frame(rule, processor->thread.frames);
+    bool is_usual = lasted.looks == 1 && (!processor->is_systick_pending || is_in_kernel);
     if (severity == NOTE || may_sleep || is_usual)
         return;
     struct finding *finding = findings_add(rule->findings, FINDING_INTERRUPTS_MASKED, severity);
@@ -139,7 +151,8 @@ static void judge_masks(struct rule *rule, const struct look *look)
     finding_say(finding, " has interrupts masked%s, and the tick %s", persistence_text(lasted).text,
                 processor->is_systick_pending ? "is kept waiting" : "has stopped");
     finding_locate_in(rule, finding, processor->thread);
-    finding_advise(finding, "Nothing may wait within a critical section.");
+    finding_advise(finding,
+                   "Nothing may wait within a critical section, and every way out must end it.");
     finding_settle_by(finding, "A tick may just have fallen into a short one." SETTLED_BY_TIME);
 }
 
@@ -168,7 +181,7 @@ static void judge_scheduler(struct rule *rule, const struct look *look)
     }
     finding_locate_in(rule, finding, look->processor.thread);
     finding_advise(finding, "No other task can run until it resumes the scheduler.");
-    finding_settle_by(finding, "It may be about to." SETTLED_BY_TIME);
+    finding_settle_by(finding, "It may be about to resume it." SETTLED_BY_TIME);
 }
 
 static void conclude(struct rule *rule)

@@ -8,7 +8,9 @@ enum { SAMPLED_PROOF_MS = 2500, SAMPLED_PROOF_STRETCHES = 4, USUAL_FACTOR = 2 };
 
 void streak_extend(const struct model *model, struct streak *streak, uint64_t since)
 {
-    if (!streak->active || streak->run != model->restarts) {
+    /* Nothing tells how long the recorder had been stopped by the time of the halt. */
+    bool is_cut_off = model->has_gap_before_halt && streak->gaps != model->gaps;
+    if (!streak->active || streak->run != model->restarts || is_cut_off) {
         since = MIN(since, model->now);
         *streak = (struct streak){true,
                                   since,

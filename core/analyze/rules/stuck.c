@@ -131,7 +131,8 @@ static void report_abandoned(const struct rule *rule, const struct actor *task,
         add_wait(rule, FINDING_ABANDONED_LOCK, is_proved ? PROBLEM : SUSPECT, task, demand);
     finding_say(finding, ", which %s still held when it was deleted",
                 label_of(rule, lock->holder->id.name));
-    finding_add_task(finding, lock->holder->id.name);
+    if (!lock->holder->is_nameless)
+        finding_add_task(finding, lock->holder->id.name);
     name_waiters(rule, finding, task);
     finding_locate_actor(finding, task);
     if (lock->holder->state == TASK_DELETED)
@@ -179,9 +180,17 @@ static void report_long_wait(const struct rule *rule, const struct actor *task,
         return;
     const struct actor *holder = task_blocker(task);
     bool is_suspended = holder && holder->state == TASK_SUSPENDED;
-    enum finding_kind kind = is_suspended ? FINDING_ABANDONED_LOCK : FINDING_HELD_LOCK;
+    enum finding_kind kind = severity == NOTE ? FINDING_LONG_WAIT
+                             : is_suspended   ? FINDING_ABANDONED_LOCK
+                                              : FINDING_HELD_LOCK;
+    /* Any halt of a busy system finds some holder at work. */
+    if (holder && (holder->state == TASK_RUNNING || holder->state == TASK_READY) &&
+        demand->streak.halts.looks == 1 && !lasts_ms(model, demand->streak.seen_ticks, SUSPECT_MS))
+        severity = NOTE;
+    bool has_not_woken = severity == PROBLEM && holder && task_is_waiting(holder) &&
+                         holder->wait.is_one_sleep && holder->wait.halts.looks > 1;
     struct finding *finding =
-        add_wait(rule, severity == NOTE ? FINDING_LONG_WAIT : kind, severity, task, demand);
+        add_wait(rule, kind, has_not_woken ? SUSPECT : severity, task, demand);
     if (demand->timeouts)
         finding_say(finding, ", trying again after %" PRIu64 " timeout%s", demand->timeouts,
                     plural(demand->timeouts));
@@ -189,9 +198,13 @@ static void report_long_wait(const struct rule *rule, const struct actor *task,
     name_waiters(rule, finding, task);
     if (is_suspended)
         finding_advise(finding, "Suspending a task does not give back its locks.");
-    finding_settle_by(finding, is_suspended
-                                   ? "Something may yet resume it." SETTLED_BY_TIME
-                                   : "It may be held this long by design." SETTLED_BY_TIME);
+    if (has_not_woken)
+        finding_settle_by(finding, "It has been in one sleep all the while, and may give the lock "
+                                   "back when it wakes. `trc tasks` says when that is.");
+    else if (is_suspended)
+        finding_settle_by(finding, "Something may yet resume it." SETTLED_BY_TIME);
+    else
+        finding_settle_by(finding, "It may be held this long by design." SETTLED_BY_TIME);
 }
 
 static void examine_wait(struct stuck_locks *state, const struct actor *task)

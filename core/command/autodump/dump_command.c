@@ -119,7 +119,7 @@ static void show_problems(struct invocation *invocation, const struct snapshot *
     whole->warned_of_recorder = true;
     trace_set_frequency(whole, 0);
     whole->target = target_open(job, &whole->names, arguments_text(&invocation->arguments, "elf"));
-    whole->sink = problem_lines_open(whole, &invocation->out, sink_ignoring_events(job));
+    whole->sink = problem_lines_open(whole, &invocation->out, sink_ignoring_events(job), false);
     if (job_ok(job) && target_attach_host(whole->target) && halt_take_look(invocation, 0)) {
         if (snapshot) {
             recorder_image_decode(&snapshot->image, whole);

@@ -53,6 +53,7 @@ static void note_silence(struct tick_reader *reader, const struct trc_event *eve
     if (is_marked || (!reader->wake_is_marked && may_end_sleep(reader, event)))
         reader->wake = number;
     reader->wake_is_marked |= is_marked;
+    reader->has_slept |= is_marked;
 }
 
 /* `os_ticks` is 0 if the count has not gone on from the reader's. */
@@ -191,6 +192,8 @@ void clock_check_conclude(struct clock_check *check)
 {
     struct clock_info *clock = &check->trace->info.clock;
     bool has_ticks = check->reader.has_core;
+    clock->has_last_os_tick = check->reader.has_tick && !check->reader.has_slept;
+    clock->last_os_tick = check->reader.count;
     if (!check->has_moved &&
         (check->switches >= FROZEN_SWITCHES || check->os_ticks >= FROZEN_OS_TICKS)) {
         clock->fault = CLOCK_NEVER_RAN;

@@ -23,6 +23,7 @@ struct tick_reader {
     bool last_was_idle;
     /* The event that most likely ended a sleep, counted from 1; and whether that is certain. */
     uint64_t wake;
+    bool has_slept; /* at any time, by the recorder's own mark */
     bool wake_is_marked;
 };
 

@@ -36,7 +36,9 @@ struct clock_info {
     bool is_corrected;
     uint64_t stated_frequency, measured_frequency; /* with CLOCK_WRONG_RATE */
     uint64_t missing_ticks;                        /* that the counter did not count */
-    uint64_t resolution;                           /* in ticks, when it is more than one */
+    bool has_last_os_tick; /* and no sleep is recorded, in which ticks would pass unseen */
+    uint64_t last_os_tick; /* the kernel's count at the last tick event */
+    uint64_t resolution;   /* in ticks, when it is more than one */
 };
 
 /* Returns whether that is now the clock's fault. */

@@ -205,7 +205,8 @@ static void judge_shortfall(const struct tick_check *check, struct clock_info *c
     bool is_telling = check->rate_was_judged || interval->os_ticks > SLEEP_PROOF;
     /* A trace may also begin in a burst of late ticks. */
     bool may_be_burst = check->runs_in_idle && interval->os_ticks == 1 && missing < STOP_PROOF;
-    if (check->still >= STOP_PROOF && missing >= STOP_PROOF / 2)
+    /* The timer that gives the ticks cannot have stopped while they come. They are late ones. */
+    if (check->still >= STOP_PROOF && missing >= STOP_PROOF / 2 && !clock->facts.counts_os_ticks)
         clock_note_fault(clock, CLOCK_STOPPED, true);
     else if (interval->elapsed && interval->idle_ran && missing >= SLEEP_PROOF && is_telling &&
              !may_be_burst)

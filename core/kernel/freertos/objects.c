@@ -78,11 +78,12 @@ struct kernel_object *freertos_add_stream_buffer(struct freertos *self, uint64_t
     object->recorder_number = (uint16_t)member_number(buffer, "uxStreamBufferNumber");
     object->read_position = tail;
     object->write_position = head;
+    object->waiting_sender = member_number(buffer, "xTaskWaitingToSend");
     /* A task waits here as for any notification, and only the buffer knows of it. */
     uint32_t number = id_map_get(&self->state->object_numbers, address);
     struct job *job = self->reader->job;
     id_map_set(job, &self->stream_waits, member_number(buffer, "xTaskWaitingToReceive"), number);
-    id_map_set(job, &self->stream_waits, member_number(buffer, "xTaskWaitingToSend"), number);
+    id_map_set(job, &self->stream_waits, object->waiting_sender, number);
     return object;
 }
 

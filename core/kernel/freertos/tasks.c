@@ -177,9 +177,7 @@ static void read_wait(struct freertos *self, const struct task_context *context,
     task->state = TASK_BLOCKED;
     if (!is_delayed)
         return;
-    uint64_t wake = member_number(block, "xStateListItem.xItemValue");
-    uint64_t left = (wake - self->state->scheduler.ticks) & self->last_tick;
-    task->progress = hash_pair(task->progress, wake);
+    uint64_t left = (task->wake_tick - self->state->scheduler.ticks) & self->last_tick;
     /* With no suspended list, "for ever" is the longest timeout: 49 days at 1 kHz. */
     task->can_time_out = task->wait == WAIT_DELAY || context->can_wait_for_ever ||
                          self->last_tick <= UINT16_MAX || left <= self->last_tick / 2;
@@ -230,6 +228,7 @@ static void describe(struct freertos *self, const struct task_context *context,
     struct value block = freertos_task(self, task->address);
     reader_name_task(self->reader, task, value_member(block, "pcTaskName"));
     task->priority = (int64_t)member_number(block, "uxPriority");
+    task->wake_tick = member_number(block, "xStateListItem.xItemValue");
     task->base_priority = (int64_t)member_number(block, "uxBasePriority|uxPriority");
     task->role = role_of(self, context, task, block);
     task->is_cooperative = member_number(block, "xPreemptionDisable|uxPreemptionDisable");
