@@ -49,7 +49,7 @@ def test_tasks_and_why_read_a_kernel_as_they_do_in_its_core_file(trc, tmp_path):
             board.tcl(f"reg {name.replace('xpsr', 'xPSR')} {value}")
         tasks = output_of(board, f"trc tasks --backtrace --json -elf {quote(halt.elf)}")
         why = output_of(board, "trc why --json")
-        stop = output_of(board, "trc dump . --first 1")
+        stop = output_of(board, "trc dump . --session 1")
     assert "deadlock: Radio holds spi_lock" in stop
     assert tasks == trc.text("tasks", *halt.words, "--backtrace", "--json")
     assert '"deadlock"' in why and trc.text("why", *halt.words, "--json") in why
