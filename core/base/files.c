@@ -36,6 +36,14 @@ bool file_is_source(struct job *job, const char *path)
     return false;
 }
 
+struct system_file *file_open_to_peek(struct job *job, const char *path)
+{
+    struct system_file *file = NULL;
+    if (system_path_kind(path) == PATH_FILE && system_error_is_no_memory(system_open(path, &file)))
+        job_out_of_memory(job);
+    return file;
+}
+
 bool file_read_whole(struct job *job, const char *path, size_t limit, struct bytes *bytes)
 {
     struct system_file *file = NULL;

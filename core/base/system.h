@@ -19,6 +19,7 @@ struct system_text {
 
 struct system_text system_error_text(int error);
 bool system_error_is_exists(int error);
+bool system_error_is_no_memory(int error);
 bool system_error_is_unknown_host(int error);
 
 uint64_t system_monotonic_ms(void);
@@ -72,11 +73,8 @@ bool system_file_is_at(struct system_file *file, const char *path);
 /* Returns once the file's bytes are on the disk. */
 int system_sync(struct system_file *file);
 
-/*
- * False while another holds the folder's lock, which system_close() or its end releases. Where the
- * file system has no locks, it is true and `*lock` is null.
- */
-bool system_try_lock_folder(const char *path, struct system_file **lock);
+/* Takes the folder's lock, unless another has it. system_close() or the process's end frees it. */
+int system_try_lock_folder(const char *path, struct system_file **lock, bool *is_busy);
 
 /* A shared library that stays loaded, or null. */
 void *system_load_library(const char *name);

@@ -35,10 +35,10 @@ static const struct processor any_processor = {0, "auto", {NULL}};
 static const char *const general_programs[] = {"gdb-multiarch", "gdb"};
 
 /* Null unless the file is an ELF file. */
-static const struct processor *processor_of(const char *path)
+static const struct processor *processor_of(struct job *job, const char *path)
 {
     struct elf_file elf;
-    bool is_elf = elf_file_open(&elf, path);
+    bool is_elf = elf_file_open(job, &elf, path);
     elf_file_close(&elf);
     if (!is_elf)
         return NULL;
@@ -98,7 +98,7 @@ struct gdb_choice gdb_choose(struct job *job, const char *wanted, int argc, char
 {
     const struct processor *processor = NULL;
     for (int i = 0; i < argc && !processor; i++)
-        processor = processor_of(argv[i]);
+        processor = processor_of(job, argv[i]);
     processor = processor ? processor : &any_processor;
 
     struct gdb_choice best = {0};

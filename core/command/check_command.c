@@ -100,7 +100,7 @@ static void judge_reach(struct check *check, bool has_own_checks)
         verdicts_add(job, &check->verdicts,
                      (struct verdict){job_format(job, "input"), job_format(job, "%s", obstacle),
                                       VERDICT_CANNOT_TELL,
-                                      "`trc info` says what the input holds."});
+                                      "`trc why` and `trc info` say what the input holds."});
     for (int kind = 0; kind < FINDING_KIND_COUNT && !obstacle; kind++) {
         const struct finding_type *type = &finding_types[kind];
         if (reach_covers(reach, (enum finding_kind)kind) && !findings->counts[kind][PROBLEM] &&

@@ -136,7 +136,7 @@ static void run(struct invocation *invocation)
     const char *dump = arguments_text(&invocation->arguments, "from");
     bool has_target = invocation->session->host.read_memory;
     bool is_core = !dump && !has_target && invocation->arguments.operands.count &&
-                   halt_is_file(invocation->arguments.operands.items[0]);
+                   halt_is_file(&invocation->job, invocation->arguments.operands.items[0]);
     if (invocation->arguments.operands.count > 1)
         job_fail(&invocation->job, TRC_BAD_USAGE,
                  "snapshot saves one FILE; put a name that has spaces in quotes");

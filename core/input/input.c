@@ -80,10 +80,9 @@ static bool still_has_tail(struct file_input *self)
 /* Until the new file has bytes, the writer may still be adding to the old one. */
 static bool open_successor(struct file_input *self)
 {
-    struct system_file *file = NULL;
+    struct system_file *file = file_open_to_peek(self->input.job, self->path);
     uint64_t size = 0;
-    bool has_bytes = system_path_kind(self->path) == PATH_FILE && !system_open(self->path, &file) &&
-                     !system_file_size(file, &size) && size;
+    bool has_bytes = file && !system_file_size(file, &size) && size;
     system_close(has_bytes ? self->file : file);
     if (has_bytes)
         self->file = file;

@@ -143,7 +143,7 @@ bool target_attach_core(struct target *target, const char *path)
         return false;
     core->provider = (struct machine_provider){read_memory, read_register, NULL, close_core};
     target_set_machine(target, &core->provider);
-    if (!elf_file_open(&core->elf, path))
+    if (!elf_file_open(job, &core->elf, path))
         return job_fail(job, TRC_BAD_INPUT, "%s cannot be read as a core file", path);
     if (core->elf.is_cut)
         return job_fail(job, TRC_BAD_INPUT, "%s ends within its ELF header", path);

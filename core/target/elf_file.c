@@ -1,7 +1,7 @@
 #include "target/elf_file.h"
 
 #include "base/cursor.h"
-#include "base/job.h"
+#include "base/files.h"
 
 enum {
     HEADER_SIZE_32 = 52,
@@ -31,12 +31,11 @@ bool elf_file_read(const struct elf_file *elf, uint64_t offset, void *bytes, siz
     return true;
 }
 
-bool elf_file_open(struct elf_file *elf, const char *path)
+bool elf_file_open(struct job *job, struct elf_file *elf, const char *path)
 {
     uint8_t header[HEADER_SIZE_64];
-    *elf = (struct elf_file){0};
-    return system_path_kind(path) == PATH_FILE && !system_open(path, &elf->file) &&
-           !system_file_size(elf->file, &elf->size) &&
+    *elf = (struct elf_file){.file = file_open_to_peek(job, path)};
+    return elf->file && !system_file_size(elf->file, &elf->size) &&
            elf_file_read(elf, 0, header, (size_t)MIN(elf->size, sizeof header)) &&
            elf_file_parse_header(elf, header, elf->size);
 }

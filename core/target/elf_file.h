@@ -2,6 +2,7 @@
 #ifndef TRC_TARGET_ELF_FILE_H
 #define TRC_TARGET_ELF_FILE_H
 
+#include "base/job.h"
 #include "base/system.h"
 
 enum {
@@ -30,7 +31,7 @@ struct elf_segment {
 };
 
 /* False if the path is not that of an ELF file that can be read. Close it either way. */
-bool elf_file_open(struct elf_file *elf, const char *path);
+bool elf_file_open(struct job *job, struct elf_file *elf, const char *path);
 void elf_file_close(struct elf_file *elf);
 
 /* The header alone, of a file of `size` bytes that begins with those at `start`. */

@@ -96,7 +96,7 @@ static void describe_as_program(struct target *target)
 {
     struct elf_file elf = {0};
     const char *path = target->elf_path ? target->elf_path : host_program_path(target->job);
-    bool is_known = path && elf_file_open(&elf, path);
+    bool is_known = path && elf_file_open(target->job, &elf, path);
     target->pointer_size = is_known ? elf.word_size : 4;
     target->big_endian = is_known && elf.big_endian;
     elf_file_close(&elf);

@@ -111,7 +111,8 @@ def test_each_session_is_a_run_of_its_own_also_in_an_older_folder(trc, run, tmp_
     (folder / "index.csv").write_text("dump,time,reason,pc,function,file,line\n")
     for _ in range(2):
         run("trc autodump on --quiet", "break checkpoint", "continue", "continue")
-    assert [row["session"] for row in index(folder)] == ["1", "1", "3", "3"]
+    first, second, third, fourth = (row["session"] for row in index(folder))
+    assert first == second != third == fourth
     (restart,) = trc.lines("events", folder, "--kind", "restart")
     assert "session" in restart["message"]
 

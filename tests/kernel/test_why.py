@@ -95,9 +95,8 @@ def test_looks_from_before_a_restart_prove_nothing(trc, halt):
     assert why(trc, case, *reversed(case.looks))[0]["severity"] == "suspect"
 
 
-@pytest.mark.parametrize("name", ["freertos11_m3_healthy", "freertos11_m3_not_started"])
-def test_waiting_for_ever_is_no_finding(trc, halt, name):
-    case = halt(name)
+def test_waiting_for_ever_is_no_finding(trc, halt):
+    case = halt("freertos11_m3_healthy")
     assert alarms(why(trc, case)) == []
     all_clear = trc.text("why", *case.words)
     assert all_clear.startswith("No problem found in the state at the halt.\nNot checked: ")

@@ -49,7 +49,7 @@ class Halt:
         """For a command line: the first core, and its ELF file."""
         return self.core, "--elf", self.elf
 
-    def core_with(self, words=None, registers=None, plain=False):
+    def core_with(self, words=None, registers=None, plain=False, ran_ms=None):
         """A core with these words of RAM, by address, and these registers changed.
 
         A plain one is as gcore writes it, with no masks and no system registers.
@@ -59,7 +59,16 @@ class Halt:
             struct.pack_into("<I", ram, address - self._ram_start, value)
         changed = {name: hex(value) for name, value in (registers or {}).items()}
         case["registers"] = {**case["registers"], **changed}
+        if ran_ms:
+            case["ran_ms"] = ran_ms
         return self._save(stand_in.make_core(case, bytes(ram), plain))
+
+    def looks_with(self, **values):
+        """Looks a second apart that differ only in these variables, each given a value a look."""
+        return [
+            self.core_with(dict(zip(map(self.symbol, values), row, strict=True)), ran_ms=1000)
+            for row in zip(*values.values(), strict=True)
+        ]
 
     def core_with_copies(self, name, count):
         """A FreeRTOS core with this many more tasks, each a copy of one that is suspended."""

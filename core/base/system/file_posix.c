@@ -167,7 +167,7 @@ int system_sync(struct system_file *file)
     return fsync(file->descriptor) && errno != EINVAL && errno != ENOTSUP ? errno : 0;
 }
 
-bool system_try_lock_folder(const char *path, struct system_file **lock)
+int system_try_lock_folder(const char *path, struct system_file **lock, bool *is_busy)
 {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int error = descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) ? errno : 0;
@@ -176,5 +176,6 @@ bool system_try_lock_folder(const char *path, struct system_file **lock)
         **lock = (struct system_file){descriptor, false};
     else if (descriptor >= 0)
         close(descriptor);
-    return *lock || (error && error != EWOULDBLOCK);
+    *is_busy = error == EWOULDBLOCK;
+    return error || *lock ? error : ENOMEM;
 }

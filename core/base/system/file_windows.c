@@ -161,12 +161,13 @@ int system_sync(struct system_file *file)
 }
 
 /* A folder itself cannot be locked, so this is a file that nobody else may open while it lasts. */
-bool system_try_lock_folder(const char *path, struct system_file **lock)
+int system_try_lock_folder(const char *path, struct system_file **lock, bool *is_busy)
 {
     char name[LONGEST_WIDE_TEXT];
     snprintf(name, sizeof name, "%s/.trc-lock", path);
     int error = file_from_handle(CreateFileW(wide_from(name).text, GENERIC_WRITE, 0, NULL,
                                              OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL),
                                  lock);
-    return error != ERROR_SHARING_VIOLATION;
+    *is_busy = error == ERROR_SHARING_VIOLATION;
+    return error;
 }

@@ -19,6 +19,11 @@ struct system_text system_error_text(int error)
     return result;
 }
 
+bool system_error_is_no_memory(int error)
+{
+    return error == ENOMEM;
+}
+
 bool system_error_is_exists(int error)
 {
     return error == EEXIST;

@@ -42,6 +42,11 @@ struct system_text system_error_text(int error)
     return result;
 }
 
+bool system_error_is_no_memory(int error)
+{
+    return error == ERROR_NOT_ENOUGH_MEMORY;
+}
+
 bool system_error_is_exists(int error)
 {
     return error == ERROR_FILE_EXISTS || error == ERROR_ALREADY_EXISTS;

@@ -35,11 +35,16 @@ char *dump_folder_path(struct dump_folder *folder, uint64_t number, enum dump_ki
     return job_format(folder->job, "%s/%s", folder->path, dump_name_of(number, kind).text);
 }
 
-/* Release it with system_close(). */
+/* Release it with system_close(). Where the file system has no locks, it goes on without one. */
 static bool lock_folder(struct dump_folder *folder, struct system_file **lock)
 {
     uint64_t deadline = system_monotonic_ms() + LOCK_PATIENCE_S * 1000ULL;
-    while (job_continue(folder->job) && !system_try_lock_folder(folder->path, lock)) {
+    while (job_continue(folder->job)) {
+        bool is_busy = false;
+        if (system_error_is_no_memory(system_try_lock_folder(folder->path, lock, &is_busy)))
+            job_out_of_memory(folder->job);
+        if (!is_busy)
+            break;
         if (system_monotonic_ms() > deadline)
             job_fail(folder->job, TRC_IO_FAILED,
                      "another session has held %s for %d s; let it go on, or use another folder",

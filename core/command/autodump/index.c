@@ -71,12 +71,11 @@ bool dump_index_read(struct dump_index *index)
 
 bool dump_index_read_end(struct dump_index *index)
 {
-    struct system_file *file = NULL;
+    struct system_file *file = file_open_to_peek(index->job, index->path);
     uint64_t size = 0;
     size_t length = END_SIZE;
     bool at_end = false;
-    bool is_read = system_path_kind(index->path) == PATH_FILE && !system_open(index->path, &file) &&
-                   !system_file_size(file, &size) && size > END_SIZE &&
+    bool is_read = file && !system_file_size(file, &size) && size > END_SIZE &&
                    ARRAY_RESERVE(index->job, &index->text, END_SIZE) &&
                    !system_seek(file, size - END_SIZE) &&
                    !system_read(file, index->text.items, &length, JOB_POLL_MS, &at_end);

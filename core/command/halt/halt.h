@@ -7,7 +7,7 @@
 extern const struct option looks_option[];
 
 /* Whether the path is that of a file that halt_attach() takes. */
-bool halt_is_file(const char *path);
+bool halt_is_file(struct job *job, const char *path);
 
 /* Attaches the core file that the operands name, or with none the host's target. */
 bool halt_attach(struct invocation *invocation);

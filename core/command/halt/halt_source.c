@@ -19,10 +19,10 @@ const struct option looks_option[] = {
     {0},
 };
 
-bool halt_is_file(const char *path)
+bool halt_is_file(struct job *job, const char *path)
 {
     struct elf_file elf;
-    bool is_elf = elf_file_open(&elf, path);
+    bool is_elf = elf_file_open(job, &elf, path);
     elf_file_close(&elf);
     return is_elf;
 }
@@ -32,7 +32,7 @@ bool halt_attach(struct invocation *invocation)
     const struct arguments *arguments = &invocation->arguments;
     struct target *target = invocation->trace->target;
     if (arguments->operands.count == 1)
-        return halt_is_file(arguments->operands.items[0])
+        return halt_is_file(&invocation->job, arguments->operands.items[0])
                    ? target_attach_core(target, arguments->operands.items[0])
                    : ram_image_attach(invocation, arguments->operands.items[0], true);
     if (!arguments->operands.count && invocation->job.host->read_memory)
@@ -198,7 +198,8 @@ static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     return arguments->operands.count
-               ? halt_is_file(arguments->operands.items[0]) || is_ram_image(invocation)
+               ? halt_is_file(&invocation->job, arguments->operands.items[0]) ||
+                     is_ram_image(invocation)
                : invocation->job.host->read_memory != NULL;
 }
 

@@ -20,7 +20,8 @@ struct series {
 static bool accepts(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
-    return (arguments->operands.count > 1 && !halt_is_file(arguments->operands.items[0])) ||
+    return (arguments->operands.count > 1 &&
+            !halt_is_file(&invocation->job, arguments->operands.items[0])) ||
            (arguments->operands.count == 1 &&
             system_path_kind(arguments->operands.items[0]) == PATH_FOLDER);
 }
@@ -70,10 +71,10 @@ static bool follows_its_dump(const struct session_file *files, size_t index)
            !strcmp(files[index - 1].path + (dot - path), ".bin");
 }
 
-static bool is_core(const char *path)
+static bool is_core(struct job *job, const char *path)
 {
     struct elf_file elf;
-    bool is_one = elf_file_open(&elf, path) && elf.type == ELF_TYPE_CORE;
+    bool is_one = elf_file_open(job, &elf, path) && elf.type == ELF_TYPE_CORE;
     elf_file_close(&elf);
     return is_one;
 }
@@ -87,7 +88,7 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
         files_by_session(series->job, (const char *const *)paths.items, paths.count);
     size_t newest = files ? paths.count : 0;
     while (newest && !path_has_suffix(files[newest - 1].path, ".bin") &&
-           !is_core(files[newest - 1].path))
+           !is_core(series->job, files[newest - 1].path))
         newest--;
     for (size_t i = 0; files && i < paths.count && job_ok(series->job); i++) {
         uint64_t number = dump_number_of(files[i].path);
@@ -95,7 +96,7 @@ static void add_folder(struct series *series, struct trace *trace, const char *f
         /* Any file at all would pass for a recorder that has no signature. */
         bool may_be_dump =
             !recorder_format_if_bare(trace) || path_has_suffix(files[i].path, ".bin");
-        if (!path_has_suffix(files[i].path, ".bin") && is_core(files[i].path)) {
+        if (!path_has_suffix(files[i].path, ".bin") && is_core(series->job, files[i].path)) {
             if (i + 1 == newest || !follows_its_dump(files, i))
                 add_core(series, trace, files[i].path, i + 1 == newest);
         } else if (may_be_dump && system_path_kind(files[i].path) == PATH_FILE) {

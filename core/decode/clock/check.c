@@ -53,7 +53,6 @@ static void note_silence(struct tick_reader *reader, const struct trc_event *eve
     if (is_marked || (!reader->wake_is_marked && may_end_sleep(reader, event)))
         reader->wake = number;
     reader->wake_is_marked |= is_marked;
-    reader->has_slept |= is_marked;
 }
 
 /* `os_ticks` is 0 if the count has not gone on from the reader's. */
@@ -94,6 +93,7 @@ static bool read_event(struct tick_reader *reader, const struct trace *trace,
     reader->has_tick &= event->kind != TRC_RESTART;
     if (!is_timed(event) || (reader->has_core && event->core != reader->core))
         return false;
+    reader->has_slept |= event->kind == reader->sleep_kind;
     note_silence(reader, event, number);
     note_last(reader, trace, event);
     return event->kind == TRC_OS_TICK;
@@ -188,12 +188,18 @@ static bool started_late(const struct clock_check *check, const struct clock_inf
             check->switches_before_motion >= LATE_SWITCHES);
 }
 
+static void publish_last_tick(const struct clock_check *check)
+{
+    struct clock_info *clock = &check->trace->info.clock;
+    clock->has_last_os_tick = check->reader.has_tick && !check->reader.has_slept;
+    clock->last_os_tick = check->reader.count;
+}
+
 void clock_check_conclude(struct clock_check *check)
 {
     struct clock_info *clock = &check->trace->info.clock;
     bool has_ticks = check->reader.has_core;
-    clock->has_last_os_tick = check->reader.has_tick && !check->reader.has_slept;
-    clock->last_os_tick = check->reader.count;
+    publish_last_tick(check);
     if (!check->has_moved &&
         (check->switches >= FROZEN_SWITCHES || check->os_ticks >= FROZEN_OS_TICKS)) {
         clock->fault = CLOCK_NEVER_RAN;
@@ -226,8 +232,8 @@ bool clock_check_skim(struct clock_check *check, const struct trc_event *events,
         return false;
     }
     const struct trc_event *last = events + count - 1, *tick = last;
-    while (tick > events && (tick->kind != TRC_OS_TICK || tick->core != reader->core))
-        tick--;
+    for (; tick > events && (tick->kind != TRC_OS_TICK || tick->core != reader->core); tick--)
+        reader->has_slept |= tick->kind == reader->sleep_kind;
     if (tick->kind == TRC_OS_TICK && tick->core == reader->core) {
         struct tick_interval interval = interval_to(reader, tick);
         if (!interval.os_ticks || !tick_check_agrees(&check->ticks, check->trace, &interval))
@@ -235,6 +241,7 @@ bool clock_check_skim(struct clock_check *check, const struct trc_event *events,
         start_interval(reader, tick);
     }
     note_last(reader, check->trace, last);
+    publish_last_tick(check);
     return true;
 }
 

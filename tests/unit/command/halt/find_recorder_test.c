@@ -49,7 +49,8 @@ static void the_pointer_leads_to_a_summary_and_the_last_events(void **state)
     const char *text = mock_target_run(target, "snapshot --last 3");
     assert_contains(text, "TraceRecorder classic snapshot v7 at 0x20007f00, FreeRTOS, ");
     assert_contains(text, " events over ");
-    assert_int_equal(count_occurrences(text, "\n"), 2 + 1 + 1 + 3);
+    assert_contains(text, "\n\nNo problem found in ");
+    assert_int_equal(count_occurrences(text, "\n"), 2 + 1 + 1 + 3 + 2);
     assert_int_equal(target->bytes_read, 4 + size);
     assert_int_equal(target->reads, 3);
 }

@@ -22,7 +22,7 @@ static void each_kind_of_noise_has_its_own_words(void **state)
 
     put_bytes(&input, (uint8_t[5000]){0}, 5000);
     assert_says("events - --format itm", &input, 0, "nothing but zeros");
-    assert_says("events -", &input, 2, "found no recorder");
+    assert_says("events -", &input, 2, "no recorder and no trace");
     memset(input.items, 0xFF, input.count);
     assert_says("events -", &input, 2, "nothing but 0xff");
     memset(input.items, 0xA5, input.count);
