@@ -72,14 +72,27 @@ bool finding_names_have(const struct finding_names *names, trc_name name)
     return false;
 }
 
+/* Events may know an object by its handle alone, and the kernel's state by a name as well. */
+static bool mentions(const struct trc_names *names, const struct finding_names *list, trc_name name)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        trc_name item = list->items[i];
+        if (item == name || item == names_identity(names, name) ||
+            names_identity(names, item) == name)
+            return true;
+    }
+    return false;
+}
+
 struct finding *findings_find(const struct findings *findings, enum finding_kind kind,
                               trc_name name)
 {
+    const struct trc_names *names = &findings->trace->names;
     for (size_t i = 0; i < findings->list.count; i++) {
         struct finding *finding = findings->list.items[i];
         if (finding->kind == kind && finding->severity != NOTE && finding->run == *findings->run &&
-            (!name || finding_names_have(&finding->tasks, name) ||
-             finding_names_have(&finding->objects, name)))
+            (!name || mentions(names, &finding->tasks, name) ||
+             mentions(names, &finding->objects, name)))
             return finding;
     }
     return NULL;

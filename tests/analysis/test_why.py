@@ -84,6 +84,21 @@ def test_a_deadlock_before_a_gap_stands_only_if_nothing_could_end_it(why, timeou
     assert [f["severity"] for f in findings if f["kind"] == "deadlock"] == [severity]
 
 
+def test_a_deadlock_is_told_once_though_its_locks_get_their_names_after_a_gap(why):
+    s = Scenario(A=2, B=2).switch("IDLE")
+    for lock in "XY":
+        s.create_nameless("mutex", lock)
+
+    def deadlock():
+        s.after(10).wake("A").take("X").sleep().wake("B").take("Y").block("X")
+        s.after(10).wake("A").block("Y").after(10).tick()
+
+    deadlock()
+    s.skip(1000).name("X").name("Y")
+    deadlock()
+    assert problems(why(s)) == [("deadlock", ["A", "B"], ["X", "Y"])]
+
+
 def test_a_stream_that_ends_inside_a_record_is_judged_as_it_stood(why):
     s = ring_of_locks(2).block("L0", timeout=50).tick()
     del s.data[-3:]

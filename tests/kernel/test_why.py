@@ -74,6 +74,15 @@ def test_one_halt_suspects_it_and_five_prove_it(trc, halt, name, kind, culprit):
     assert "cannot tell" in trc.error("check", *case.words)
 
 
+def test_objects_that_have_no_name_go_by_their_variables(trc, halt):
+    case = halt("late_abba")
+    registry = case.symbol("xQueueRegistry")
+    names = [registry + 8 * slot for slot in range(8)]
+    names += [case.find(name) for name in (b"SpiLock", b"FlashLock", b"LogQ")]
+    findings = why(trc, case, case.core_with(dict.fromkeys(names, 0)))
+    assert [finding["objects"] for finding in findings] == [["spi", "flash"], ["logq"]]
+
+
 def test_a_slow_leak_shows_only_over_several_looks(trc, halt):
     case = halt("late_leak_slow")
     assert alarms(why(trc, case)) == []

@@ -53,7 +53,8 @@ def why():
     ):
         introduce(
             board,
-            "It holds the RAM and registers of a real FreeRTOS system that has hung.\nThat firmware has no recorder, and was not changed for trc.",
+            "It holds the RAM and registers of a real FreeRTOS system that has hung.\n"
+            "That firmware has no recorder, and was not changed for trc.",
         )
         return debug(
             board,

@@ -138,6 +138,9 @@ class Halt:
     def task(self, name):
         return next(stand_in.address(task) for task in self.truth["tasks"] if task["name"] == name)
 
+    def find(self, text):
+        return self._ram_start + self.ram.index(text)
+
     def word(self, address):
         return struct.unpack_from("<I", self.ram, address - self._ram_start)[0]
 

@@ -59,18 +59,22 @@ class Scenario:
 
     def task(self, name, priority):
         self.priorities[name] = priority
-        self.record(0x03, self.handle(name), text=name)
-        return self.record(0x10, self.handle(name), priority)
+        return self.name(name).record(0x10, self.handle(name), priority)
 
     def delete(self, name):
         return self.record(0x20, self.handle(name), self.priorities[name])
 
     def create(self, kind, *names):
         for name in names:
-            self.classes[name] = CLASSES[kind]
-            self.record(0x11 + CLASSES[kind], self.handle(name), 4)
-            self.record(0x03, self.handle(name), text=name)
+            self.create_nameless(kind, name).name(name)
         return self
+
+    def create_nameless(self, kind, name):
+        self.classes[name] = CLASSES[kind]
+        return self.record(0x11 + CLASSES[kind], self.handle(name), 4)
+
+    def name(self, name):
+        return self.record(0x03, self.handle(name), text=name)
 
     def ready(self, name):
         return self.record(0x30, self.handle(name))

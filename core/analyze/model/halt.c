@@ -61,6 +61,19 @@ static struct member *find_member(struct model *model, const struct registry *re
     return member;
 }
 
+/* It keeps the identity that the events gave it, by which earlier findings know it. */
+static void name_if_nameless(struct model *model, struct registry *registry, struct member *member,
+                             trc_name name)
+{
+    struct trc_names *names = &model->trace->names;
+    if (!is_handle(model, member->name))
+        return;
+    const char *text = names_label(names, name);
+    if (!is_handle(model, name))
+        name = names_add_object(names, member->name, text, strlen(text));
+    registry_rename(registry, member, name);
+}
+
 static struct actor *adopt_actor(struct adoption *adoption, const struct kernel_task *task)
 {
     struct model *model = adoption->model;
@@ -70,8 +83,7 @@ static struct actor *adopt_actor(struct adoption *adoption, const struct kernel_
         known ? CONTAINER_OF(known, struct actor, id) : admit_actor(model, task->name, false);
     if (!actor || actor->is_isr)
         return NULL;
-    if (is_handle(model, actor->id.name))
-        registry_rename(&model->actors, &actor->id, task->name);
+    name_if_nameless(model, &model->actors, &actor->id, task->name);
     id_map_set(model->job, &model->actors_at_halt, task->address, actor->id.index + 1);
     return actor;
 }
@@ -104,8 +116,8 @@ static struct resource *adopt_resource(struct adoption *adoption,
     struct member *known =
         find_member(model, &model->resources, &adoption->resources_by_text, object->name);
     known = known ? known : find_by_waiters(model, object);
-    if (known && is_handle(model, known->name))
-        registry_rename(&model->resources, known, object->name);
+    if (known)
+        name_if_nameless(model, &model->resources, known, object->name);
     struct resource *resource =
         admit_resource(model, known ? known->name : object->name, object->type);
     if (resource)
@@ -229,8 +241,11 @@ static void adopt_kernel_state(struct model *model, const struct look *look)
             adopt_actor(&adoption, kernel->tasks.items[i]);
     }
     for (size_t i = 0; i < kernel->objects.count; i++) {
-        if (kernel->objects.items[i]->type == OBJECT_MUTEX)
-            adopt_owner(&adoption, kernel->objects.items[i]);
+        const struct kernel_object *object = kernel->objects.items[i];
+        if (object->type == OBJECT_MUTEX)
+            adopt_owner(&adoption, object);
+        else if (model_find_resource(model, names_identity(&model->trace->names, object->name)))
+            adopt_resource(&adoption, object);
     }
     for (size_t i = 0; i < kernel->tasks.count && job_continue(model->job); i++) {
         const struct kernel_task *task = kernel->tasks.items[i];

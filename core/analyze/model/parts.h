@@ -47,8 +47,7 @@ void apply_give(struct model *model, const struct trc_event *event);
 void adopt_table_owners(struct model *model);
 
 /* halt.c */
-/* Whether the kernel has counted many more ticks than the recorder, which records them, has seen.
- */
+/* Whether the kernel has counted many more ticks than the recorder has recorded. */
 bool has_outrun_trace(const struct model *model, const struct look *look);
 void adopt_look(struct model *model, struct look *look);
 

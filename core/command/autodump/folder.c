@@ -144,10 +144,9 @@ static void remove_surplus(struct dump_folder *folder, struct dump_index *index,
     for (struct index_row row = {0}; dump_index_next(index, &row);) {
         /* A stop may have a file of each kind. */
         bool is_new = !own.count || own.items[own.count - 1] < row.number;
-        uint64_t *number =
-            row.session == folder->session && is_new ? ARRAY_PUSH(folder->job, &own) : NULL;
-        if (number)
-            *number = row.number;
+        if (row.session == folder->session && is_new &&
+            ARRAY_RESERVE(folder->job, &own, own.count + 1))
+            own.items[own.count++] = row.number;
     }
     size_t surplus = own.count > keep ? own.count - (size_t)keep : 0;
     for (size_t i = 0; i < surplus && job_ok(folder->job); i++)
