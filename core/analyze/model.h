@@ -186,6 +186,7 @@ struct model {
 
     struct id_map table_rows; /* from an identity to its place in the trace's table of objects */
     size_t table_rows_seen;
+    struct id_map other_objects;  /* the identities of timers, counters and such in events */
     struct id_map actors_at_halt; /* from a kernel's task's address to one more than its index */
 };
 

@@ -208,6 +208,14 @@ def test_an_all_clear_states_its_reach(trc, tmp_path):
     assert "heap_leak" in reach["unchecked"]
 
 
+def test_a_counter_or_an_interval_with_events_is_not_called_silent(trc):
+    path = DATA / "ringbuffer/rb-two-cores.bin"
+    assert {"Position", "Filter", "DoorState"} <= {
+        e.get("object") for e in trc.lines("events", path)
+    }
+    assert trc.record("why", path, "--reach")["silent_names"] == []
+
+
 def test_events_of_equal_time_keep_their_order_in_a_proof(why):
     s = Scenario(A=2, B=3).create("mutex", "X", "Y").switch("A").take("X").wake("B").take("Y")
     proof = why(s.block("X", then="A").block("Y"))[0]["events"]

@@ -32,6 +32,7 @@ void model_free(struct model *model)
     free(model->known_resources.items);
     free(model->known_cores.items);
     id_map_free(&model->table_rows);
+    id_map_free(&model->other_objects);
     id_map_free(&model->actors_at_halt);
 }
 
@@ -189,9 +190,14 @@ static NEVER_INLINE bool follow_clock(struct model *model, const struct trc_even
     return true;
 }
 
+static ALWAYS_INLINE event_rule *rule_for(const struct trc_event *event)
+{
+    return rules[MIN(event->kind, RULE_COUNT - 1U)];
+}
+
 static ALWAYS_INLINE void apply(struct model *model, const struct trc_event *event)
 {
-    event_rule *rule = rules[MIN(event->kind, RULE_COUNT - 1U)];
+    event_rule *rule = rule_for(event);
     uint64_t ticks = event->ticks;
     if (UNLIKELY(signature_of(event) != model->signature)) {
         if (rule != apply_gap && !follow_clock(model, event))
@@ -224,6 +230,9 @@ void model_consume(struct model *model, const struct trc_event *events, size_t c
     if (model->observes_events) {
         for (const struct trc_event *event = events; event < end; event++) {
             apply(model, event);
+            if (event->object && !rule_for(event))
+                id_map_set(model->job, &model->other_objects,
+                           names_identity(&model->trace->names, event->object), 1);
             NOTIFY(model, event, observer, event);
         }
     } else {
@@ -294,6 +303,7 @@ bool model_row_is_silent(const struct model *model, const struct object_info *ro
     trc_name identity = names_identity(&model->trace->names, row->name);
     return row->type == OBJECT_OTHER && !registry_find(&model->actors, identity) &&
            !registry_find(&model->resources, identity) &&
+           !id_map_get(&model->other_objects, identity) &&
            names_role(&model->trace->names, row->name) != NAME_IS_RECORDERS_LOG;
 }
 

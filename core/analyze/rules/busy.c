@@ -140,8 +140,7 @@ static bool may_hide_victims(const struct model *model, const struct actor *hog)
         if (model_row_is_silent(model, &info->objects.items[i]))
             return true;
     }
-    /* Without the recorder's address, such names cannot be told from strings, and are not listed.
-     */
+    /* Without the recorder's address such names look like strings, and are not listed. */
     return info->is_snapshot && !info->has_address;
 }
 
