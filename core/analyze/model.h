@@ -186,6 +186,7 @@ struct model {
 
     struct id_map table_rows; /* from an identity to its place in the trace's table of objects */
     size_t table_rows_seen;
+    struct id_map contexts;       /* the identities that events have happened in */
     struct id_map other_objects;  /* the identities of timers, counters and such in events */
     struct id_map actors_at_halt; /* from a kernel's task's address to one more than its index */
 };
@@ -261,6 +262,9 @@ const struct object_info *model_table_row(struct model *model, trc_name name);
 
 /* Adds the tasks that only that table knows of. */
 void model_adopt_table_tasks(struct model *model);
+
+/* Also if it was running as the trace began. For a model whose observers ask for every event. */
+bool model_has_run(const struct model *model, const struct actor *task);
 
 /* Whether the table does not say what this is, and no event has named it as a task or an object. */
 bool model_row_is_silent(const struct model *model, const struct object_info *row);

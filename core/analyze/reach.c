@@ -74,7 +74,7 @@ static void list_silent(struct reach *reach, struct model *model)
     model_adopt_table_tasks(model);
     for (size_t i = model->first_actor; i < model_actor_count(model); i++) {
         const struct actor *task = model_actor(model, i);
-        if (!task->is_isr && !task->is_startup && !task->runs && !task->id.retired)
+        if (!task->is_isr && !task->is_startup && !model_has_run(model, task) && !task->id.retired)
             add_name(model->job, &reach->silent_tasks, task->id.name);
     }
     const struct trace_info *info = &model->trace->info;

@@ -30,7 +30,7 @@ char *describe_activity(const struct model *model, const struct actor *task)
     };
     if (task_is_waiting(task))
         return describe_wait(model, &task->wait);
-    if (task->state == TASK_UNKNOWN && !task->runs)
+    if (task->state == TASK_UNKNOWN && !model_has_run(model, task))
         return job_format(model->job, "never ran in the trace");
     return job_format(model->job, "%s", phrases[task->state]);
 }

@@ -216,6 +216,13 @@ def test_a_counter_or_an_interval_with_events_is_not_called_silent(trc):
     assert trc.record("why", path, "--reach")["silent_names"] == []
 
 
+def test_a_task_that_ran_as_the_trace_began_has_run(trc):
+    path = DATA / "psf/psf-two-cores.psf"
+    assert "main" not in [e["object"] for e in trc.lines("events", path, "--kind", "task_switch")]
+    assert trc.record("why", path, "--reach")["silent_tasks"] == []
+    assert "did not run" not in trc.text("why", path, "--task", "main")
+
+
 def test_events_of_equal_time_keep_their_order_in_a_proof(why):
     s = Scenario(A=2, B=3).create("mutex", "X", "Y").switch("A").take("X").wake("B").take("Y")
     proof = why(s.block("X", then="A").block("Y"))[0]["events"]

@@ -32,6 +32,7 @@ void model_free(struct model *model)
     free(model->known_resources.items);
     free(model->known_cores.items);
     id_map_free(&model->table_rows);
+    id_map_free(&model->contexts);
     id_map_free(&model->other_objects);
     id_map_free(&model->actors_at_halt);
 }
@@ -223,6 +224,16 @@ static void adopt_new_roles(struct model *model)
     }
 }
 
+/* The rules follow neither every kind of object, nor a task before its first switch. */
+static void note_names(struct model *model, const struct trc_event *event, trc_name last_context)
+{
+    const struct trc_names *names = &model->trace->names;
+    if (event->context && event->context != last_context)
+        id_map_set(model->job, &model->contexts, names_identity(names, event->context), 1);
+    if (event->object && !rule_for(event))
+        id_map_set(model->job, &model->other_objects, names_identity(names, event->object), 1);
+}
+
 void model_consume(struct model *model, const struct trc_event *events, size_t count)
 {
     const struct trc_event *end = events + count;
@@ -230,9 +241,7 @@ void model_consume(struct model *model, const struct trc_event *events, size_t c
     if (model->observes_events) {
         for (const struct trc_event *event = events; event < end; event++) {
             apply(model, event);
-            if (event->object && !rule_for(event))
-                id_map_set(model->job, &model->other_objects,
-                           names_identity(&model->trace->names, event->object), 1);
+            note_names(model, event, event > events ? event[-1].context : TRC_NO_NAME);
             NOTIFY(model, event, observer, event);
         }
     } else {
@@ -298,11 +307,17 @@ const struct object_info *model_table_row(struct model *model, trc_name name)
     return &info->objects.items[place - 1];
 }
 
+bool model_has_run(const struct model *model, const struct actor *task)
+{
+    return task->runs ||
+           id_map_get(&model->contexts, names_identity(&model->trace->names, task->id.name));
+}
+
 bool model_row_is_silent(const struct model *model, const struct object_info *row)
 {
     trc_name identity = names_identity(&model->trace->names, row->name);
     return row->type == OBJECT_OTHER && !registry_find(&model->actors, identity) &&
-           !registry_find(&model->resources, identity) &&
+           !registry_find(&model->resources, identity) && !id_map_get(&model->contexts, identity) &&
            !id_map_get(&model->other_objects, identity) &&
            names_role(&model->trace->names, row->name) != NAME_IS_RECORDERS_LOG;
 }

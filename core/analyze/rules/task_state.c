@@ -93,7 +93,7 @@ static void describe_task(const struct rule *rule, const struct actor *task)
         finding->title = task_state_text(state);
     if (state != TASK_UNKNOWN)
         describe_known(rule, finding, task);
-    else if (!task->runs)
+    else if (!model_has_run(model, task))
         finding_say(finding,
                     " did not run in the %s that the trace covers, so what it waits for is unknown",
                     span_of(rule, model_elapsed(model, model->start)).text);
