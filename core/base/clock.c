@@ -85,14 +85,14 @@ struct short_text moment_text(uint64_t ticks, uint64_t origin, uint64_t frequenc
 {
     char text[3 * DIGITS_ROOM] = "-";
     uint64_t distance = ticks < origin ? origin - ticks : ticks - origin;
-    uint64_t us = frequency ? scale_exactly(distance, 1000000, frequency) : 0;
+    uint64_t us = frequency ? scale_exactly(distance, US_PER_SECOND, frequency) : 0;
     char *end = text + (ticks < origin);
     if (!frequency)
         memcpy(digits_unsigned(end, distance), " ticks", sizeof " ticks");
     else if (us < SECONDS_FROM_US)
         memcpy(digits_with_places(end, us, 1000), " ms", sizeof " ms");
     else
-        memcpy(digits_with_places(end, us, 1000000), " s", sizeof " s");
+        memcpy(digits_with_places(end, us, US_PER_SECOND), " s", sizeof " s");
     struct short_text result;
     memcpy(result.text, text, sizeof result.text);
     return result;

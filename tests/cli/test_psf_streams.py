@@ -19,7 +19,8 @@ def test_a_recording_is_found_after_a_long_lead(trc, tmp_path, name, lead):
 
 def test_a_header_with_no_recording_after_it_is_no_stream(trc):
     header = STREAM.read_bytes()[:72]
-    assert "no recorder" in trc.error("events", "-", input=BOOT_LOG + header + BOOT_LOG)
+    said = trc.error("events", "-", input=BOOT_LOG + header + BOOT_LOG)
+    assert "no recorder and no trace" in said
 
 
 @pytest.mark.parametrize("capture", sorted((DATA / "psf").glob("psf-*.psf")), ids=lambda p: p.stem)

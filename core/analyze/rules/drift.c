@@ -104,8 +104,7 @@ static bool runs_on_unbroken(const struct look *earlier, const struct look *late
            (now->role != TASK_ROLE_TIMER_SERVICE || before->run_count == now->run_count);
 }
 
-/* It keeps no ready task waiting. That is sound, unless sleeping tasks depend on it to wake them.
- */
+/* It keeps no ready task waiting. That is sound, unless timers depend on it. */
 static void judge_harmless(struct rule *rule, const struct look *look,
                            const struct kernel_task *running)
 {

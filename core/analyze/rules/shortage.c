@@ -23,18 +23,19 @@ static bool has_recovered_before(const struct kernel_heap *first, const struct k
     return first->has_least_free && first->least_free <= last->free;
 }
 
-static void report_leak(struct rule *rule, struct persistence lasted, bool is_by_lows)
+/* It takes the place of `recorded`, the ring's finding, which may be null. */
+static void report_leak(struct rule *rule, struct finding *recorded, struct persistence lasted,
+                        bool is_by_lows)
 {
     const struct kernel_heap *last = &halt_of(rule)->kernel.heap;
     const struct kernel_heap *first = &(halt_of(rule) - (lasted.looks - 1))->kernel.heap;
-    struct finding *finding = findings_find(rule->findings, FINDING_HEAP_LEAK, TRC_NO_NAME);
-    trc_name culprit = finding && finding->tasks.count ? finding->tasks.items[0] : TRC_NO_NAME;
+    trc_name culprit = recorded && recorded->tasks.count ? recorded->tasks.items[0] : TRC_NO_NAME;
     uint64_t from = is_by_lows ? first->least_free : first->free;
     uint64_t to = is_by_lows ? last->least_free : last->free;
     bool may_drain = !is_by_lows && has_recovered_before(first, last);
-    findings_withdraw(rule->findings, finding);
-    finding = findings_add(rule->findings, FINDING_HEAP_LEAK,
-                           may_drain ? SUSPECT : persistence_severity(lasted));
+    findings_withdraw(rule->findings, recorded);
+    struct finding *finding = findings_add(rule->findings, FINDING_HEAP_LEAK,
+                                           may_drain ? SUSPECT : persistence_severity(lasted));
     finding_say(finding, "%s%s: from %" PRIu64 " bytes to %" PRIu64,
                 is_by_lows ? "the free heap has reached a new low" : "the free heap is smaller",
                 persistence_text(lasted).text, from, to);
@@ -64,9 +65,9 @@ static void judge_trend(struct rule *rule, const struct kernel_heap *heap)
           has_recovered_before(&looks->items[looks->first_of_run].kernel.heap, heap)))
         return;
     if (persistence_severity(shrunk) != NOTE)
-        report_leak(rule, shrunk, false);
+        report_leak(rule, recorded, shrunk, false);
     else if (persistence_severity(lows) == PROBLEM)
-        report_leak(rule, lows, true);
+        report_leak(rule, recorded, lows, true);
     /* A heap that has stopped shrinking was only filling up. */
     else if (shrunk.looks == 1 && heap->free)
         findings_withdraw(rule->findings, recorded);

@@ -23,6 +23,11 @@ static bool is_remark(const struct trc_event *event)
            event->kind == TRC_RECORDER_ERROR;
 }
 
+static bool is_on_lane(const struct dump_events *dump, const struct trc_event *event, unsigned lane)
+{
+    return !is_remark(event) && seam_lane_of(dump, event) == lane;
+}
+
 static const struct event_mark *from_end(const struct lane_tail *tail, size_t back)
 {
     return &tail->marks[(tail->count - 1 - back) % SEAM_DEPTH];
@@ -106,7 +111,7 @@ static bool stands_still(const struct dump_events *dump, unsigned lane, uint64_t
     bool has_events = false;
     for (size_t i = 0; i < dump->events.count; i++) {
         const struct trc_event *event = dump->events.items[i].event;
-        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+        if (!is_on_lane(dump, event, lane))
             continue;
         if (event->ticks != ticks)
             return false;
@@ -127,7 +132,7 @@ static struct seam find_without_times(const struct dump_events *dump, unsigned l
     unsigned matches = 0;
     for (size_t i = 0; i < dump->events.count; i++) {
         const struct trc_event *event = dump->events.items[i].event;
-        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+        if (!is_on_lane(dump, event, lane))
             continue;
         tail_add(&seen, dump, event);
         if (ends_alike(tail, &seen, 0) && has_same_values(tail, &seen)) {
@@ -148,7 +153,7 @@ struct seam seam_find(const struct dump_events *dump, unsigned lane, const struc
     struct lane_tail seen = {0};
     for (size_t i = 0; i < dump->events.count; i++) {
         const struct trc_event *event = dump->events.items[i].event;
-        if (is_remark(event) || seam_lane_of(dump, event) != lane)
+        if (!is_on_lane(dump, event, lane))
             continue;
         if (!seen.count) {
             seam.first_ticks = event->ticks;

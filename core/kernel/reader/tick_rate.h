@@ -4,8 +4,7 @@
 
 #include "target/target.h"
 
-/* From CMSIS's SystemCoreClock and SysTick's reload value, in Hz. 0 unless they give a usual one.
- */
+/* From CMSIS's SystemCoreClock and SysTick's reload value, in Hz. 0 unless it is a usual one. */
 uint64_t tick_rate_of_systick(struct target *target);
 
 #endif

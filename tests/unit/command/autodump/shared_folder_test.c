@@ -53,14 +53,6 @@ static const char *stop_at(struct session *session, unsigned step)
     return mock_target_run(session->target, session->command);
 }
 
-static size_t count_in(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static void each_keeps_its_own_and_is_a_run_of_its_own(void **state)
 {
     (void)state;
@@ -90,8 +82,8 @@ static void each_keeps_its_own_and_is_a_run_of_its_own(void **state)
                                            "/000007.bin " FOLDER "/000008.bin"};
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         const char *breaks = mock_target_run(all.target, readings[i]);
-        assert_int_equal(count_in(breaks, "another debugging session"), 1);
-        assert_int_equal(count_in(breaks, "\n"), 2);
+        assert_int_equal(count_occurrences(breaks, "another debugging session"), 1);
+        assert_int_equal(count_occurrences(breaks, "\n"), 2);
     }
     mock_target_free(all.target);
     mock_target_free(few.target);

@@ -82,8 +82,7 @@ static void a_buffer_is_found_far_before_its_control_block_anywhere_in_a_large_d
 {
     (void)state;
     struct post_mortem_run run = post_mortem_run(1);
-    /* The search lets go of what is behind it a MiB at a time. A decoy is a signature on the way.
-     */
+    /* The search lets go of its past a MiB at a time. A decoy is a signature on the way. */
     static const struct {
         size_t buffer_at, decoy_at;
     } places[] = {{MIB - 0x800}, {2 * MIB - 900 * KIB}, {2 * MIB - 0x800, MIB + 0x800}};
