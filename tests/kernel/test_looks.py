@@ -1,15 +1,12 @@
 """What only shows from look to look, on real halts with a few of the kernel's variables set."""
 
 import pytest
-from support.findings import alarms
-from support.halt import Halt
+from support.findings import alarms, problems
+from support.halt import Halt, why
 
 HEALTHY = "freertos11_m3_healthy"
 FIVE_SECONDS = range(10_000, 15_000, 1000)
-
-
-def why(trc, case, *cores):
-    return trc.lines("why", *(cores or [case.core]), "--elf", case.elf)
+TX_BLOCK_MEMORY = 8  # the state of a ThreadX thread that waits for a block
 
 
 def kinds(findings):
@@ -138,3 +135,35 @@ def test_a_stream_buffer_that_nobody_reads_is_full(trc, halt, waiter, wanted):
     tick_count = case.symbol("xTickCount")
     looks = [case.core_with({**words, tick_count: now}, ran_ms=1000) for now in FIVE_SECONDS]
     assert [alarm for alarm in alarms(why(trc, case, *looks)) if alarm[0] == "queue_full"] == wanted
+
+
+@pytest.mark.parametrize(
+    ("running", "wanted"), [("Tmr Svc", [("timer_blocked", "problem")]), ("Logger", [])]
+)
+def test_a_timer_task_that_never_stops_running_fires_no_timer(trc, halt, running, wanted):
+    case = halt(HEALTHY)
+    looks = case.looks_with(
+        xTickCount=ticks_from(case, 1000), pxCurrentTCB=[case.task(running)] * 5
+    )
+    assert alarms(why(trc, case, *looks)) == wanted
+
+
+@pytest.mark.parametrize(("waiter", "wanted"), [("Button", [["Button"]]), ("Net", [])])
+def test_a_pool_has_run_out_only_for_a_task_with_no_timeout(trc, halt, waiter, wanted):
+    case = halt("threadx64_m3_healthy")
+    pool, thread = (case.find(bytes(256)) + 3) & ~3, case.task(waiter)
+    words = {
+        case.symbol("_tx_block_pool_created_ptr"): pool,
+        case.symbol("_tx_block_pool_created_count"): 1,
+        pool: int.from_bytes(b"BLOC", "big"),
+        pool + case.offset("TX_BLOCK_POOL", "tx_block_pool_created_next"): pool,
+        pool + case.offset("TX_BLOCK_POOL", "tx_block_pool_created_previous"): pool,
+        thread + case.offset("TX_THREAD", "tx_thread_state"): TX_BLOCK_MEMORY,
+        thread + case.offset("TX_THREAD", "tx_thread_suspend_control_block"): pool,
+    }
+    clock = case.symbol("_tx_timer_system_clock")
+    looks = [case.core_with({**words, clock: now}, ran_ms=1000) for now in FIVE_SECONDS]
+    failed = [
+        tasks for kind, tasks, _ in problems(why(trc, case, *looks)) if kind == "malloc_failed"
+    ]
+    assert failed == wanted

@@ -2,10 +2,7 @@
 
 import pytest
 from support.findings import alarms
-
-
-def why(trc, case, *cores):
-    return trc.lines("why", *(cores or [case.core]), "--elf", case.elf)
+from support.halt import why
 
 
 @pytest.mark.parametrize(

@@ -170,3 +170,8 @@ class Halt:
         self._cores += 1
         path.write_bytes(core)
         return path
+
+
+def why(trc, case, *cores):
+    """The findings of these cores of a halt, or else of its first."""
+    return trc.lines("why", *(cores or [case.core]), "--elf", case.elf)
