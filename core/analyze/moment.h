@@ -16,10 +16,4 @@ static inline struct short_text span_text(const struct trace *trace, uint64_t ti
 /* As "12.5%". `whole` may be 0. */
 struct short_text percent_text(uint64_t part, uint64_t whole);
 
-/* "s" unless the count is 1. */
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

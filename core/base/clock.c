@@ -47,8 +47,7 @@ struct short_text duration_text(uint64_t ticks, uint64_t frequency)
     static const char *const units[] = {"ns", "us", "ms", "s"};
     struct short_text result;
     if (!frequency) {
-        snprintf(result.text, sizeof result.text, "%" PRIu64 " tick%s", ticks,
-                 ticks == 1 ? "" : "s");
+        snprintf(result.text, sizeof result.text, "%" PRIu64 " tick%s", ticks, plural(ticks));
         return result;
     }
     uint64_t ns = ticks_to_ns(ticks, frequency);

@@ -40,4 +40,10 @@
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
 
+/* "s" unless the count is 1. */
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

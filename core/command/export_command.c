@@ -62,7 +62,7 @@ static void finish(struct sink *sink)
         job_note(self->trace->job, "wrote the state at the halt to %s", self->saved.path);
     else
         job_note(self->trace->job, "wrote %" PRIu64 " event%s to %s%s", self->event_count,
-                 self->event_count == 1 ? "" : "s", self->saved.path,
+                 plural(self->event_count), self->saved.path,
                  self->event_count ? self->kind->next_step : "");
 }
 

@@ -127,7 +127,7 @@ int invocation_end(struct invocation *invocation)
     if (arguments_have(&invocation->arguments, "strict") && trace && trace->damage_count)
         job_fail(job, TRC_BAD_INPUT,
                  "the input is damaged in %" PRIu64 " place%s, which --strict does not allow",
-                 trace->damage_count, trace->damage_count == 1 ? "" : "s");
+                 trace->damage_count, plural(trace->damage_count));
     if (trace && job_ok(job)) {
         for (size_t i = 0; i < trace->used_options.count; i++)
             arguments_use(&invocation->arguments, trace->used_options.items[i]);

@@ -54,8 +54,7 @@ void info_write_summary(struct writer *out, const struct trace *trace)
         write_char(out, '\n');
     }
     write_format_line(out, trace);
-    write_format(out, "%" PRIu64 " event%s", trace->event_count,
-                 trace->event_count == 1 ? "" : "s");
+    write_format(out, "%" PRIu64 " event%s", trace->event_count, plural(trace->event_count));
     if (duration_of(trace))
         write_format(out, " over %s", duration_text(duration_of(trace), info->frequency).text);
     if (info->wrapped)
@@ -120,7 +119,7 @@ static void write_facts(struct writer *out, const struct trace *trace)
     if (trace->damage_count) {
         write_label(out, "damage");
         write_format(out, "in %" PRIu64 " place%s\n", trace->damage_count,
-                     trace->damage_count == 1 ? "" : "s");
+                     plural(trace->damage_count));
     }
     for (enum setup_fault fault = 0; fault < SETUP_FAULT_COUNT; fault++) {
         if (setup_hint(trace, fault)) {

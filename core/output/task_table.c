@@ -80,7 +80,7 @@ static void add_wait(struct table *table, const struct trc_names *names,
               is_named ? names_label(names, object->owner_name) : "",
               owner == OWNER_ENDED ? " (ended)" : "");
     if (task->has_ticks_left)
-        table_add(table, "%" PRIu64 " tick%s", task->ticks_left, task->ticks_left == 1 ? "" : "s");
+        table_add(table, "%" PRIu64 " tick%s", task->ticks_left, plural(task->ticks_left));
     else
         table_add_styled(table, TRC_STYLE_QUIET, "%s", task->can_time_out ? "yes" : "none");
 }
@@ -116,7 +116,7 @@ static void write_heading(struct writer *out, const struct kernel_state *kernel)
 {
     const struct kernel_scheduler *scheduler = &kernel->scheduler;
     write_format(out, "%s has %zu task%s", kernel->traits->name, kernel->tasks.count,
-                 kernel->tasks.count == 1 ? "" : "s");
+                 plural(kernel->tasks.count));
     if (!scheduler->started)
         write_string(out, ", and its scheduler has not started");
     else if (scheduler->has_ticks)

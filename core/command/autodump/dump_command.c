@@ -70,7 +70,7 @@ static void write_heading(struct last_events_heading *heading, struct invocation
     uint64_t count = invocation->trace->event_count;
     write_stop(out, "Dump ", dump->path, dump->stop);
     if (count)
-        write_format(out, ": %" PRIu64 " new event%s", count, count == 1 ? "" : "s");
+        write_format(out, ": %" PRIu64 " new event%s", count, plural(count));
     else
         write_string(out, ": no new events");
     if (invocation->trace->info.maybe_earlier_run) {

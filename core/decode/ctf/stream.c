@@ -121,7 +121,7 @@ static size_t read_records(struct ctf_stream *stream, const uint8_t *bytes, size
     return at;
 }
 
-static void report_id(struct ctf_stream *stream, uint64_t id, const char *sequel)
+static void report_id(struct ctf_stream *stream, uint64_t id, const char *what_next)
 {
     struct trace *trace = stream->trace;
     const struct ctf_metadata *metadata = &stream->schema.metadata;
@@ -134,13 +134,13 @@ static void report_id(struct ctf_stream *stream, uint64_t id, const char *sequel
                          "arrays of a fixed size, in records of up to %d bytes and %d fields. %s",
                          names_label(&trace->names, type->layout.unreadable),
                          names_label(&trace->names, type->name), CTF_MAX_RECORD_SIZE,
-                         CTF_MAX_FIELDS, sequel);
+                         CTF_MAX_FIELDS, what_next);
         return;
     }
     trace_add_damage(trace, TRC_FROM_RECORDER, stream->used,
                      "unknown event id 0x%02" PRIx64 ": bytes were lost, or the metadata is not "
                      "that of this firmware. %s",
-                     id, sequel);
+                     id, what_next);
 }
 
 /* Id 0 is also what a reader that has lost step finds in the padding of a name. */

@@ -76,7 +76,7 @@ struct swo_diagnosis list_trace_ids(const struct deframer *deframer, unsigned ex
 struct swo_diagnosis diagnose_frames(const struct framed *framed)
 {
     struct swo_diagnosis ids = list_trace_ids(framed->deframer, 0);
-    const char *plural = strchr(ids.text, ',') ? "s" : "";
+    const char *ending = strchr(ids.text, ',') ? "s" : "";
     if (!ids.text[0])
         return say("no TPIU frame with data was found; check that the ITM is enabled and has a "
                    "trace id other than 0, and the baud rate. If the formatter is off, leave out "
@@ -85,12 +85,12 @@ struct swo_diagnosis diagnose_frames(const struct framed *framed)
         return say(
             "the TPIU frames have nothing for trace id %u, only for id%s %s; choose one with "
             "--trace-id",
-            framed->id, plural, ids.text);
+            framed->id, ending, ids.text);
     if (framed->id)
         return say("trace id %u holds no ITM; the TPIU frames have id%s %s. If it is ETM, decode "
                    "it with --format ptm, etm3 or etm4",
-                   framed->id, plural, ids.text);
+                   framed->id, ending, ids.text);
     return say("the TPIU frames hold no ITM, only trace id%s %s, probably ETM instruction trace; "
                "enable the ITM, or decode that with --format ptm, etm3 or etm4",
-               plural, ids.text);
+               ending, ids.text);
 }

@@ -113,7 +113,7 @@ struct trc_event *itm_add_damage(struct trace *trace, itm_packet mark, uint64_t 
     trace->skipped_bytes += size;
     struct trc_event *event =
         trace_add_damage(trace, TRC_FROM_ITM, offset, "%s (%" PRIu64 " byte%s skipped)",
-                         causes[itm_mark_cause(mark)], size, size == 1 ? "" : "s");
+                         causes[itm_mark_cause(mark)], size, plural(size));
     event_add(trace, event, TRC_KEY_SIZE, TRC_ARG_UNSIGNED, size);
     return event;
 }

@@ -36,8 +36,7 @@ static void begin_recording(struct psf_stream *stream, struct psf_lane *lane, st
         trace->info.diagnosis = TRC_NO_NAME;
         trace_add_damage(trace, TRC_FROM_RECORDER, lane->framer.offset,
                          "%" PRIu64 " byte%s before the first header could not be decoded",
-                         stream->bytes_without_header,
-                         stream->bytes_without_header == 1 ? "" : "s");
+                         stream->bytes_without_header, plural(stream->bytes_without_header));
     }
     size_t entries = (end - MIN(end, header->entries_at)) / header->entry_size;
     if (psf_stream_lists_packets(stream))

@@ -185,8 +185,8 @@ void draw_loss(struct canvas *canvas, const struct trc_event *event)
     char text[48];
     if (count) {
         stroke.text = text;
-        stroke.text_length = (size_t)snprintf(text, sizeof text, "lost %" PRIu64 " event%s", count,
-                                              count == 1 ? "" : "s");
+        stroke.text_length =
+            (size_t)snprintf(text, sizeof text, "lost %" PRIu64 " event%s", count, plural(count));
     }
     canvas_draw_event(canvas, lane, stroke, event);
     canvas->in_loss = true;

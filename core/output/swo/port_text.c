@@ -84,7 +84,7 @@ static void finish(struct sink *sink)
     writer_flush(port->text.out);
     if (port->overflows)
         job_warn(job, "the ITM overflowed %" PRIu64 " time%s, so text may be missing",
-                 port->overflows, port->overflows == 1 ? "" : "s");
+                 port->overflows, plural(port->overflows));
     if (!port->has_written && !port->trace->info.diagnosis)
         job_warn(job, "nothing was written to port %u; `trc console` shows what the stream holds",
                  port->options.port);
